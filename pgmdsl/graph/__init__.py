@@ -1,0 +1,1 @@
+"""The mathematics, on integers. Nothing here knows of text, names or files."""

@@ -1,0 +1,183 @@
+"""A model's graph, in normal form.
+
+A potential counts as an always-observed child of its arguments. So the arguments of potentials and
+all their ancestors, the *core*, are coupled whatever is given: that part is undirected and
+moralized. The rest is directed, and no arrow leads from it back into the core. A Bayesian network
+has an empty core, and a Markov field is all core.
+
+The core's edges are kept as cliques, since a factor of k arguments would need k² pairs.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+
+Scope = tuple[int, ...]
+
+
+def reachable(steps: Sequence[Iterable[int]], start: Iterable[int]) -> set[int]:
+    """The start and all that can be reached from it: ancestors, if the steps are parents."""
+    found = set(start)
+    pending = list(found)
+    for node in pending:
+        for other in steps[node]:
+            if other not in found:
+                found.add(other)
+                pending.append(other)
+    return found
+
+
+def topological_order(parents: Sequence[Scope]) -> tuple[list[int], list[list[int]]]:
+    """Parents before children, otherwise by number; and cycles that share no node.
+
+    Each cycle lists its nodes along the arrows. The order means nothing if there is one.
+    """
+    unseen, opened, placed = 0, 1, 2
+    state = bytearray(len(parents))
+    order: list[int] = []
+    cycles: list[list[int]] = []
+    for start, above in enumerate(parents):
+        if state[start]:
+            continue
+        for parent in above:
+            if not state[parent]:
+                break
+        else:
+            state[start] = placed
+            order.append(start)
+            continue
+        state[start] = opened
+        trail = [(start, iter(above))]
+        while trail:
+            for parent in trail[-1][1]:
+                if state[parent] == unseen:
+                    state[parent] = opened
+                    trail.append((parent, iter(parents[parent])))
+                    break
+                if state[parent] == opened:
+                    cycle = [trail.pop()[0]]
+                    while cycle[-1] != parent:
+                        cycle.append(trail.pop()[0])
+                    for node in cycle:
+                        state[node] = placed
+                    cycles.append(cycle)
+                    break
+            else:
+                node = trail.pop()[0]
+                state[node] = placed
+                order.append(node)
+    return order, cycles
+
+
+class Graph:
+    """Nodes 0 to n - 1, with arrows outside the core and cliques inside it. Indexes are lazy."""
+
+    def __init__(
+        self,
+        parents: Sequence[Scope],
+        potentials: Iterable[Scope] = (),
+        order: Sequence[int] | None = None,
+    ) -> None:
+        """`parents` must be acyclic; `order` is a topological order, if one is at hand."""
+        self.size = len(parents)
+        self.cliques: list[Scope] = list(potentials)
+        self.core = reachable(parents, chain.from_iterable(self.cliques))
+        self._written_order = order
+        self.parents = parents
+        coupled = sorted(filter(parents.__getitem__, self.core))
+        if coupled:
+            self.parents = outside = list(parents)
+            for node in coupled:
+                self.cliques.append((node, *parents[node]))
+                outside[node] = ()
+
+    @cached_property
+    def order(self) -> Sequence[int]:
+        """The core, then the other nodes with parents before children."""
+        order = self._written_order or topological_order(self.parents)[0]
+        if not self.core:
+            return order
+        return sorted(self.core) + [node for node in order if node not in self.core]
+
+    @cached_property
+    def rank(self) -> list[int]:
+        """Each node's place in `order`."""
+        rank = [0] * self.size
+        for place, node in enumerate(self.order):
+            rank[node] = place
+        return rank
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in range(self.size)]
+        for child, parents in enumerate(self.parents):
+            for parent in parents:
+                children[parent].append(child)
+        return children
+
+    @cached_property
+    def cliques_of(self) -> Sequence[Sequence[Scope]]:
+        """The core's cliques that each node is in."""
+        found: list[list[Scope]] = [[]] * self.size
+        for node in self.core:
+            found[node] = []
+        for clique in self.cliques:
+            for node in clique:
+                found[node].append(clique)
+        return found
+
+    @cached_property
+    def moral(self) -> "Graph":
+        """The undirected graph that joins every two nodes that share a factor."""
+        if len(self.core) == self.size:
+            return self
+        return Graph([()] * self.size, self.scopes())
+
+    def scopes(self) -> Iterator[Scope]:
+        """The nodes of each factor. Every node is in at least one."""
+        yield from self.cliques
+        for node, parents in enumerate(self.parents):
+            if node not in self.core:
+                yield (node, *parents)
+
+    def ancestors(self, nodes: Iterable[int]) -> set[int]:
+        """The nodes themselves and all that have a path of arrows to one."""
+        return reachable(self.parents, nodes)
+
+    def descendants(self, nodes: Iterable[int]) -> set[int]:
+        """The nodes themselves and all that a path of arrows leads to."""
+        return reachable(self.children, nodes)
+
+    def neighbours(self, node: int) -> set[int]:
+        """Those joined to a node by an undirected edge."""
+        found = set(chain.from_iterable(self.cliques_of[node]))
+        found.discard(node)
+        return found
+
+    def adjacent(self, node: int) -> set[int]:
+        """Those joined to a node by an edge of any kind: no set separates them from it."""
+        found = self.neighbours(node)
+        found.update(self.parents[node], self.children[node])
+        return found
+
+    def joined(self, first: int, second: int) -> bool:
+        """Whether an edge of any kind joins two nodes."""
+        if first in self.core and second in self.core:
+            if len(self.cliques_of[first]) > len(self.cliques_of[second]):
+                first, second = second, first
+            return any(second in clique for clique in self.cliques_of[first])
+        return first in self.parents[second] or second in self.parents[first]
+
+    def blanket(self, node: int) -> set[int]:
+        """Those that share a factor with a node."""
+        found = self.adjacent(node)
+        for child in self.children[node]:
+            found.update(self.parents[child])
+        found.discard(node)
+        return found
+
+    def link(self, first: int, second: int) -> str:
+        """The edge between two joined nodes, read from the first: `->`, `<-` or `--`."""
+        if first in self.core and second in self.core:
+            return "--"
+        return "->" if self.rank[first] < self.rank[second] else "<-"
