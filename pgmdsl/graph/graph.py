@@ -133,6 +133,23 @@ class Graph:
             return self
         return Graph([()] * self.size, self.scopes())
 
+    @cached_property
+    def _root_ranges(self) -> tuple[list[int], list[int]]:
+        """The lowest and highest number among each node's roots. The core counts as one root."""
+        low, high = [-1] * self.size, [-1] * self.size
+        for place, node in enumerate(self.order):
+            if above := self.parents[node]:
+                low[node] = min(map(low.__getitem__, above))
+                high[node] = max(map(high.__getitem__, above))
+            elif node not in self.core:
+                low[node] = high[node] = place
+        return low, high
+
+    def share_no_ancestor(self, first: int, second: int) -> bool:
+        """A constant-time shortcut: True is certain, and False says nothing."""
+        low, high = self._root_ranges
+        return high[first] < low[second] or high[second] < low[first]
+
     def scopes(self) -> Iterator[Scope]:
         """The nodes of each factor. Every node is in at least one."""
         yield from self.cliques

@@ -1,0 +1,80 @@
+"""V-structures, and the edges that moralization adds for them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import TypeVar
+
+from pgmdsl.graph.graph import Graph
+
+Label = TypeVar("Label")
+
+_LARGE_CLIQUE = 20
+_CACHED_UNIONS = 100
+
+
+def v_structures(graph: Graph, labels: Sequence[Label]) -> Iterator[tuple[Label, Label, Label]]:
+    """Each a → c ← b where no edge joins a and b, with the nodes' labels in their places."""
+    parents, core = graph.parents, graph.core
+    for child, above in enumerate(parents):
+        if len(above) > 1:
+            for first, second in combinations(above, 2) if len(above) > 2 else (above,):
+                if first in parents[second] or second in parents[first]:
+                    continue
+                if not (core and graph.joined(first, second)):
+                    yield labels[first], labels[child], labels[second]
+
+
+def moral_edges(graph: Graph) -> dict[tuple[int, int], list[int]]:
+    """Each pair that moralization joins, lower number first, with the children that force it."""
+    found: dict[tuple[int, int], list[int]] = {}
+    for first, child, second in v_structures(graph, range(graph.size)):
+        found.setdefault((first, second) if first < second else (second, first), []).append(child)
+    return found
+
+
+def unjoined_pairs(
+    graph: Graph, left: Sequence[int], right: Sequence[int]
+) -> Iterator[tuple[int, int]]:
+    """The pairs that no edge joins: one from each side, or two from one if both are the same."""
+    for place, first in enumerate(left):
+        for later in range(place + 1 if left is right else 0, len(right)):
+            if not graph.joined(first, right[later]):
+                yield first, right[later]
+
+
+def count_unjoined(graph: Graph, left: Sequence[int], right: Sequence[int]) -> int:
+    """How many pairs `unjoined_pairs` gives, without visiting each."""
+    if len(left) == 1 == len(right):
+        return left is not right and not graph.joined(left[0], right[0])
+
+    def edges_into(heads: Sequence[int], tails: set[int]) -> int:
+        return sum(len(tails.intersection(graph.parents[head])) for head in heads)
+
+    others = set(right)
+    undirected = sum(len(graph.neighbours(v) & others) for v in left if v in graph.core)
+    if left is right:
+        return len(left) * (len(left) - 1) // 2 - edges_into(left, others) - undirected // 2
+    arrows = edges_into(left, others) + edges_into(right, set(left))
+    return len(left) * len(right) - arrows - undirected
+
+
+def neighbour_counts(graph: Graph) -> Iterator[int]:
+    """How many undirected edges each node has, in time that a huge clique does not square."""
+    large = {id(clique) for clique in graph.cliques if len(clique) > _LARGE_CLIQUE}
+    unions: dict[tuple[int, ...], set[int]] = {}
+    for cliques in graph.cliques_of:
+        key = tuple(filter(large.__contains__, map(id, cliques))) if large else ()
+        if not key:
+            yield max(len(set().union(*cliques)) - 1, 0)
+            continue
+        if key not in unions:
+            if len(unions) > _CACHED_UNIONS:
+                unions.clear()
+            unions[key] = set().union(*(clique for clique in cliques if id(clique) in large))
+        rest = set().union(*(clique for clique in cliques if id(clique) not in large))
+        yield len(unions[key]) + len(rest - unions[key]) - 1
+
+
+def count_edges(graph: Graph) -> int:
+    """The edges of every kind."""
+    return sum(map(len, graph.parents)) + sum(neighbour_counts(graph)) // 2

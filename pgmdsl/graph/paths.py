@@ -1,0 +1,118 @@
+"""The evidence behind a verdict: an open path, or the paths and where each is blocked.
+
+A path is open when none of its chains and forks is given, and each of its colliders is given or has
+a given descendant (Pearl 1988). An undirected edge has no arrowhead, so it makes no collider.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+from pgmdsl.graph.graph import Graph
+
+Path = list[int]
+
+
+def openers(graph: Graph, given: Collection[int]) -> dict[int, int]:
+    """For each node that is open as a collider, the nearest given descendant (or itself)."""
+    found = {node: node for node in sorted(given)}
+    pending = list(found)
+    for node in pending:
+        for parent in graph.parents[node]:
+            if parent not in found:
+                found[parent] = found[node]
+                pending.append(parent)
+    return found
+
+
+def roles(graph: Graph, path: Sequence[int]) -> list[str]:
+    """`chain`, `fork` or `collider`, for each node between the ends."""
+    shapes = {("->", "<-"): "collider", ("<-", "->"): "fork"}
+    return [shapes.get(pair, "chain") for pair in pairwise(links(graph, path))]
+
+
+def links(graph: Graph, path: Sequence[int]) -> list[str]:
+    return [graph.link(first, second) for first, second in pairwise(path)]
+
+
+def open_path(
+    graph: Graph, xs: Collection[int], ys: Collection[int], given: Collection[int]
+) -> Path | None:
+    """A shortest open path from one of `xs` to one of `ys`, in linear time."""
+    targets, blocked = set(ys), set(given)
+    open_colliders = graph.ancestors(blocked)
+    crossed: set[int] = set()
+    # A state is twice a node's number, plus one if it was entered along an arrow.
+    previous = {2 * node: -1 for node in sorted(xs)}
+    pending = list(previous)
+    for state in pending:
+        node, along_arrow = divmod(state, 2)
+        if node in targets:
+            path = []
+            while state >= 0:
+                path.append(state // 2)
+                state = previous[state]
+            return path[::-1]
+        steps = []
+        if (node in open_colliders) if along_arrow else (node not in blocked):
+            steps += [2 * parent for parent in graph.parents[node]]
+        if node not in blocked:
+            steps += [2 * child + 1 for child in graph.children[node]]
+            for clique in graph.cliques_of[node]:
+                if id(clique) not in crossed:
+                    crossed.add(id(clique))
+                    steps += [2 * other for other in clique]
+        for step in steps:
+            if step not in previous:
+                previous[step] = state
+                pending.append(step)
+    return None
+
+
+def some_paths(
+    graph: Graph, xs: Collection[int], ys: Collection[int], most: int
+) -> tuple[list[Path], bool]:
+    """Up to `most` paths of any kind, short ones first, and whether they are all there are.
+
+    There can be exponentially many paths and dead ends, so the search has a budget.
+    """
+    distance = _distances(graph, ys, set(xs))
+
+    def onwards(node: int) -> Iterator[int]:
+        nonlocal steps_left
+        near = graph.adjacent(node)
+        steps_left -= len(near) + 1
+        return iter(sorted(near & distance.keys(), key=lambda other: (distance[other], other)))
+
+    steps_left = 50_000 + 10 * len(distance)
+    wanted = max(10 * most, 200)
+    paths: list[Path] = []
+    trail: dict[int, Iterator[int]] = {}
+    starts = sorted(xs, reverse=True)
+    while (trail or starts) and len(paths) < wanted and (steps_left > 0 or not paths):
+        if not trail:
+            start = starts.pop()
+            trail[start] = onwards(start)
+        node = next(trail[next(reversed(trail))], None)
+        if node is None:
+            trail.popitem()
+        elif not distance[node]:
+            paths.append([*trail, node])
+            steps_left -= len(trail)
+        elif node not in trail:
+            trail[node] = onwards(node)
+    return sorted(paths, key=len)[:most], not trail and not starts and len(paths) <= most
+
+
+def _distances(graph: Graph, start: Collection[int], avoided: set[int]) -> dict[int, int]:
+    distance = dict.fromkeys(start, 0)
+    pending = list(distance)
+    crossed: set[int] = set()
+    for node in pending:
+        fresh = [clique for clique in graph.cliques_of[node] if id(clique) not in crossed]
+        crossed.update(map(id, fresh))
+        for group in (graph.parents[node], graph.children[node], *fresh):
+            for other in group:
+                if other not in distance and other not in avoided:
+                    distance[other] = distance[node] + 1
+                    pending.append(other)
+    return distance
