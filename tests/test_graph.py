@@ -126,7 +126,9 @@ def test_each_separable_pair_is_listed_once_with_a_minimal_separator(question):
             for other, separator in zip(others, separators)
         ]
         pairs = combinations(sorted({*sketch.nodes} - left_out), 2)
-        sets = {(x, y): minimal_among(separating_sets(sketch, [x], [y], left_out)) for x, y in pairs}
+        sets = {
+            (x, y): minimal_among(separating_sets(sketch, [x], [y], left_out)) for x, y in pairs
+        }
         assert sorted(row[:2] for row in listed) == [pair for pair in sets if sets[pair]]
         for x, y, separator in listed:
             assert frozenset(separator) in sets[x, y]
@@ -260,7 +262,9 @@ def test_front_door_sets_and_instruments(question):
     assert (found is not None) == any(map(meets_criterion, options))
     if found:
         joint = multiply(tables)
-        inner = marginal(joint, [x, y, *found]) / marginal(joint, [x, *found]) * marginal(joint, [x])
+        inner = (
+            marginal(joint, [x, y, *found]) / marginal(joint, [x, *found]) * marginal(joint, [x])
+        )
         outer = marginal(inner, [y, *found]) * marginal(joint, [x, *found]) / marginal(joint, [x])
         assert np.allclose(marginal(outer, [x, y]), true_effect(sketch, tables, [x], [y]))
     for node, zs in effect.instruments():

@@ -76,6 +76,7 @@ def some_paths(
     There can be exponentially many paths and dead ends, so the search has a budget.
     """
     distance = _distances(graph, ys, set(xs))
+    steps_left = 50_000 + 10 * len(distance)
 
     def onwards(node: int) -> Iterator[int]:
         nonlocal steps_left
@@ -83,7 +84,6 @@ def some_paths(
         steps_left -= len(near) + 1
         return iter(sorted(near & distance.keys(), key=lambda other: (distance[other], other)))
 
-    steps_left = 50_000 + 10 * len(distance)
     wanted = max(10 * most, 200)
     paths: list[Path] = []
     trail: dict[int, Iterator[int]] = {}

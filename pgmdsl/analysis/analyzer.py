@@ -1,0 +1,90 @@
+"""A sound model, ready for questions: from names to numbers and back."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from unicodedata import normalize
+
+from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.diagnostics import Fault, PgmError
+from pgmdsl.graph.graph import Graph
+from pgmdsl.graph.separation import Oracle, oracle
+from pgmdsl.model.claims import overlap
+from pgmdsl.model.factorization import Factorization
+from pgmdsl.model.notation import Notation, quote
+from pgmdsl.model.resolver import Missing
+from pgmdsl.wording import did_you_mean
+
+Sets = tuple[Collection[int], Collection[int], Collection[int]]
+
+
+class QuestionError(PgmError):
+    """A question that is malformed, or that this model cannot be asked."""
+
+
+class Analyzer:
+    def __init__(self, model: Factorization) -> None:
+        self.model = model
+        self.notation = Notation(model)
+        self.name = model.variables.name
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self.model.graph
+
+    @cached_property
+    def holds(self) -> Oracle:
+        return oracle(self.graph)
+
+    @cached_property
+    def holds_in_moral(self) -> Oracle:
+        return oracle(self.graph.moral)
+
+    @cached_property
+    def inputs(self) -> Names:
+        return self.model.inputs.names
+
+    def names(self, variables: Iterable[int]) -> Names:
+        return tuple(map(self.name, variables))
+
+    def statement(self, xs: Iterable[int], ys: Iterable[int], given: Iterable[int]) -> Independence:
+        return Independence(self.names(xs), self.names(ys), self.names(given))
+
+    def variables(self, names: str | Iterable[str], are_given: bool = False) -> list[int]:
+        """Each name is a variable, a family, or either in any spelling, such as `x[1..3]`."""
+        found: list[int] = []
+        for name in [names] if isinstance(names, str) else names:
+            if not isinstance(name, str):
+                raise QuestionError(f"a variable's name is a string, not {name!r}")
+            members = self.model.variables.family(normalize("NFC", name)) or self._spelt(name)
+            if not are_given and min(members, default=0) < 0:
+                raise QuestionError(f"{quote(name)} is an input: it is fixed, not random")
+            found += (member for member in members if member >= 0)
+        return list(dict.fromkeys(found))
+
+    def _spelt(self, text: str) -> list[int]:
+        from pgmdsl.model.questions import read_variables
+
+        if (number := self.model.inputs.find(normalize("NFC", text))) is not None:
+            return [~number]
+        try:
+            return read_variables(self.model, text)
+        except Missing as missing:
+            raise self.unknown(missing.name) from None
+        except Fault:
+            raise self.unknown(text) from None
+
+    def unknown(self, name: str) -> QuestionError:
+        guess = did_you_mean(name, self.model.variables.names + self.inputs)
+        return QuestionError(f"the model has no variable {quote(name)}{guess}")
+
+    def sets(
+        self, x: str | Iterable[str], y: str | Iterable[str], given: str | Iterable[str]
+    ) -> Sets:
+        xs, ys, zs = self.variables(x), self.variables(y), self.variables(given, are_given=True)
+        if not xs or not ys:
+            raise QuestionError("each side of `⊥` needs a variable")
+        if (shared := overlap(xs, ys, zs)) is not None:
+            raise QuestionError(
+                f"{self.name(shared)} is in two of the sets, which must not overlap"
+            )
+        return xs, ys, zs

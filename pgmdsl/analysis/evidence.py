@@ -1,0 +1,181 @@
+"""A verdict on a statement of independence, and the paths that bear it out."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from pgmdsl.analysis.analyzer import Analyzer, Sets
+from pgmdsl.analysis.statements import Independence, Names, Say
+from pgmdsl.graph import paths
+from pgmdsl.graph.graph import Graph
+from pgmdsl.graph.repair import repair
+from pgmdsl.graph.separators import Region, smallest_separator
+from pgmdsl.model.notation import quote
+from pgmdsl.wording import some
+
+_ARROWS = {"->": "→", "<-": "←", "--": "—"}
+_LONGEST_PATH_SHOWN = 24
+_MOST_NAMES = 12
+
+
+class Step(NamedTuple):
+    """A variable inside a path."""
+
+    variable: str
+    role: str  # "chain", "fork" or "collider"
+    is_open: bool
+    opened_by: str | None = None  # for an open collider: itself, or a given descendant
+
+    def text(self, say: Say = quote) -> str:
+        name = say(self.variable)
+        if self.role != "collider":
+            return f"{name} is a {self.role}, and is {'not given' if self.is_open else 'given'}"
+        if self.opened_by is None:
+            return f"{name} is a collider, and neither it nor a descendant is given"
+        if self.opened_by == self.variable:
+            return f"{name} is given, which opens the collider"
+        return f"{say(self.opened_by)} is given and descends from {name}, which opens the collider"
+
+
+class Path(NamedTuple):
+    variables: Names
+    links: tuple[str, ...]  # "->", "<-" or "--"
+    steps: tuple[Step, ...]
+
+    @property
+    def blocker(self) -> Step | None:
+        return next((step for step in self.steps if not step.is_open), None)
+
+    def text(self, say: Say = quote, most: int | None = _LONGEST_PATH_SHOWN) -> str:
+        def stretch(start: int, end: int) -> str:
+            hops = zip(self.links[start:end], self.variables[start + 1 :])
+            return say(self.variables[start]) + "".join(f" {_ARROWS[a]} {say(v)}" for a, v in hops)
+
+        length = len(self.links)
+        if most is None or length <= most + 1:
+            return stretch(0, length)
+        kept = most // 2
+        middle = f"… {length - 2 * kept - 1:,} more …"
+        return f"{stretch(0, kept)} {middle} {stretch(length - kept, length)}"
+
+    def __str__(self) -> str:
+        return self.text(most=None)
+
+
+class Change(NamedTuple):
+    """A change to the given set after which the statement holds."""
+
+    statement: Independence
+    added: Names
+    removed: Names
+    is_smallest: bool
+
+    def text(self, say: Say = quote) -> str:
+        how = [
+            pattern.format(some(map(say, names), _MOST_NAMES, len(names)))
+            for pattern, names in (("with {} given too", self.added), ("without {}", self.removed))
+            if names
+        ]
+        if not self.statement.given:
+            how = ["with nothing given"]
+        elif self.added == self.statement.given and not self.removed:
+            how = [how[0].removesuffix(" too")]
+        return f"it holds {' and '.join(how)}: {self.statement.text(say, _MOST_NAMES)}"
+
+
+class Explanation(NamedTuple):
+    """True as a condition exactly when the statement is implied."""
+
+    statement: Independence
+    independent: bool
+    in_moral: bool
+    open_path: Path | None  # a shortest one
+    change: Change | None  # None when it holds, or when no set separates
+    blocked: tuple[Path, ...]
+    blocked_are_all: bool
+
+    def __bool__(self) -> bool:
+        return self.independent
+
+    @property
+    def path(self) -> Names | None:
+        return self.open_path.variables if self.open_path else None
+
+    def verdict(self, say: Say = quote) -> str:
+        where = " in the moral graph" if self.in_moral else ""
+        statement = self.statement.text(say, _MOST_NAMES)
+        return f"{'independent' if self.independent else 'not implied'}{where}: {statement}"
+
+    def reasons(self, say: Say = quote, most: int | None = _LONGEST_PATH_SHOWN) -> Iterator[str]:
+        if self.open_path:
+            yield f"open path: {self.open_path.text(say, most)}"
+            steps = self.open_path.steps
+            if most is not None and len(steps) > most // 3:
+                shown = [step for step in steps if step.role == "collider"][: most // 3]
+                yield from (step.text(say) for step in shown)
+                yield f"each of the {len(steps) - len(shown):,} other steps is open too"
+            else:
+                yield from (step.text(say) for step in steps)
+        elif not self.blocked and self.blocked_are_all:
+            yield "no path joins them"
+        for path in self.blocked:
+            assert path.blocker
+            yield f"{path.text(say, most)} is blocked: {path.blocker.text(say)}"
+        if self.independent and not self.blocked_are_all:
+            yield "every other path is blocked too"
+
+    def advice(self, say: Say = quote) -> str:
+        if self.change:
+            return self.change.text(say)
+        return "" if self.independent else "no given set separates them: an edge joins them"
+
+    def __str__(self) -> str:
+        return "\n  ".join(filter(None, [self.verdict(), *self.reasons(), self.advice()]))
+
+
+def named_path(
+    analyzer: Analyzer, graph: Graph, path: Sequence[int], given: Collection[int]
+) -> Path:
+    opener, blocked, name = paths.openers(graph, given), set(given), analyzer.name
+    steps = (
+        Step(name(node), role, node not in blocked)
+        if role != "collider"
+        else Step(name(node), role, node in opener, name(opener[node]) if node in opener else None)
+        for node, role in zip(path[1:], paths.roles(graph, path))
+    )
+    return Path(analyzer.names(path), tuple(paths.links(graph, path)), tuple(steps))
+
+
+def explain(analyzer: Analyzer, sets: Sets, in_moral: bool = False, most: int = 5) -> Explanation:
+    """`most` bounds the blocked paths that are shown. The verdict does not depend on it."""
+    graph = analyzer.graph.moral if in_moral else analyzer.graph
+    xs, ys, given = sets
+    statement = analyzer.statement(*sets)
+    path = paths.open_path(graph, *sets)
+    if path is None:
+        found, are_all = paths.some_paths(graph, xs, ys, most)
+        blocked = tuple(named_path(analyzer, graph, path, given) for path in found)
+        return Explanation(statement, True, in_moral, None, None, blocked, are_all)
+    change = None
+    if len(path) > 2 and (better := repair(graph, xs, ys, given, analyzer.model.latent)):
+        added, removed = sorted({*better.given} - {*given}), sorted({*given} - {*better.given})
+        holding = analyzer.statement(xs, ys, better.given)
+        change = Change(holding, analyzer.names(added), analyzer.names(removed), better.is_smallest)
+    open_path = named_path(analyzer, graph, path, given)
+    return Explanation(statement, False, in_moral, open_path, change, (), False)
+
+
+def find_separator(
+    analyzer: Analyzer, sets: Sets, in_moral: bool = False, testable: bool = False
+) -> list[int] | None:
+    """A smallest set that separates; of those, one with no latent variable if there is one."""
+    xs, ys, _ = sets
+    region = Region(analyzer.graph.moral if in_moral else analyzer.graph, [*xs, *ys])
+    measurable = smallest_separator(region, xs, ys, analyzer.model.latent)
+    if testable or not analyzer.model.latent:
+        return measurable
+    smallest = smallest_separator(region, xs, ys)
+    return (
+        measurable
+        if measurable is not None and len(measurable) == len(smallest or ())
+        else smallest
+    )

@@ -1,0 +1,146 @@
+"""What moralization loses: the independences that a model implies and its moral graph does not."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, islice, product
+from typing import NamedTuple
+
+from pgmdsl.analysis import listings
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.assertions import Verdict, verdicts
+from pgmdsl.analysis.collisions import can_collide, first_marriage
+from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.graph import colliders
+from pgmdsl.graph.listing import separable_pairs
+from pgmdsl.graph.separation import pair_separator
+from pgmdsl.graph.separators import minimal_separators
+from pgmdsl.model.notation import quote
+
+_MOST_VARIABLES_FOR_EVERY_SEPARATOR = 12
+_SEARCH_STEPS = 150_000
+
+
+class MoralEdge(NamedTuple):
+    between: tuple[str, str]
+    children: Names  # those that force it
+    lost: Independence  # with a minimal given set. No set separates the pair any more.
+
+    def __str__(self) -> str:
+        children = ", ".join(map(quote, self.children))
+        return f"{' — '.join(map(quote, self.between))} (parents of {children}) loses {self.lost}"
+
+
+class NeedsMore(NamedTuple):
+    """A pair that the moral graph still separates, but only with more given."""
+
+    lost: Independence
+    survives: Independence
+
+    def __str__(self) -> str:
+        return f"{self.lost} is lost; {self.survives} survives"
+
+
+class Census(NamedTuple):
+    """Over all statements about two single variables."""
+
+    implied: int
+    lost: int
+    lost_elsewhere: int  # about pairs with no moral edge
+
+
+class Moralization:
+    """Each layer is worked out when it is first asked for."""
+
+    def __init__(self, analyzer: Analyzer) -> None:
+        self._analyzer, self._graph = analyzer, analyzer.graph
+
+    @cached_property
+    def loses_anything(self) -> bool:
+        factors = filter(can_collide, self._analyzer.model.factors)
+        return any(first_marriage(self._analyzer, factor) for factor in factors)
+
+    @cached_property
+    def edge_count(self) -> int:
+        if not self.loses_anything:
+            return 0
+        return colliders.count_edges(self._graph.moral) - colliders.count_edges(self._graph)
+
+    @cached_property
+    def moral_edges(self) -> tuple[MoralEdge, ...]:
+        return tuple(self.each_moral_edge())
+
+    def each_moral_edge(self) -> Iterator[MoralEdge]:
+        graph, name = self._graph, self._analyzer.name
+        for first, second in self._married():
+            fewer, more = sorted((first, second), key=lambda node: len(graph.children[node]))
+            children = (child for child in graph.children[fewer] if more in graph.parents[child])
+            lost = lost_statement(self._analyzer, first, second)
+            yield MoralEdge((name(first), name(second)), self._analyzer.names(children), lost)
+
+    def _married(self) -> Iterator[tuple[int, int]]:
+        seen: set[tuple[int, int]] = set()
+        for first, _, second in colliders.v_structures(self._graph, range(self._graph.size)):
+            if (pair := (first, second) if first < second else (second, first)) not in seen:
+                seen.add(pair)
+                yield pair
+
+    def needs_more(self) -> Iterator[NeedsMore]:
+        """Examples, nearest to the moral edges first, within a bounded search."""
+        analyzer, graph = self._analyzer, self._graph
+        if not self.loses_anything:
+            return
+        beside = (
+            pair
+            for first, second in self._married()
+            for pair in product(
+                [first, *sorted(graph.adjacent(first))], [second, *sorted(graph.adjacent(second))]
+            )
+        )
+        pairs = islice(chain(beside, separable_pairs(graph)), _SEARCH_STEPS // graph.size + 4)
+        for first, second in dict.fromkeys((min(pair), max(pair)) for pair in pairs):
+            if first == second or graph.moral.joined(first, second):
+                continue
+            xs, ys = [first], [second]
+            separators = [pair_separator(graph, first, second)]
+            if graph.size <= _MOST_VARIABLES_FOR_EVERY_SEPARATOR:
+                separators += minimal_separators(graph, xs, ys)
+            for given in separators:
+                if not analyzer.holds_in_moral(xs, ys, given):
+                    more = next(minimal_separators(graph.moral, xs, ys, given=given))
+                    survives = analyzer.statement(xs, ys, sorted(given + more))
+                    yield NeedsMore(analyzer.statement(xs, ys, given), survives)
+                    break
+
+    @cached_property
+    def assertions(self) -> tuple[Verdict, ...]:
+        return tuple(verdicts(self._analyzer, self.loses_anything))
+
+    def lost(self) -> Iterator[Independence]:
+        """Every lost statement about two single variables. There can be exponentially many."""
+        analyzer = self._analyzer
+        if self.loses_anything:
+            for sets in listings.candidates(
+                analyzer, set(), list(islice(self._married(), 100_000))
+            ):
+                if analyzer.holds(*sets) and not analyzer.holds_in_moral(*sets):
+                    yield analyzer.statement(*sets)
+
+    def census(self, most_candidates: int) -> Census | None:
+        """None if that would mean trying more statements than allowed."""
+        analyzer = self._analyzer
+        if self._graph.size > 40 or listings.count_candidates(analyzer) > most_candidates:
+            return None
+        true = [sets for sets in listings.candidates(analyzer, set()) if analyzer.holds(*sets)]
+        lost = [(sets[0][0], sets[1][0]) for sets in true if not analyzer.holds_in_moral(*sets)]
+        married = set(self._married())
+        return Census(len(true), len(lost), sum(pair not in married for pair in lost))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.moral_edges)) or "moralization loses nothing"
+
+    __repr__ = __str__
+
+
+def lost_statement(analyzer: Analyzer, first: int, second: int) -> Independence:
+    """What two parents of one child lose by being joined."""
+    return analyzer.statement([first], [second], pair_separator(analyzer.graph, first, second))

@@ -1,0 +1,149 @@
+"""Free parameters, against those of one table for the whole joint distribution."""
+
+import collections
+import decimal
+from collections.abc import Iterable, Sequence
+from itertools import chain, combinations
+from math import prod
+from typing import NamedTuple
+
+from pgmdsl.graph.graph import Scope
+from pgmdsl.model.factorization import Factorization
+from pgmdsl.model.factors import Factor, flatten
+from pgmdsl.model.variables import ASSUMED_BINARY, UNKNOWN
+from pgmdsl.wording import Count
+
+_HUGE = decimal.Context(prec=30, Emax=decimal.MAX_EMAX)
+_LARGEST_SCOPE_ENUMERATED = 6
+_OVERLAP_STEPS = 3_000_000
+_DEEPEST_OVERLAP = 100
+
+
+class Parameters(NamedTuple):
+    """A count is None where it is not known: a continuous or unsized variable, a mixed model."""
+
+    model: Count | None
+    full_joint: Count | None
+    assumed_binary: int  # how many variables count as binary for want of a declaration
+    shared: Count | None  # with one table for each written factor; None if no factor repeats
+    summands: tuple[tuple[int, Count], ...]  # so many times so many, adding up to `model`
+
+
+class FactorCost(NamedTuple):
+    """For each size of table among a factor's instances, how many have it."""
+
+    tables: dict[Count, int]
+
+    @property
+    def total(self) -> Count:
+        return total(product([size, times]) for size, times in self.tables.items())
+
+
+def product(numbers: Sequence[Count]) -> Count:
+    if len(numbers) < 15 and all(isinstance(number, int) for number in numbers):
+        return prod(numbers)
+    with decimal.localcontext(_HUGE):
+        powers = collections.Counter(numbers).items()
+        rough = prod((decimal.Decimal(n) ** times for n, times in powers), start=decimal.Decimal(1))
+    return prod(map(int, numbers)) if rough < 10**300 else rough
+
+
+def total(numbers: Iterable[Count]) -> Count:
+    with decimal.localcontext(_HUGE):
+        return sum(numbers)
+
+
+def _free(head_sizes: Sequence[int], parent_sizes: Sequence[int]) -> Count:
+    return product([total([product(head_sizes), -1]), product(parent_sizes)])
+
+
+def factor_cost(model: Factorization, factor: Factor) -> FactorCost | None:
+    """A potential is counted as if it stood alone."""
+    split = factor.heads or len(factor.columns)
+    heads = flatten(factor.columns[:split], factor.is_ragged)
+    rest = flatten(factor.columns[split:], factor.is_ragged)
+    if factor.heads and factor.inputs:
+        declared = (
+            tuple(v for v in inputs if model.domain(v) is not UNKNOWN)
+            for inputs in flatten(factor.inputs, True)
+        )
+        rest = map(tuple.__add__, rest, declared)
+    size = model.sizes.__getitem__
+    shapes = collections.Counter(
+        (tuple(map(size, below)), tuple(map(size, above))) for below, above in zip(heads, rest)
+    )
+    tables: dict[Count, int] = {}
+    for (below, above), times in shapes.items():
+        if not all(below) or not all(above):
+            return None
+        free = _free(below, above)
+        tables[free] = tables.get(free, 0) + times
+    return FactorCost(tables)
+
+
+def parameters(model: Factorization) -> Parameters:
+    sizes = model.sizes[: len(model.variables)]
+    assumed = sum(domain is ASSUMED_BINARY for domain in model.domains)
+    if not all(sizes):
+        return Parameters(None, None, assumed, None, ())
+    inputs = [domain.size for domain in model.input_domains if domain.size]
+    full_joint = _free(sizes, inputs)
+    costs = [factor_cost(model, factor) for factor in model.factors if factor.heads]
+    interactions = _interactions(list(model.potential_scopes()), sizes)
+    if model.kind == "mixed" or None in costs or interactions is None:
+        return Parameters(None, full_joint, assumed, None, ())
+    summands = [(times, size) for cost in costs if cost for size, times in cost.tables.items()]
+    summands += interactions
+    shared = None
+    if any(len(factor) > 1 for factor in model.factors):
+        costs += (factor_cost(model, factor) for factor in model.potentials)
+        shared = total(max(cost.tables) for cost in costs if cost)
+    count = total(product([times, size]) for times, size in summands)
+    return Parameters(count, full_joint, assumed, shared, tuple(summands))
+
+
+def _interactions(scopes: list[Scope], sizes: Sequence[int]) -> list[tuple[int, Count]] | None:
+    """∏(states − 1) for each distinct non-empty subset of the scopes, by the subsets' sizes."""
+    small = [scope for scope in scopes if len(scope) <= _LARGEST_SCOPE_ENUMERATED]
+    found: list[tuple[int, Count]] = []
+    free = [size - 1 for size in sizes].__getitem__
+    ordered = list(map(sorted, small))
+    for width in range(1, max(map(len, small), default=0) + 1):
+        subsets = set(chain.from_iterable(combinations(scope, width) for scope in ordered))
+        weights = collections.Counter(prod(map(free, subset)) for subset in subsets)
+        found += ((times, weight) for weight, times in sorted(weights.items()))
+    if large := [frozenset(scope) for scope in scopes if len(scope) > _LARGEST_SCOPE_ENUMERATED]:
+        try:
+            found.append((1, _Overlaps(sizes).new_cells(large, map(frozenset, small), 0)))
+        except OverflowError:
+            return None
+    return found
+
+
+class _Overlaps:
+    """Inclusion and exclusion, for scopes whose subsets are too many to list."""
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        self._sizes, self._steps = sizes, _OVERLAP_STEPS
+
+    def new_cells(
+        self, scopes: Iterable[frozenset[int]], counted: Iterable[frozenset[int]], depth: int
+    ) -> Count:
+        """The weight of the non-empty subsets of `scopes` that are in none of `counted`."""
+        holding: dict[int, list[frozenset[int]]] = collections.defaultdict(list)
+        for scope in counted:
+            for variable in scope:
+                holding[variable].append(scope)
+        parts: list[Count] = []
+        for scope in scopes:
+            near = [other for variable in scope for other in holding[variable]]
+            self._steps -= len(near) + 1
+            if self._steps < 0 or depth > _DEEPEST_OVERLAP:
+                raise OverflowError
+            shared = {scope & other for other in set(near)}
+            if scope not in shared:
+                old = self.new_cells(sorted(shared, key=len, reverse=True), (), depth + 1)
+                parts += [product([self._sizes[v] for v in scope]), -1, product([-1, old])]
+                for variable in scope:
+                    holding[variable].append(scope)
+        return total(parts)

@@ -1,0 +1,128 @@
+"""Which unobserved variables a Gibbs sampler can update at once: none is in another's blanket.
+
+That is a colouring of the moral graph. A family is coloured by a rule on its indices where a simple
+one works, such as the checkerboard; the other variables are coloured greedily.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, filterfalse, repeat
+from operator import eq, itemgetter
+from typing import NamedTuple
+
+from pgmdsl.model.factorization import Factorization
+from pgmdsl.model.factors import Factor, Written
+from pgmdsl.model.terms import stem_of
+from pgmdsl.model.variables import Key
+
+_LARGEST_MODULUS = 5
+_LARGEST_SCOPE = 1000
+
+
+class Rule(NamedTuple):
+    """Members go together when each sum of indices leaves the same remainder."""
+
+    sums: tuple[tuple[int, ...], ...]  # none: all go together
+    modulus: int
+
+    def colours(self, keys: Sequence[Key]) -> list[int]:
+        found = [0] * len(keys)
+        for places in self.sums:
+            is_all = len(places) == len(keys[0])
+            totals = map(sum, keys) if is_all else map(itemgetter(*places), keys)
+            found = [colour * self.modulus + n % self.modulus for colour, n in zip(found, totals)]
+        return found
+
+
+class Block(NamedTuple):
+    members: list[int]
+    rule: Rule | None = None  # if it is part of a family that a rule divides
+
+
+def blocks(model: Factorization, variables: Sequence[int] | None = None) -> Iterator[Block]:
+    """Sets of two or more. A variable in none of them is updated alone."""
+    wanted = None if variables is None else set(variables)
+    loose: list[int] = []
+    touching: dict[str, list[tuple[Factor, list[int]]]] = {}
+    for factor in model.factors if model.is_indexed else ():
+        by_stem: dict[str, list[int]] = {}
+        for column in range(len(factor.columns)):
+            if isinstance(factor.site, Written):
+                stems = {factor.site.terms[column].stem}
+            else:
+                stems = {stem_of(model.variables.shapes[v]) for v in factor.members(column)}
+            for stem in stems:
+                by_stem.setdefault(stem, []).append(column)
+        for stem, columns in by_stem.items():
+            touching.setdefault(stem, []).append((factor, columns))
+    for shape, family in model.variables.members.items():
+        members = list(filterfalse(model.observed.__contains__, family.values()))
+        if wanted is not None:
+            members = list(filter(wanted.__contains__, members))
+        by_rule = model.is_indexed and len(members) > 1
+        found = _by_rule(model, members, touching[stem_of(shape)]) if by_rule else []
+        if not found:
+            loose += members
+        yield from (block for block in found if len(block.members) > 1)
+    if len(loose) > 1:
+        yield from _greedily(model, sorted(loose))
+
+
+def _rules(indices: int) -> Iterator[Rule]:
+    yield Rule((), 1)
+    alone = tuple((place,) for place in range(indices))
+    for modulus in range(2, _LARGEST_MODULUS + 1):
+        options = [*((sum_,) for sum_ in alone), (tuple(range(indices)),), alone]
+        yield from (Rule(sums, modulus) for sums in dict.fromkeys(options))
+
+
+def _by_rule(
+    model: Factorization, members: list[int], factors: list[tuple[Factor, list[int]]]
+) -> list[Block]:
+    keys = list(map(model.variables.keys.__getitem__, members))
+    # A rule that fails nearly always fails early, so try it on the first members first.
+    for rule in _rules(len(keys[0])):
+        for size in sorted({min(5000, len(members)), len(members)}):
+            colours = rule.colours(keys[:size])
+            colour_of = dict(zip(members, colours))
+            if any(_clashes(*touch, colour_of, size < len(members)) for touch in factors):
+                break
+        else:
+            found: dict[int, list[int]] = {}
+            for member, colour in zip(members, colours):
+                found.setdefault(colour, []).append(member)
+            return [Block(found[colour], rule) for colour in sorted(found)]
+    return []
+
+
+def _clashes(factor: Factor, columns: list[int], colour_of: dict[int, int], is_trial: bool) -> bool:
+    cells = [factor.columns[column][: 5000 if is_trial else None] for column in columns]
+    if not factor.is_ragged:
+        return any(
+            any(map(eq, map(colour_of.get, a), map(colour_of.get, b, repeat(-1))))
+            for a, b in combinations(cells, 2)
+        )
+    for row in {tuple(map(id, row)): row for row in zip(*cells)}.values():
+        colours = [colour_of[v] for cell in row for v in cell if v in colour_of]
+        if len(set(colours)) < len(colours):
+            return True
+    return False
+
+
+def _greedily(model: Factorization, variables: list[int]) -> Iterator[Block]:
+    scopes_of = model.graph.moral.cliques_of
+    taken: dict[int, int] = {}  # for each scope, the colours in it, as bits
+    found: list[list[int]] = []
+    for variable in variables:
+        if max(map(len, scopes_of[variable])) > _LARGEST_SCOPE:
+            continue
+        scopes = list(map(id, scopes_of[variable]))
+        used = 0
+        for scope in scopes:
+            used |= taken.get(scope, 0)
+        bit = ~used & (used + 1)
+        for scope in scopes:
+            taken[scope] = taken.get(scope, 0) | bit
+        if bit.bit_length() > len(found):
+            found.append([])
+        found[bit.bit_length() - 1].append(variable)
+    return (Block(members) for members in found if len(members) > 1)

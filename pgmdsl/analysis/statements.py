@@ -1,0 +1,40 @@
+"""Statements of independence, by name."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pgmdsl.model.notation import quote
+from pgmdsl.wording import some
+
+Names = tuple[str, ...]
+Say = Callable[[str], str]  # how to write a name
+
+
+class Independence(NamedTuple):
+    """`x ⊥ y | given`."""
+
+    x: Names
+    y: Names
+    given: Names = ()
+
+    def text(self, say: Say = quote, most: int | None = None) -> str:
+        """With up to `most` names of each set."""
+        x, y, given = (some(map(say, names), most, len(names)) for names in self)
+        return f"{x} ⊥ {y} | {given}" if given else f"{x} ⊥ {y}"
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+class VStructure(NamedTuple):
+    """`parent → collider ← other_parent`, where no edge joins the parents."""
+
+    parent: str
+    collider: str
+    other_parent: str
+
+    def text(self, say: Say = quote) -> str:
+        return "{} → {} ← {}".format(*map(say, self))
+
+    def __str__(self) -> str:
+        return self.text()

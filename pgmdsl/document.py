@@ -1,0 +1,55 @@
+"""The one path from text to a model, for the command line, the API and the editor alike."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from pgmdsl.model.build import build
+from pgmdsl.model.declarations import Constants
+from pgmdsl.model.factorization import Built, Factorization
+from pgmdsl.syntax.parser import Parsed, Trees, parse
+
+
+class Document(NamedTuple):
+    path: str
+    text: str
+    built: Built
+    parsed: Parsed | None  # None for a format other than .pgm
+
+    @property
+    def model(self) -> Factorization:
+        return self.built.model
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether questions may be answered: a missing edge would invent independences."""
+        return not self.built.structural
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Millions of new tuples would set off collection after collection, with nothing to free."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def read_document(
+    text: str,
+    path: str = "<source>",
+    format: str = "pgm",
+    constants: Constants | None = None,
+    trees: Trees | None = None,
+) -> Document:
+    with collector_paused():
+        if format == "pgm":
+            parsed = parse(text, trees)
+            return Document(path, text, build(parsed, constants or {}), parsed)
+        from pgmdsl import formats
+
+        return Document(path, text, formats.read(format, text), None)

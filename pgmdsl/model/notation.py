@@ -1,0 +1,246 @@
+"""Writes names, terms and factors the way their author does, in plain text or in LaTeX."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from pgmdsl.model.calls import PROBABILITIES
+from pgmdsl.model.factorization import Factorization
+from pgmdsl.model.factors import Factor, Piece, Written
+from pgmdsl.model.scope import plain_term
+from pgmdsl.model.terms import (
+    Atom,
+    Counter,
+    Index,
+    Lookup,
+    Operation,
+    Stretch,
+    Term,
+    fixed_values,
+    stem_of,
+)
+from pgmdsl.syntax.symbols import GREEK, plain_character
+
+Values = Mapping[Counter, Index]
+
+_MOST_ARGUMENTS_SHOWN = 40
+
+
+def quote(name: str) -> str:
+    """A name as the language needs it: bare if it is an identifier, and otherwise in quotes."""
+    bare = name.rstrip("'").replace("'_", "_")
+    if bare.isidentifier() and (bare.isascii() or all(plain_character(c) == (c, "") for c in bare)):
+        return name
+    return '"' + name.replace('"', '""').replace("\n", "\\n") + '"'
+
+
+class Notation:
+    bar, gap = " | ", " "
+
+    def __init__(self, model: Factorization, is_abridged: bool = True) -> None:
+        self.model = model
+        self._most = _MOST_ARGUMENTS_SHOWN if is_abridged else None
+
+    def variable(self, number: int) -> str:
+        """Or, for a negative number, an input."""
+        return self.name(self.model.name(number))
+
+    def name(self, name: str) -> str:
+        if self.model.bracketed and (term := plain_term(name)).stem in self.model.bracketed:
+            return self.term(term)
+        return quote(name)
+
+    def term(self, term: Term) -> str:
+        positions = term.positions
+        if positions and all(position == Stretch() for position in positions):
+            term = Term(tuple(part for part in term.parts if isinstance(part, str)), term.primes)
+        text = ""
+        for is_text, parts in groupby(term.parts, lambda part: isinstance(part, str)):
+            if is_text:
+                word = "_".join(map(str, parts))
+                text += f"_{word}" if text else self.word(word)
+            else:
+                text += self._indices(term, [p for p in parts if not isinstance(p, str)])
+        return text + term.primes
+
+    def word(self, word: str) -> str:
+        return quote(word)
+
+    def _indices(self, term: Term, positions: Sequence[Index | Stretch]) -> str:
+        if self._is_bracketed(term):
+            return f"[{', '.join(self._position(p, '..') for p in positions)}]"
+        texts = [self._position(position, ":") for position in positions]
+        if all(text.isdigit() for text in texts) or (len(texts) == 1 and texts[0].isalpha()):
+            return self._bare_subscript(texts)
+        return f"_{{{','.join(texts)}}}"
+
+    def _is_bracketed(self, term: Term) -> bool:
+        return stem_of(term.shape) in self.model.bracketed
+
+    def _bare_subscript(self, texts: Sequence[str]) -> str:
+        return "_" + "_".join(texts)
+
+    def _position(self, position: Index | Stretch, through: str) -> str:
+        if isinstance(position, Index):
+            return self.index(position)
+        low, high = position.low, position.high
+        if low and high:
+            return self.index(low) if low == high else self.index(low) + through + self.index(high)
+        if high:
+            return f"<{self.index(high.plus(1))}"
+        return f">{self.index(low.plus(-1))}" if low else ":"
+
+    def index(self, index: Index) -> str:
+        text = ""
+        for atom, weight in sorted(index.multiples, key=lambda multiple: multiple[1] < 0):
+            shown = self._atom(atom)
+            if isinstance(atom, Operation) and weight != 1:
+                shown = f"({shown})"
+            text += ("-" if weight < 0 else "+") + (f"{abs(weight)}*" * (abs(weight) != 1)) + shown
+        if text.startswith("-") and index.offset > 0:
+            return f"{index.offset}{text}"
+        return (text + f"{index.offset:+}" * bool(index.offset or not text)).lstrip("+")
+
+    def _atom(self, atom: Atom) -> str:
+        if isinstance(atom, Term):
+            return self.term(atom)
+        if isinstance(atom, Lookup):
+            return self.term(Term((atom.name, atom.place)))
+        if isinstance(atom, Operation):
+            return self._operand(atom.left) + self.text(atom.operator) + self._operand(atom.right)
+        return self.word(atom.name)
+
+    def _operand(self, index: Index) -> str:
+        text = self.index(index)
+        return f"({text})" if re.search(r"[-+*/%]", text) else text
+
+    def text(self, text: str) -> str:
+        """The arithmetic and punctuation between a factor's variables."""
+        return text
+
+    def function(self, name: str) -> str:
+        return name
+
+    def factor(self, factor: Factor, values: Values | None = None) -> str:
+        """As written, with some counters replaced."""
+        site = factor.site
+        if not isinstance(site, Written):
+            cells = [factor.cell(column, 0) for column in range(len(factor.columns))]
+            heads = [v for cell in cells[: factor.heads] for v in cell]
+            rest = [v for cell in cells[factor.heads :] for v in cell]
+            return self.call(factor.function, heads, rest)
+        if site.pieces:
+            return "".join(self._piece(piece, values or {}) for piece in site.pieces)
+        terms = [self.term(term.substitute(values or {})) for term in site.terms]
+        function = "P" if factor.function == "~" else factor.function
+        return self.applied(function, terms[: factor.heads], terms[factor.heads :])
+
+    def call(self, function: str, heads: Sequence[int], rest: Sequence[int]) -> str:
+        """`P(a | b, c)`, or with no heads `ψ(b, c)`."""
+        shown = [self.variable(number) for number in rest[: self._most]]
+        if len(shown) < len(rest):
+            shown.append(f"… {len(rest) - len(shown):,} more")
+        return self.applied(function, list(map(self.variable, heads)), shown)
+
+    def applied(self, function: str, heads: Iterable[str], rest: Iterable[str]) -> str:
+        inside = self.bar.join(filter(None, (", ".join(heads), ", ".join(rest))))
+        return f"{self.function(function)}({inside})"
+
+    def _piece(self, piece: Piece, values: Values) -> str:
+        if isinstance(piece, Term):
+            return self.term(piece.substitute(values))
+        return (
+            self._operand(piece.substitute(values))
+            if isinstance(piece, Index)
+            else self.text(piece)
+        )
+
+    def instance(self, factor: Factor, row: int) -> str:
+        return self.factor(factor, fixed_values(factor.instance(row)) if factor.counters else None)
+
+    def ranges(self, counters: Iterable[Counter]) -> str:
+        """`t in 2..T`."""
+        return ", ".join(f"{c.name} in {self.index(c.low)}..{self.index(c.high)}" for c in counters)
+
+    def products(self, counters: Iterable[Counter]) -> str:
+        """`∏_{t=2}^{T} `."""
+        return "".join(
+            f"{self.text('∏')}_{{{self.word(c.name)}={self.index(c.low)}}}^{{{self.index(c.high)}}} "
+            for c in counters
+        )
+
+
+_LATEX_LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()} | {
+    # LaTeX has no commands for the Greek letters that look like Latin ones.
+    greek: latin
+    for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")
+}
+_LATEX_ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\symbol{34}}",
+    "\n": " ",
+}
+_LATEX_SIGNS = {
+    "|": r"\mid",
+    "*": r"\cdot ",
+    "%": r"\bmod ",
+    "∏": r"\prod",
+    "∝": r"\propto",
+    "⊥": r"\perp",
+    "≤": r"\le",
+}
+
+
+class Latex(Notation):
+    """For math mode, with amsmath."""
+
+    bar, gap = r" \mid ", r"\, "
+
+    def name(self, name: str) -> str:
+        return self.term(plain_term(name))
+
+    def term(self, term: Term) -> str:
+        first, *rest = term.parts
+        if term.positions and isinstance(term.parts[-1], str):
+            # One subscript holds all that follows, since LaTeX refuses a second.
+            parts = (self.word(p) if isinstance(p, str) else self._position(p, ":") for p in rest)
+            return f"{self.word(str(first))}_{{{','.join(parts)}}}"
+        return super().term(term)
+
+    def word(self, word: str) -> str:
+        bare = word.rstrip("'")
+        if bare in _LATEX_LETTERS:
+            return f"{{{_LATEX_LETTERS[bare]}}}{word[len(bare) :]}"
+        if len(bare) == 1 and bare.isascii() and bare.isalpha():
+            return word
+        pieces = (
+            f"\\ensuremath{{{_LATEX_LETTERS[c]}}}"
+            if c in _LATEX_LETTERS
+            else _LATEX_ESCAPES.get(c, c)
+            for c in word
+        )
+        return f"\\text{{{''.join(pieces)}}}"
+
+    def function(self, name: str) -> str:
+        return name if name in PROBABILITIES else self.text(name)
+
+    def text(self, text: str) -> str:
+        def convert(found: re.Match[str]) -> str:
+            word = found[0]
+            if word in _LATEX_SIGNS or not word[0].isalpha():
+                return _LATEX_SIGNS.get(word) or self.word(word)
+            first, _, label = word.partition("_")
+            return self.word(first) + (f"_{{{self.word(label)}}}" if label else "")
+
+        return re.sub(r'[|*%∏∝⊥≤]|"[^"]*"|(?<![0-9.])[^\W\d_](?:_?[^\W_])*', convert, text)
+
+    def _is_bracketed(self, term: Term) -> bool:
+        return False
+
+    def _bare_subscript(self, texts: Sequence[str]) -> str:
+        return f"_{{{','.join(texts)}}}"

@@ -1,0 +1,204 @@
+"""Tables of numbers: read only when asked for, checked, and never repaired.
+
+Numbers stay as they were typed, since their rounding says how exactly a row must sum to 1.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
+from math import fsum, isfinite, prod
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.graph.graph import Scope
+from pgmdsl.model.variables import Domain
+
+_LOOSEST_SUM = 0.01
+_TIGHTEST_SUM = 1e-6  # single precision, which many programs write with more digits than it has
+
+
+class Row(NamedTuple):
+    """Numbers for the cells that begin with the given states; with no states, for other rows."""
+
+    states: Sequence[str] | None
+    numbers: Sequence[str]
+    span: Span
+
+
+class Table(NamedTuple):
+    span: Span
+    instances: Sequence[Scope]  # the axes of each: parents, then heads. The last changes fastest.
+    heads: int  # none in a potential
+    read: Callable[[], Iterable[Row]]
+
+
+class Axis(NamedTuple):
+    name: str
+    domain: Domain
+
+
+class Grid(NamedTuple):
+    """A complete table: a row for each combination of states of the leading axes, in order."""
+
+    rows: list[Sequence[str]]
+    spans: list[Span]
+
+
+def number(text: str) -> float:
+    top, _, bottom = text.partition("/")
+    return float(top) / float(bottom) if bottom else float(text)
+
+
+def fill(table: Table, axes: Sequence[Axis]) -> Grid:
+    """Put a table's rows in order. Raises a `bad-table` fault for the first thing wrong."""
+    for name, domain in axes:
+        if domain.size is None:
+            help = f"declare them: `var {name}: {{yes, no}}`"
+            raise _bad(f"{name} has a table, and no finite list of states", table.span, help)
+    return _Filler(table, axes).fill()
+
+
+def check_sums(table: Table, axes: Sequence[Axis], grid: Grid) -> None:
+    """Raises a `bad-table` fault for a negative number, or a distribution that is not one."""
+    for place, (row, span) in enumerate(zip(*grid)):
+        values = _values(row, span)
+        if table.heads and not _sums_to_one(row, values):
+            given = axes[: -table.heads]
+            label = f" for {_describe(given, place)}" if given else ""
+            help = ""
+            if len(grid.rows) > 1 and _looks_transposed(grid.rows):
+                help = "the table looks transposed: a row is one distribution of the head"
+            raise _bad(f"the row{label} sums to {fsum(values):.6g}, not 1", span, help)
+
+
+def _bad(message: str, span: Span, help: str = "") -> Fault:
+    return Fault("bad-table", message, span, help)
+
+
+def _values(row: Sequence[str], span: Span) -> list[float]:
+    values = []
+    for text in row:
+        try:
+            values.append(number(text))
+        except (ValueError, ZeroDivisionError):
+            values.append(float("nan"))
+        if not isfinite(values[-1]) or values[-1] > 1e300:
+            raise _bad(f"`{text[:40]}` is not a usable number", span)
+        if values[-1] < 0:
+            raise _bad(f"{text[:40]} is negative", span)
+    return values
+
+
+def _sums_to_one(row: Sequence[str], values: Sequence[float]) -> bool:
+    error = abs(fsum(values) - 1)
+    return error <= _TIGHTEST_SUM or error <= min(sum(map(_rounding, row)), _LOOSEST_SUM) + 1e-12
+
+
+def _rounding(text: str) -> float:
+    """Half a unit in the last place. Whole numbers and fractions are exact."""
+    digits, _, exponent = text.lower().partition("e")
+    if "/" in text or not ("." in digits or exponent):
+        return 0
+    return float(f"5e{min(int(exponent[:9] or 0) - len(digits.partition('.')[2]) - 1, 0)}")
+
+
+def _looks_transposed(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the numbers are distributions when read down the columns, or head-slowest."""
+    flat = [text for row in rows for text in row]
+    readings = list(zip(*rows)), [flat[start :: len(rows)] for start in range(len(rows))]
+    try:
+        return any(all(_sums_to_one(r, [*map(number, r)]) for r in rs) for rs in readings)
+    except (ValueError, ArithmeticError):
+        return False
+
+
+def _describe(axes: Sequence[Axis], place: int) -> str:
+    found = []
+    for name, domain in reversed(axes):
+        place, state = divmod(place, domain.size or 1)
+        found.append(f"{name} = {domain.names[state] if domain.names else state}")
+    return ", ".join(reversed(found))
+
+
+def combinations(axes: Sequence[Axis]) -> Iterator[tuple[str, ...]]:
+    """The states that each row is for."""
+    return product(*(domain.states for _, domain in axes))
+
+
+class _Filler:
+    def __init__(self, table: Table, axes: Sequence[Axis]) -> None:
+        self._table, self._axes = table, axes
+        self._leading = len(axes) - (table.heads or 1)
+        self._sizes = [domain.size or 0 for _, domain in axes]
+        self._width = prod(self._sizes[self._leading :])
+        self._height = prod(self._sizes[: self._leading])
+        self._rows: dict[int, tuple[Sequence[str], Span]] = {}
+        self._entries: dict[int, tuple[dict[int, str], Span]] = {}
+
+    def fill(self) -> Grid:
+        default = None
+        for row in self._table.read():
+            if row.states is None:
+                self._expect(row, self._width)
+                default = row.numbers, row.span
+            else:
+                self._add(row, row.states)
+        for place, (cells, span) in self._entries.items():
+            self._rows[place] = self._complete(place, cells, span), span
+        if len(self._rows) < self._height and (default is None or self._height > 10**7):
+            absent = next(place for place in range(self._height) if place not in self._rows)
+            more = self._height - len(self._rows) - 1
+            which = f" for {_describe(self._axes[: self._leading], absent)}" * bool(self._leading)
+            also = f", and so are {min(more, 10**18):,} more" if more else ""
+            raise _bad(f"the row{which} is missing{also}", self._table.span)
+        found = [self._rows.get(place, default) for place in range(self._height)]
+        return Grid([row[0] for row in found if row], [row[1] for row in found if row])
+
+    def _add(self, row: Row, states: Sequence[str]) -> None:
+        if states and not self._leading <= len(states) <= len(self._axes):
+            names = ", ".join(axis.name for axis in self._axes[: self._leading]) or "nothing"
+            raise _bad(f"this row should start with a state for each of: {names}", row.span)
+        start = 0
+        for (name, domain), state in zip(self._axes, states):
+            if (place := domain.place_of(state)) is None:
+                known = ", ".join(domain.names[:10]) or f"0 to {(domain.size or 0) - 1}"
+                help = f"its states are {known}"
+                if domain.kind == "assumed":
+                    help = f"it has no declaration, so {help}; declare `var {name}: {{{state}, …}}`"
+                raise _bad(f"`{state}` is not a state of {name}", row.span, help)
+            start = start * (domain.size or 0) + place
+        size = prod(self._sizes[len(states) :])
+        self._expect(row, size)
+        first, column = divmod(start * size, self._width)
+        if size < self._width:
+            cells = self._entries.setdefault(first, ({}, row.span))[0]
+            is_repeated = first in self._rows or any(column + n in cells for n in range(size))
+            cells.update(enumerate(row.numbers, column))
+        else:
+            places = range(first, first + size // self._width)
+            is_repeated = any(place in self._rows or place in self._entries for place in places)
+            for at, place in zip(range(0, size, self._width), places):
+                self._rows[place] = row.numbers[at : at + self._width], row.span
+        if is_repeated:
+            raise _bad(f"the numbers for {', '.join(states) or 'this table'} come twice", row.span)
+
+    def _expect(self, row: Row, size: int) -> None:
+        if len(row.numbers) != size:
+            help = ""
+            if row.states and len(row.numbers) == self._height:
+                help = "the table looks transposed: a row is one distribution of the head"
+            elif any(domain.kind == "assumed" for _, domain in self._axes):
+                help = "a variable with no declaration has two states; declare more with `var x: 3`"
+            wanted = f"{size:,}" if size < 10**18 else "far more"
+            raise _bad(
+                f"expected {wanted} numbers here, found {len(row.numbers):,}", row.span, help
+            )
+
+    def _complete(self, place: int, cells: dict[int, str], span: Span) -> list[str]:
+        """One entry left out of a distribution is the remainder."""
+        remainder = ""
+        if len(cells) < self._width - bool(self._table.heads):
+            absent = next(column for column in range(self._width) if column not in cells)
+            raise _bad(f"no entry for {_describe(self._axes, place * self._width + absent)}", span)
+        if len(cells) < self._width:
+            remainder = f"{max(1 - fsum(_values(list(cells.values()), span)), 0):.12g}"
+        return [cells.get(column, remainder) for column in range(self._width)]

@@ -1,0 +1,65 @@
+"""Small pieces of English and of number formatting that every message shares."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import islice
+from math import floor, log10
+
+# Past a thousand bits or so, a count is kept only to its leading digits.
+Count = int | Decimal
+
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+def printable(text: str) -> str:
+    """With each control character but the line feed as an escape, so that it stays text."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def scientific(count: Count, digits: int) -> str:
+    if isinstance(count, int) and count.bit_length() > 1000:
+        exponent = floor(size := log10(count))
+        mantissa, _, carry = f"{10 ** (size - exponent):.{min(digits, 6)}e}".partition("e")
+        return f"{mantissa}e+{exponent + int(carry)}"
+    return f"{Decimal(count):.{digits}e}"
+
+
+def figure(count: Count) -> str:
+    return f"{count:,}" if count < 10**15 else scientific(count, 2).replace("e+", "e")
+
+
+def counted(count: Count, noun: str, plural: str = "") -> str:
+    return f"{figure(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def some(items: Iterable[str], most: int | None, total: int | None = None) -> str:
+    """`a, b, c`, or `a, b and 7 more`."""
+    if total is None:
+        items = list(items)
+        total = len(items)
+    if most is None or total <= most + 1:
+        return ", ".join(items)
+    return f"{', '.join(islice(items, most))} and {total - most:,} more"
+
+
+def nearest(name: str, known: Sequence[str]) -> str | None:
+    """The known name that this one is most likely a slip for."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    allowed = 0 if len(name) < 2 else 1 if len(name) < 6 else 2
+    found = process.extractOne(
+        name, known, scorer=OSA.distance, processor=str.casefold, score_cutoff=allowed
+    )
+    return found[0] if found else None
+
+
+def did_you_mean(name: str, known: Sequence[str]) -> str:
+    """`; did you mean …?`, or nothing."""
+    guess = nearest(name, known)
+    return f"; did you mean {guess}?" if guess else ""
