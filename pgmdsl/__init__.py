@@ -1,0 +1,52 @@
+"""A static analyzer for probabilistic graphical models.
+
+>>> import pgmdsl
+>>> model = pgmdsl.parse("P(a) P(b) P(c | a, b)")
+>>> model.independent("a", "b"), model.independent("a", "b", given="c")
+(True, False)
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pgmdsl.analysis.analyzer import QuestionError
+    from pgmdsl.analysis.statements import Independence
+    from pgmdsl.api import Model
+    from pgmdsl.diagnostics import PgmError
+    from pgmdsl.loading import (
+        ModelError,
+        check,
+        from_networkx,
+        from_pgmpy,
+        from_pyagrum,
+        load,
+        parse,
+    )
+
+__version__ = "0.1.0"
+__all__ = [
+    "Independence",
+    "Model",
+    "ModelError",
+    "PgmError",
+    "QuestionError",
+    "check",
+    "from_networkx",
+    "from_pgmpy",
+    "from_pyagrum",
+    "load",
+    "parse",
+]
+
+
+def __getattr__(name: str) -> object:
+    """The API is imported on first use, so that the command line does not pay for it."""
+    if name not in __all__:
+        raise AttributeError(f"module 'pgmdsl' has no attribute {name!r}")
+    from pgmdsl import api, loading
+
+    globals()[name] = found = getattr(loading if hasattr(loading, name) else api, name)
+    return found
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

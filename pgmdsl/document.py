@@ -1,14 +1,16 @@
 """The one path from text to a model, for the command line, the API and the editor alike."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from pgmdsl.diagnostics import PgmError
 from pgmdsl.model.build import build
 from pgmdsl.model.declarations import Constants
 from pgmdsl.model.factorization import Built, Factorization
 from pgmdsl.syntax.parser import Parsed, Trees, parse
+from pgmdsl.wording import did_you_mean
 
 
 class Document(NamedTuple):
@@ -53,3 +55,12 @@ def read_document(
         from pgmdsl import formats
 
         return Document(path, text, formats.read(format, text), None)
+
+
+def refuse_unknown_constants(given: Iterable[str], known: set[str]) -> None:
+    """A misspelt override would leave the size as it was."""
+    for name in given:
+        if name not in known:
+            raise PgmError(
+                f"there is no constant `{name}` to set{did_you_mean(name, sorted(known))}"
+            )

@@ -1,6 +1,7 @@
 """Small pieces of English and of number formatting that every message shares."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import islice
@@ -19,6 +20,14 @@ def printable(text: str) -> str:
     if text.replace("\n", "").isprintable():
         return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def width(text: str) -> int:
+    """In the cells of a terminal."""
+    if text.isascii():
+        return len(text)
+    visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
 
 
 def scientific(count: Count, digits: int) -> str:

@@ -1,6 +1,7 @@
-"""Markov blankets, one variable at a time."""
+"""Markov blankets, one variable at a time, read from the factors as written."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
 from pgmdsl.model.factorization import Factorization
@@ -8,45 +9,70 @@ from pgmdsl.model.factors import Factor
 
 
 class Blanket(NamedTuple):
-    """A variable is in the first of these that applies to it."""
+    """A variable is in the first part that applies to it."""
 
     parents: list[int]
     children: list[int]
     neighbours: list[int]  # through a potential
     co_parents: list[int]
+    factors: list[tuple[Factor, int]]  # the instances that make up the full conditional
 
     def members(self) -> list[int]:
         return sorted(self.parents + self.children + self.neighbours + self.co_parents)
 
 
 def blankets(model: Factorization, variables: Sequence[int]) -> Iterator[Blanket]:
-    for variable, places in zip(variables, _places(model, variables)):
-        children: set[int] = set()
-        neighbours: set[int] = set()
-        co_parents: set[int] = set()
-        for factor, row in places:
-            if not factor.heads:
-                neighbours.update(factor.scope(row))
-                continue
-            heads = (head for column in range(factor.heads) for head in factor.cell(column, row))
-            for head in heads:
-                if head != variable and variable in model.parents[head]:
-                    children.add(head)
-                    co_parents.update(model.parents[head])
-        seen = {variable, *model.parents[variable]}
-        parts = [sorted(model.parents[variable])]
-        for part in children, neighbours, co_parents:
-            parts.append(sorted(part - seen))
-            seen |= part
-        yield Blanket(*parts)
-
-
-def _places(model: Factorization, variables: Sequence[int]) -> Iterator[list[tuple[Factor, int]]]:
-    """The factors and instances that hold each variable."""
-    found: dict[int, list[tuple[Factor, int]]] = {variable: [] for variable in variables}
+    """One pass over the columns, with no index of the whole graph."""
+    places: dict[int, list[tuple[Factor, int]]] = {variable: [] for variable in variables}
     for factor in model.factors:
-        for row, scope in enumerate(factor.scopes()):
-            for variable in scope:
-                if variable in found:
-                    found[variable].append((factor, row))
-    return map(found.__getitem__, variables)
+        for column in factor.columns:
+            if factor.is_ragged:
+                for row, cell in enumerate(column):
+                    for variable in places.keys() & cell:
+                        places[variable].append((factor, row))
+            elif not places.keys().isdisjoint(column):
+                for row in compress(count(), map(places.__contains__, column)):
+                    places[column[row]].append((factor, row))
+    return (_blanket(model, variable, places[variable]) for variable in variables)
+
+
+def _blanket(model: Factorization, variable: int, places: list[tuple[Factor, int]]) -> Blanket:
+    children: set[int] = set()
+    neighbours: set[int] = set()
+    co_parents: set[int] = set()
+    for factor, row in places:
+        if not factor.heads:
+            neighbours.update(factor.scope(row))
+        for head in (v for column in range(factor.heads) for v in factor.cell(column, row)):
+            if variable in model.parents[head]:
+                children.add(head)
+                co_parents.update(model.parents[head])
+    seen = {variable, *model.parents[variable]}
+    parts = []
+    for part in children, neighbours, co_parents:
+        parts.append(sorted(part - seen))
+        seen |= part
+    places.sort(key=lambda place: place[0] is not model.conditional_of[variable])
+    return Blanket(sorted(model.parents[variable]), parts[0], parts[1], parts[2], places)
+
+
+def all_blankets(model: Factorization) -> dict[str, set[str]]:
+    names = model.variables.names
+    found: list[set[str]] = [set() for _ in names]
+    for child, parents in enumerate(model.parents):
+        if len(parents) == 1:
+            found[child].add(names[parents[0]])
+            found[parents[0]].add(names[child])
+        elif parents:
+            family = [names[parent] for parent in parents]
+            found[child].update(family)
+            family.append(names[child])
+            for parent in parents:
+                found[parent].update(family)
+                found[parent].discard(names[parent])
+    for scope in model.potential_scopes():
+        clique = [names[variable] for variable in scope]
+        for variable in scope:
+            found[variable].update(clique)
+            found[variable].discard(names[variable])
+    return dict(zip(names, found))

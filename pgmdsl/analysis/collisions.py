@@ -1,6 +1,6 @@
 """V-structures, counted for each written factor without listing them all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -46,13 +46,13 @@ def instances(analyzer: Analyzer, factor: Factor) -> Iterator[tuple[int, Scope, 
             yield row, below, above
 
 
-def collisions(analyzer: Analyzer) -> Iterator[Collision]:
-    for factor in filter(can_collide, analyzer.model.factors):
+def collisions(analyzer: Analyzer, factors: Iterable[Factor]) -> Iterator[Collision]:
+    for factor in filter(can_collide, factors):
         columns = range(factor.heads, len(factor.columns))
         is_family = isinstance(factor.site, Written) and (factor.is_ragged or factor.counters)
         pairs: Sequence[tuple[int, int] | None] = [None]
         if is_family and len(columns) <= _MOST_COLUMNS_APART:
-            pairs = [(a, b) for a, b in combinations_with_replacement(columns, 2)]
+            pairs = list(combinations_with_replacement(columns, 2))
         for pair in pairs:
             if pair is None or pair[0] != pair[1] or factor.is_ragged:
                 yield from _collision(analyzer, factor, pair)
@@ -79,7 +79,7 @@ def _collision(
 
 
 def first_marriage(
-    analyzer: Analyzer, factor: Factor, among: "set[int] | None" = None
+    analyzer: Analyzer, factor: Factor, among: Container[int] | None = None
 ) -> tuple[int, int, int, int] | None:
     """A factor's first v-structure, after its instance's number.
 

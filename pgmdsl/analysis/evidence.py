@@ -83,8 +83,6 @@ class Change(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """True as a condition exactly when the statement is implied."""
-
     statement: Independence
     independent: bool
     in_moral: bool
@@ -92,13 +90,6 @@ class Explanation(NamedTuple):
     change: Change | None  # None when it holds, or when no set separates
     blocked: tuple[Path, ...]
     blocked_are_all: bool
-
-    def __bool__(self) -> bool:
-        return self.independent
-
-    @property
-    def path(self) -> Names | None:
-        return self.open_path.variables if self.open_path else None
 
     def verdict(self, say: Say = quote) -> str:
         where = " in the moral graph" if self.in_moral else ""
@@ -127,9 +118,6 @@ class Explanation(NamedTuple):
         if self.change:
             return self.change.text(say)
         return "" if self.independent else "no given set separates them: an edge joins them"
-
-    def __str__(self) -> str:
-        return "\n  ".join(filter(None, [self.verdict(), *self.reasons(), self.advice()]))
 
 
 def named_path(

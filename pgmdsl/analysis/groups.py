@@ -66,8 +66,8 @@ def _slots(factor: Factor, wanted: set[int] | None) -> Iterator[tuple[Slot, Iter
                 yield Slot(factor, column), members
         return
     rows: dict[frozenset[int], list[int]] = {}
-    for row, cells in enumerate(zip(*columns)):
-        rows.setdefault(frozenset(n for n, cell in enumerate(cells) if not cell), []).append(row)
+    for row, instance in enumerate(zip(*columns)):
+        rows.setdefault(frozenset(n for n, cell in enumerate(instance) if not cell), []).append(row)
     for empty, alike in rows.items():
         for column, cells in enumerate(columns):
             distinct = {id(cells[row]): cells[row] for row in alike}.values()
@@ -81,7 +81,7 @@ def _history(origins: list[tuple[int, Slot]], number: int) -> list[Slot]:
         number, slot = origins[number]
         same = slots.get((id(slot.factor), slot.column), slot)
         slots[id(slot.factor), slot.column] = slot._replace(empty=slot.empty & same.empty)
-    return sorted(reversed(slots.values()), key=lambda slot: slot.column >= slot.factor.heads)
+    return sorted([*slots.values()][::-1], key=lambda slot: slot.column >= slot.factor.heads)
 
 
 def boxes(keys: Sequence[Key]) -> list[Box]:

@@ -96,6 +96,11 @@ def count_separable(analyzer: Analyzer) -> int:
     return size * (size - 1) // 2 - count_edges(analyzer.graph)
 
 
+def count_pairwise(analyzer: Analyzer) -> int:
+    size = analyzer.graph.size
+    return size * (size - 1) // 2 - count_edges(analyzer.graph.moral)
+
+
 def count_candidates(analyzer: Analyzer, hidden: Set[int] = frozenset()) -> int:
     visible = analyzer.graph.size - len(hidden)
     return min(count_separable(analyzer), visible * (visible - 1) // 2) << max(visible - 2, 0)
@@ -146,6 +151,6 @@ def maximal_cliques(analyzer: Analyzer) -> Iterator[Names] | None:
     graph = analyzer.graph
     if count_edges(graph) > _MOST_EDGES_FOR_CLIQUES:
         return None
-    skeleton = networkx.Graph({node: graph.neighbours(node) for node in range(graph.size)})
+    skeleton = networkx.from_dict_of_lists({v: graph.neighbours(v) for v in range(graph.size)})
     cliques = map(sorted, networkx.find_cliques(skeleton))
     return map(analyzer.names, chain(sorted(islice(cliques, 100_000)), cliques))

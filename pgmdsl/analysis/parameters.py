@@ -88,7 +88,7 @@ def parameters(model: Factorization) -> Parameters:
         return Parameters(None, None, assumed, None, ())
     inputs = [domain.size for domain in model.input_domains if domain.size]
     full_joint = _free(sizes, inputs)
-    costs = [factor_cost(model, factor) for factor in model.factors if factor.heads]
+    costs = [factor_cost(model, factor) for factor in model.ordered_factors if factor.heads]
     interactions = _interactions(list(model.potential_scopes()), sizes)
     if model.kind == "mixed" or None in costs or interactions is None:
         return Parameters(None, full_joint, assumed, None, ())

@@ -52,7 +52,6 @@ class Pattern:
         self.model, self.group, self._is_symbolic = model, group, is_symbolic
         keys = list(map(model.variables.keys.__getitem__, group.members))
         self._keys, self._boxes = keys, boxes(keys)
-        example = plain_term(model.name(group.members[0]))
         self.letters: dict[int, Counter] = {}  # for each index in which the members differ
         self.own: list[Index] = []
         for place, value in enumerate(keys[0]):
@@ -61,9 +60,7 @@ class Pattern:
             else:
                 self.letters[place] = Counter(self._letter(place), Index(0), Index(0))
                 self.own.append(Index.of(self.letters[place]))
-        own = iter(self.own)
-        parts = (part if isinstance(part, str) else next(own) for part in example.parts)
-        self.term = Term(tuple(parts), example.primes)
+        self.term = _with_indices(model.name(group.members[0]), self.own)
 
     def _written_at(self, place: int) -> Iterator[tuple[Counter, Index]]:
         """Each `t + c` that a factor writes for this index of the family."""
@@ -100,8 +97,9 @@ class Pattern:
 
     def _box_ranges(self, box: Box) -> list[Counter]:
         return [
-            Counter(letter.name, *(self._symbolic(place, end) for end in box[place]))
+            Counter(letter.name, self._symbolic(place, low), self._symbolic(place, high))
             for place, letter in self.letters.items()
+            for low, high in [box[place]]
         ]
 
     def _written_ranges(self) -> list[Counter]:
@@ -117,6 +115,13 @@ class Pattern:
             if factor.site.terms[column].positions == list(map(Index.of, loops)):
                 return list(loops) if names == [counter.name for counter in loops] else []
         return []
+
+    def may_repeat(self, slot: Slot) -> bool:
+        """Whether some of a slot's instances may also be those of an earlier slot."""
+        site = slot.factor.site
+        if not isinstance(site, Written) or not site.has_overlaps:
+            return False
+        return any(s.factor is slot.factor and s.column < slot.column for s in self.group.slots)
 
     def views(self) -> Iterator[View]:
         return map(self._view, self.group.slots)
@@ -154,7 +159,7 @@ class Pattern:
         return View(slot, values, tuple(free), kept)
 
     def _absorb(self, condition: Condition, free: list[Counter]) -> bool:
-        """Make `t ≤ s-1` the lower bound of `s`, if it is the tighter one for all members or none."""
+        """Make `t ≤ s-1` the lower bound of `s`, if it is tighter for all members or for none."""
         slack = condition.right.plus(condition.left, -1)
         counter, *others = (c for c in free if c in slack.counters())
         weight = dict(slack.multiples).get(counter, 0)
@@ -211,6 +216,26 @@ class Pattern:
         )
         covers = len(set(factor.members(column))) == len(variables.members[term.shape])
         return is_as_written and covers
+
+
+def _with_indices(name: str, indices: Sequence[Index]) -> Term:
+    example, rest = plain_term(name), iter(indices)
+    parts = (part if isinstance(part, str) else next(rest) for part in example.parts)
+    return Term(tuple(parts), example.primes)
+
+
+def family_term(model: Factorization, member: int) -> tuple[Term, list[str]]:
+    """Any member of the same family, with the letters that its author uses: `x[i, j]`."""
+    shape, count = model.variables.shapes[member], len(model.variables.keys[member])
+    sites = (factor.site for factor in model.factors if isinstance(factor.site, Written))
+    letters = [f"i{place + 1}" for place in range(count)] if count > 1 else ["i"]
+    for term in (term for site in sites for term in site.terms if term.shape == shape):
+        shifted = [p.shifted_counter() if isinstance(p, Index) else None for p in term.positions]
+        if len(names := list(dict.fromkeys(s[0].name for s in shifted if s))) == count:
+            letters = names
+            break
+    indices = [Index.of(Counter(letter, Index(0), Index(0))) for letter in letters]
+    return _with_indices(model.name(member), indices), letters
 
 
 def _role(factor: Factor, own: int, column: int) -> str:

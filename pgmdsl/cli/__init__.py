@@ -1,0 +1,93 @@
+"""The `pgmdsl` command. Each subcommand is a module with `configure` and `run`."""
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from pgmdsl import __version__
+
+COMMANDS = {
+    "report": "everything about a model at a glance",
+    "check": "lint files and folders",
+    "query": "whether an independence is implied, and why",
+    "independences": "list the implied independences",
+    "blanket": "Markov blankets and Gibbs full conditionals",
+    "moralize": "what moralization will lose",
+    "junction": "what exact inference will cost",
+    "adjust": "what to control for to estimate an effect",
+    "diff": "what an edit did to the assumptions",
+    "equivalent": "the factorizations that say the same",
+    "convert": "the same model in another format",
+    "draw": "a picture",
+    "format": "lay files out in the one way",
+    "rule": "what a lint rule means",
+    "lsp": "the language server, on standard input and output",
+    "completion": "a script that completes commands in your shell",
+}
+
+_EXIT_STATUS = "Exit status: 0 clean, or yes; 1 findings, or no; 2 could not answer."
+
+
+def command_parser(
+    name: str, parser: argparse.ArgumentParser | None = None
+) -> argparse.ArgumentParser:
+    parser = parser or argparse.ArgumentParser(
+        f"pgmdsl {name}", description=COMMANDS[name], epilog=_EXIT_STATUS
+    )
+    import_module(f"pgmdsl.cli.{name}").configure(parser)
+    return parser
+
+
+def main_parser(configured: Iterable[str] = ()) -> argparse.ArgumentParser:
+    description = "A static analyzer for probabilistic graphical models."
+    parser = argparse.ArgumentParser("pgmdsl", description=description, epilog=_EXIT_STATUS)
+    parser.add_argument("--version", action="version", version=f"pgmdsl {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        if name in configured:
+            command_parser(name, command)
+    return parser
+
+
+def run(words: Sequence[str]) -> int:
+    """The exit status. Only the chosen command's module is imported."""
+    if not words or words[0] not in COMMANDS:
+        main_parser().parse_args(words[:1] or ["--help"])
+    from pgmdsl.cli.terminal import complain
+    from pgmdsl.diagnostics import PgmError
+
+    arguments = command_parser(words[0]).parse_intermixed_args(words[1:])
+    try:
+        return int(import_module(f"pgmdsl.cli.{words[0]}").run(arguments))
+    except PgmError as error:
+        complain(error)
+        return 2
+
+
+def main() -> NoReturn:
+    # A command is short, and makes millions of objects and no cycles.
+    gc.disable()
+    try:
+        from pgmdsl.cli.terminal import prepare_streams
+
+        prepare_streams()
+        try:
+            status = run(sys.argv[1:])
+        except SystemExit as usage:
+            status = int(usage.code or 0)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        status = 141
+    except (MemoryError, OSError) as error:
+        print(f"error: {str(error) or 'out of memory'}", file=sys.stderr)
+        status = 2
+    sys.stderr.flush()
+    # Freeing a large model object by object would take as long as building it.
+    os._exit(status)

@@ -1,8 +1,8 @@
 """Markov equivalence: which graphs imply the same independences.
 
 Two graphs in normal form are equivalent when they have the same edges, direction aside, and the
-same v-structures (Verma and Pearl 1990; Frydenberg 1990 for graphs with undirected parts). Labelling
-the arrows and walking a class by reversing covered arrows are both from Chickering (1995).
+same v-structures (Verma and Pearl 1990; Frydenberg 1990 for graphs with undirected parts).
+Labelling the arrows, and walking a class by reversing covered ones, are from Chickering (1995).
 """
 
 from collections.abc import Iterator

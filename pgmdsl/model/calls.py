@@ -195,9 +195,10 @@ class _Reader:
             # `x^(i)` may be a power or a mistyped index.
             base, exponent = item.operands[0], item.operands[-1]
             letters = (n.name for n in walk(exponent) if isinstance(n, tree.Reference))
-            if isinstance(base, tree.Reference) and base.name in self.scope.file.indexed_stems:
-                if not base.suffixes and any(map(self.scope.counter, letters)):
-                    raise advice.SUPERSCRIPT.at(self.scope.span(item))
+            is_bare = isinstance(base, tree.Reference) and not base.suffixes
+            is_family = is_bare and base[0] in self.scope.file.indexed_stems
+            if is_family and any(map(self.scope.counter, letters)):
+                raise advice.SUPERSCRIPT.at(self.scope.span(item))
 
     def _name(self, reference: tree.Reference, is_optional: bool) -> None:
         mention = Mention(self.scope.term(reference), self.scope.span(reference))

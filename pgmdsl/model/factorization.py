@@ -45,6 +45,7 @@ class Factorization:
         self.exposures: list[int] = []
         self.outcomes: list[int] = []
         self.constants: dict[str, int | tuple[int, ...]] = {}
+        self.known_constants: set[str] = set()  # those that the file declares or uses
         self.bracketed: set[str] = set()  # the stems that their author writes as `x[i]`
         self.parents: list[Scope] = []  # as written, before the normal form
         self.conditional_of: list[Factor | None] = []
@@ -72,6 +73,11 @@ class Factorization:
     def potentials(self) -> list[Factor]:
         return [factor for factor in self.factors if not factor.heads]
 
+    def edges(self) -> Iterator[tuple[str, str]]:
+        """Each parent and child, by name."""
+        names = self.variables.names
+        return ((names[p], name) for name, parents in zip(names, self.parents) for p in parents)
+
     def potential_scopes(self) -> Iterator[Scope]:
         return filter(None, chain.from_iterable(factor.scopes() for factor in self.potentials))
 
@@ -88,6 +94,12 @@ class Factorization:
         return (
             "undirected" if not any(self.parents) and self.graph.core.isdisjoint(heads) else "mixed"
         )
+
+    @cached_property
+    def ordered_factors(self) -> list[Factor]:
+        """Potentials, then conditionals in topological order of their first heads."""
+        firsts = {next(factor.defined(), -1): factor for factor in self.factors if factor.heads}
+        return self.potentials + [firsts[head] for head in filter(firsts.__contains__, self.order)]
 
     @cached_property
     def is_indexed(self) -> bool:

@@ -1,8 +1,9 @@
 """Writes names, terms and factors the way their author does, in plain text or in LaTeX."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from pgmdsl.model.calls import PROBABILITIES
 from pgmdsl.model.factorization import Factorization
@@ -23,7 +24,7 @@ from pgmdsl.syntax.symbols import GREEK, plain_character
 
 Values = Mapping[Counter, Index]
 
-_MOST_ARGUMENTS_SHOWN = 40
+_MOST_ARGUMENTS_SHOWN = 12
 
 
 def quote(name: str) -> str:
@@ -121,26 +122,37 @@ class Notation:
     def function(self, name: str) -> str:
         return name
 
+    def words(self, text: str) -> str:
+        """English among the mathematics."""
+        return text
+
     def factor(self, factor: Factor, values: Values | None = None) -> str:
         """As written, with some counters replaced."""
-        site = factor.site
-        if not isinstance(site, Written):
-            cells = [factor.cell(column, 0) for column in range(len(factor.columns))]
-            heads = [v for cell in cells[: factor.heads] for v in cell]
-            rest = [v for cell in cells[factor.heads :] for v in cell]
-            return self.call(factor.function, heads, rest)
-        if site.pieces:
-            return "".join(self._piece(piece, values or {}) for piece in site.pieces)
-        terms = [self.term(term.substitute(values or {})) for term in site.terms]
+        if isinstance(factor.site, Written) and factor.site.pieces:
+            return "".join(self._piece(piece, values or {}) for piece in factor.site.pieces)
         function = "P" if factor.function == "~" else factor.function
-        return self.applied(function, terms[: factor.heads], terms[factor.heads :])
+        return self.applied(function, *self.arguments(factor, values))
+
+    def arguments(
+        self, factor: Factor, values: Values | None = None
+    ) -> tuple[list[str], list[str]]:
+        """The heads, and the other variables."""
+        if isinstance(factor.site, Written):
+            terms = [self.term(term.substitute(values or {})) for term in factor.site.terms]
+            return terms[: factor.heads], self._abridged(terms[factor.heads :], str)
+        scope = factor.scope(0)
+        heads = sum(len(factor.cell(column, 0)) for column in range(factor.heads))
+        return list(map(self.variable, scope[:heads])), self._abridged(scope[heads:], self.variable)
 
     def call(self, function: str, heads: Sequence[int], rest: Sequence[int]) -> str:
         """`P(a | b, c)`, or with no heads `ψ(b, c)`."""
-        shown = [self.variable(number) for number in rest[: self._most]]
-        if len(shown) < len(rest):
-            shown.append(f"… {len(rest) - len(shown):,} more")
-        return self.applied(function, list(map(self.variable, heads)), shown)
+        return self.applied(
+            function, map(self.variable, heads), self._abridged(rest, self.variable)
+        )
+
+    def _abridged(self, items: Sequence[Any], write: Callable[[Any], str]) -> list[str]:
+        shown = list(map(write, items[: self._most]))
+        return shown + [f"… {len(items) - len(shown):,} more"] * (len(shown) < len(items))
 
     def applied(self, function: str, heads: Iterable[str], rest: Iterable[str]) -> str:
         inside = self.bar.join(filter(None, (", ".join(heads), ", ".join(rest))))
@@ -155,6 +167,11 @@ class Notation:
             else self.text(piece)
         )
 
+    def repeated(self, factor: Factor) -> str:
+        """With its products, in brackets, so that they reach no further."""
+        text = self.products(factor.counters) + self.factor(factor)
+        return f"[{text}]" if factor.counters else text
+
     def instance(self, factor: Factor, row: int) -> str:
         return self.factor(factor, fixed_values(factor.instance(row)) if factor.counters else None)
 
@@ -165,16 +182,15 @@ class Notation:
     def products(self, counters: Iterable[Counter]) -> str:
         """`∏_{t=2}^{T} `."""
         return "".join(
-            f"{self.text('∏')}_{{{self.word(c.name)}={self.index(c.low)}}}^{{{self.index(c.high)}}} "
+            f"{self.text('∏')}_{{{self.word(c.name)}={self.index(c.low)}}}"
+            f"^{{{self.index(c.high)}}} "
             for c in counters
         )
 
 
-_LATEX_LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()} | {
-    # LaTeX has no commands for the Greek letters that look like Latin ones.
-    greek: latin
-    for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")
-}
+_LATEX_LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()}
+# LaTeX has no commands for the Greek letters that look like Latin ones.
+_LATEX_LETTERS |= zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")
 _LATEX_ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -238,6 +254,13 @@ class Latex(Notation):
             return self.word(first) + (f"_{{{self.word(label)}}}" if label else "")
 
         return re.sub(r'[|*%∏∝⊥≤]|"[^"]*"|(?<![0-9.])[^\W\d_](?:_?[^\W_])*', convert, text)
+
+    def words(self, text: str) -> str:
+        return f"\\text{{{text}}}" if text == "rest" else f"\\text{{ {text} }}"
+
+    def ranges(self, counters: Iterable[Counter]) -> str:
+        bounds = ((self.word(c.name), self.index(c.low), self.index(c.high)) for c in counters)
+        return r",\ ".join(rf"{low} \le {name} \le {high}" for name, low, high in bounds)
 
     def _is_bracketed(self, term: Term) -> bool:
         return False

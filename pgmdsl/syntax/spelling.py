@@ -169,7 +169,7 @@ _CONSTANT_FORMS = {
 
 @cache
 def _latex_forms() -> re.Pattern[str]:
-    font, end = f"(?:{'|'.join(FONTS)})", "(?![A-Za-z])"
+    font, end = f"(?:{FONTS})", "(?![A-Za-z])"
     group = r"\{(?:[^{}\n]|\{[^{}\n]*\})*+\}"
     letter = r"(?:\\[A-Za-z]+|[^\W\d_])"
     return re.compile(

@@ -48,9 +48,9 @@ SIGNS = (
 )
 
 FONTS = (
-    "mathbf mathcal mathrm mathit mathsf mathtt mathbb mathscr mathfrak mathnormal boldsymbol bm "
-    "pmb vec operatorname mathop text textrm textit textbf textsf texttt textsc mbox"
-).split()
+    "mathbf|mathcal|mathrm|mathit|mathsf|mathtt|mathbb|mathscr|mathfrak|mathnormal|boldsymbol|bm|"
+    "pmb|vec|operatorname|mathop|text|textrm|textit|textbf|textsf|texttt|textsc|mbox"
+)
 
 # An accent makes another name: `\hat x` is `x̂`.
 ACCENTS = (

@@ -1,0 +1,3 @@
+from pgmdsl.cli import main
+
+main()

@@ -1,0 +1,142 @@
+"""What an edit did to a model's assumptions."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain, combinations, islice
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.statements import Independence, Names, VStructure
+from pgmdsl.graph.colliders import v_structures
+from pgmdsl.graph.equivalence import equivalent
+from pgmdsl.graph.graph import Graph
+from pgmdsl.graph.listing import separators_by_node
+from pgmdsl.graph.separation import pair_separator
+from pgmdsl.graph.separators import minimal_separators
+
+Edge = tuple[str, str, str]  # a name, `->` or `--`, and a name
+
+_NEARBY_STEPS = 2_000_000
+_MOST_NEARBY = 40
+
+
+class _Side:
+    """One model, seen against the other."""
+
+    def __init__(self, own: Analyzer, other: Analyzer) -> None:
+        self.own, self.other = own, other
+        self.names = own.model.variables.names
+        self.there = [other.model.variables.find(name) for name in self.names]
+        self.alone = {variable for variable, there in enumerate(self.there) if there is None}
+
+    @cached_property
+    def edges(self) -> dict[Edge, None]:
+        model, names = self.own.model, self.names
+        arrows = ((names[p], "->", names[c]) for c, ps in enumerate(model.parents) for p in ps)
+        scopes = (sorted(names[v] for v in scope) for scope in model.potential_scopes())
+        lines = ((a, "--", b) for scope in scopes for a, b in combinations(scope, 2))
+        return dict.fromkeys(chain(arrows, lines))
+
+    @cached_property
+    def v_structures(self) -> dict[VStructure, None]:
+        found = v_structures(self.own.graph, self.names)
+        return dict.fromkeys(VStructure(min(a, b), child, max(a, b)) for a, child, b in found)
+
+    def renumbered(self) -> Graph:
+        """In the other's numbers, when they have the same variables."""
+        there = [number or 0 for number in self.there]
+        parents: list[tuple[int, ...]] = [()] * len(there)
+        for child, above in enumerate(self.own.graph.parents):
+            parents[there[child]] = tuple(there[parent] for parent in above)
+        return Graph(parents, (tuple(there[v] for v in c) for c in self.own.graph.cliques))
+
+    def _fails_there(self, first: int, second: int, given: Sequence[int]) -> bool:
+        x, y, *zs = (self.there[variable] or 0 for variable in (first, second, *given))
+        return not self.other.holds([x], [y], zs)
+
+    def failing(self) -> Iterator[Independence]:
+        for node, others, separators in separators_by_node(self.own.graph, self.alone):
+            for other, given in zip(others, separators):
+                if self._fails_there(other, node, given):
+                    yield self.own.statement([other], [node], given)
+
+    def failing_nearby(self, pairs: list[tuple[str, str]]) -> Iterator[Independence]:
+        """About the pairs that the edit touched, and then about the variables around them."""
+        graph, find = self.own.graph, self.own.model.variables.find
+        touched = [[v for v in map(find, pair) if v is not None] for pair in pairs]
+        near = list(dict.fromkeys(chain.from_iterable(touched)))[:_MOST_NEARBY]
+        for node in near:
+            if len(near) < _MOST_NEARBY:
+                near += sorted(graph.adjacent(node).difference(near))[:_MOST_NEARBY]
+        around = ((a, b) for place, b in enumerate(near) for a in near[:place])
+        candidates = chain((pair for pair in touched if len(pair) == 2), around)
+        distinct = dict.fromkeys((min(pair), max(pair)) for pair in candidates)
+        for first, second in islice(distinct, _NEARBY_STEPS // max(graph.size, 1) + 10):
+            if self.alone.isdisjoint((first, second)) and not graph.joined(first, second):
+                given: list[int] | None = pair_separator(graph, first, second)
+                if not self.alone.isdisjoint(given or ()):
+                    given = next(minimal_separators(graph, [first], [second], self.alone), None)
+                if given is not None and self._fails_there(first, second, given):
+                    yield self.own.statement([first], [second], given)
+
+
+class Difference:
+    """Equivalent means the same variables and the same independences."""
+
+    def __init__(self, old: Analyzer, new: Analyzer) -> None:
+        self._old, self._new = _Side(old, new), _Side(new, old)
+
+    @property
+    def added(self) -> Names:
+        return self._new.own.names(sorted(self._new.alone))
+
+    @property
+    def removed(self) -> Names:
+        return self._old.own.names(sorted(self._old.alone))
+
+    @cached_property
+    def equivalent(self) -> bool:
+        if self._old.alone or self._new.alone:
+            return False
+        return equivalent(self._old.own.graph, self._new.renumbered())
+
+    @cached_property
+    def added_edges(self) -> tuple[Edge, ...]:
+        return tuple(edge for edge in self._new.edges if edge not in self._old.edges)
+
+    @cached_property
+    def removed_edges(self) -> tuple[Edge, ...]:
+        return tuple(edge for edge in self._old.edges if edge not in self._new.edges)
+
+    @cached_property
+    def added_v_structures(self) -> tuple[VStructure, ...]:
+        return tuple(v for v in self._new.v_structures if v not in self._old.v_structures)
+
+    @cached_property
+    def removed_v_structures(self) -> tuple[VStructure, ...]:
+        return tuple(v for v in self._old.v_structures if v not in self._new.v_structures)
+
+    def gained(self) -> Iterator[Independence]:
+        """The new model's minimal statements, over the shared variables, that fail in the old."""
+        return iter(()) if self.equivalent else self._new.failing()
+
+    def lost(self) -> Iterator[Independence]:
+        return iter(()) if self.equivalent else self._old.failing()
+
+    def nearest(self) -> tuple[Iterator[Independence], Iterator[Independence]]:
+        """Those gained and those lost near the edit, nearest first."""
+        if self.equivalent:
+            return iter(()), iter(())
+        changed = (*self.added_edges, *self.removed_edges)
+        pairs = [
+            (a, b) for a, _, b in (*changed, *self.added_v_structures, *self.removed_v_structures)
+        ]
+        return self._new.failing_nearby(pairs), self._old.failing_nearby(pairs)
+
+    def __str__(self) -> str:
+        if self.equivalent:
+            return "equivalent"
+        gained, lost = (islice(statements, 5) for statements in self.nearest())
+        lines = [*(f"gained {s}" for s in gained), *(f"lost {s}" for s in lost)]
+        return "\n  ".join(["not equivalent", *lines])
+
+    __repr__ = __str__

@@ -1,0 +1,57 @@
+"""The models that imply exactly the same independences as a given one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.graph.equivalence import compelled_parents, equivalent_graphs
+from pgmdsl.graph.graph import topological_order
+from pgmdsl.model.notation import Notation, quote
+
+Arrow = tuple[str, str]
+
+
+class EquivalenceClass(NamedTuple):
+    """The arrows of the normal form. Edges among potentials have no direction to keep."""
+
+    compelled: tuple[Arrow, ...]  # every equivalent model has these
+    reversible: tuple[Arrow, ...]  # as written; some equivalent model turns each, or undirects it
+
+    def __str__(self) -> str:
+        arrows = [f"{quote(tail)} → {quote(head)}" for tail, head in self.compelled]
+        return ", ".join(arrows + [f"{quote(a)} — {quote(b)}" for a, b in self.reversible])
+
+
+def equivalence_class(analyzer: Analyzer) -> EquivalenceClass:
+    names, graph = analyzer.model.variables.names, analyzer.graph
+    compelled: list[Arrow] = []
+    reversible: list[Arrow] = []
+    for name, parents, fixed in zip(names, graph.parents, compelled_parents(graph)):
+        for parent in parents:
+            (compelled if fixed is parents or parent in fixed else reversible).append(
+                (names[parent], name)
+            )
+    return EquivalenceClass(tuple(compelled), tuple(reversible))
+
+
+class Equivalent(NamedTuple):
+    """One factorization."""
+
+    text: str
+    edges: tuple[Arrow, ...]
+    potentials: tuple[tuple[str, ...], ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def equivalents(analyzer: Analyzer) -> Iterator[Equivalent]:
+    """Those nearest to the model come first. Potentials stay only where arrows cannot serve."""
+    notation, name = Notation(analyzer.model, is_abridged=False), analyzer.name
+    for parents, cliques in equivalent_graphs(analyzer.graph):
+        coupled = {variable for clique in cliques for variable in clique}
+        heads = [head for head in topological_order(parents)[0] if head not in coupled]
+        factors = [notation.call("ψ", (), clique) for clique in cliques]
+        factors += (notation.call("P", [head], parents[head]) for head in heads)
+        edges = tuple((name(parent), name(head)) for head in heads for parent in parents[head])
+        yield Equivalent(" ".join(factors), edges, tuple(map(analyzer.names, cliques)))

@@ -1,0 +1,141 @@
+"""What exact inference will cost: a junction tree, and what is to blame for its size."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.graph import junction_blame
+from pgmdsl.graph.effort import OutOfSteps
+from pgmdsl.graph.graph import Scope
+from pgmdsl.graph.separation import pair_separator
+from pgmdsl.graph.triangulation import triangulate
+from pgmdsl.model.factorization import Factorization
+from pgmdsl.model.factors import Factor
+from pgmdsl.model.notation import quote
+
+BYTES_PER_CELL = 8
+_WIDEST_POTENTIAL_TO_SPLIT = 6
+
+Place = tuple[Factor, int]  # a factor, and the number of one instance
+
+
+class Removal(NamedTuple):
+    """The edge whose removal was found to shrink the tree most."""
+
+    edge: tuple[str, str]
+    is_arrow: bool
+    before: int
+    after: int
+
+
+def placed_scopes(model: Factorization) -> tuple[list[Place], list[Scope]]:
+    found = [((f, row), s) for f in model.factors for row, s in enumerate(f.scopes()) if s]
+    return [place for place, _ in found], [scope for _, scope in found]
+
+
+def blame(model: Factorization, clique: Scope) -> list[Place]:
+    """The factors that force a clique, most to blame first."""
+    places, scopes = placed_scopes(model)
+    return [places[number] for number in junction_blame.forcing_scopes(scopes, clique)]
+
+
+class JunctionTree:
+    """A forest, for a model in pieces. Its size is an upper bound on what is needed."""
+
+    def __init__(
+        self,
+        analyzer: Analyzer,
+        thorough: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        self._analyzer, model = analyzer, analyzer.model
+        sizes = model.sizes[: len(model.variables)]
+        self._is_sized = all(sizes)
+        self._places, scopes = placed_scopes(model)
+        try:
+            self._tree = triangulate(scopes, [size or 2 for size in sizes], thorough, progress)
+        except OutOfSteps:
+            message = "this model is too large and tangled for its junction tree to be written down"
+            raise QuestionError(f"{message}; try it with smaller sizes") from None
+
+    @cached_property
+    def cliques(self) -> tuple[Names, ...]:
+        return tuple(map(self._analyzer.names, self._tree.cliques))
+
+    @property
+    def tree(self) -> tuple[tuple[int, int], ...]:
+        """Pairs of places in `cliques`."""
+        return self._tree.edges
+
+    @property
+    def width(self) -> int:
+        return self._tree.width
+
+    @property
+    def cells(self) -> tuple[int, ...] | None:
+        """Of each clique; None if a variable has no known size."""
+        return self._tree.cells if self._is_sized else None
+
+    @property
+    def total_size(self) -> int | None:
+        return self._tree.total if self._is_sized else None
+
+    @property
+    def is_optimal(self) -> bool:
+        """Whether it is proved that no tree has fewer cells."""
+        return self._tree.optimal and self._is_sized
+
+    @property
+    def order(self) -> Names:
+        """An elimination order that makes these cliques."""
+        return self._analyzer.names(self._tree.order)
+
+    @property
+    def by_size(self) -> list[int]:
+        """Places in `cliques`, the one with most cells first."""
+        return sorted(range(len(self.cliques)), key=self._tree.cells.__getitem__, reverse=True)
+
+    @cached_property
+    def fill_in(self) -> tuple[Names, ...]:
+        """The edges added to the moral graph."""
+        return tuple(map(self._analyzer.names, self._tree.fill_in))
+
+    def fill_in_losses(self) -> Iterator[Independence]:
+        """For each added edge, a statement that the moral graph still implied."""
+        for first, second in self._tree.fill_in:
+            given = pair_separator(self._analyzer.graph.moral, first, second)
+            yield self._analyzer.statement([first], [second], given)
+
+    def blamed(self) -> Iterator[str]:
+        """The factors that force the largest clique, most to blame first."""
+        for place in self.by_size[:1]:
+            for factor, row in blame(self._analyzer.model, self._tree.cliques[place]):
+                yield self._analyzer.notation.instance(factor, row)
+
+    @cached_property
+    def best_removal(self) -> Removal | None:
+        found = junction_blame.best_removal(self._tree, self._edges()) if self._is_sized else None
+        if found is None:
+            return None
+        edge, name = found.edge, self._analyzer.name
+        if isinstance(edge, junction_blame.Arrow):
+            ends = name(edge.node), name(self._tree.scopes[edge.scope][0])
+        else:
+            ends = name(edge.first), name(edge.second)
+        is_arrow = isinstance(edge, junction_blame.Arrow)
+        return Removal(ends, is_arrow, found.before.total, found.after.total)
+
+    def _edges(self) -> Iterator[junction_blame.Edge]:
+        for number, ((factor, row), scope) in enumerate(zip(self._places, self._tree.scopes)):
+            if factor.heads == 1 and len(factor.cell(0, row)) == 1:
+                yield from (junction_blame.Arrow(number, parent) for parent in scope[1:])
+            elif not factor.heads and len(scope) <= _WIDEST_POTENTIAL_TO_SPLIT:
+                yield from (junction_blame.Link(*pair) for pair in combinations(sorted(scope), 2))
+
+    def __str__(self) -> str:
+        return " ".join(f"{{{', '.join(map(quote, clique))}}}" for clique in self.cliques)
+
+    __repr__ = __str__

@@ -1,0 +1,249 @@
+"""The public model. Its methods import what they need, so a small question starts quickly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cached_property
+from itertools import repeat
+from typing import TYPE_CHECKING, Any
+
+from pgmdsl.analysis import blankets, evidence, listings
+from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.equivalence import EquivalenceClass, Equivalent, equivalence_class, equivalents
+from pgmdsl.analysis.moralization import Moralization
+from pgmdsl.analysis.parameters import Parameters, parameters
+from pgmdsl.analysis.statements import Independence, Names, VStructure
+from pgmdsl.document import Document
+from pgmdsl.graph.colliders import v_structures
+from pgmdsl.model.notation import Notation
+
+if TYPE_CHECKING:
+    import networkx
+
+    from pgmdsl.analysis.adjustment import Adjustment
+    from pgmdsl.analysis.difference import Difference
+    from pgmdsl.analysis.junction import JunctionTree
+    from pgmdsl.render.protocols import Located
+    from pgmdsl.results import Explanation, Report
+
+Variables = str | Iterable[str]
+
+# Up to this size the graph's indexes are cheap; past it, one blanket is found without them.
+_MOST_VARIABLES_INDEXED = 50_000
+
+
+class Model:
+    """An immutable model. Get one from `parse`, `load` or a `from_…` function.
+
+    Wherever variables are asked for, give a name or several. A name may be a family, or in any
+    spelling of the language, such as `x[1..3]`. An unknown name raises QuestionError.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._model = document, document.model
+        self._analyzer = Analyzer(document.model)
+        self._numbers: dict[str, int] = {}
+        self._blankets_scanned = 0
+
+    @property
+    def variables(self) -> Names:
+        """In the order in which they are defined: heads first, then the arguments of potentials."""
+        return self._model.variables.names
+
+    @property
+    def inputs(self) -> Names:
+        return self._analyzer.inputs
+
+    @property
+    def latent(self) -> Names:
+        return self._analyzer.names(sorted(self._model.latent))
+
+    @property
+    def observed(self) -> Names:
+        return self._analyzer.names(sorted(self._model.observed))
+
+    @property
+    def edges(self) -> tuple[tuple[str, str], ...]:
+        """Each parent and child."""
+        return tuple(self._model.edges())
+
+    @property
+    def potentials(self) -> tuple[Names, ...]:
+        return tuple(map(self._analyzer.names, self._model.potential_scopes()))
+
+    def independent(
+        self, x: Variables, y: Variables, given: Variables = (), *, moral: bool = False
+    ) -> bool:
+        """Whether the model, or its moral graph, implies x ⊥ y | given. False is "not implied"."""
+        holds = self._analyzer.holds_in_moral if moral else self._analyzer.holds
+        if type(x) is str and type(y) is str and type(given) in _PLAIN_COLLECTIONS:
+            # The short way, for names that have been asked about before.
+            number = self._numbers.get
+            first, second, zs = number(x), number(y), {*map(number, given)}
+            if not (first is None or second is None or first == second) and zs.isdisjoint(
+                (first, second, None)
+            ):
+                return holds((first,), (second,), zs)  # type: ignore[arg-type]
+        if not self._numbers and len(self._model.variables) <= _MOST_VARIABLES_INDEXED:
+            self._numbers = {name: number for number, name in enumerate(self.variables)}
+        return holds(*self._analyzer.sets(x, y, given))
+
+    def explain(
+        self,
+        x: Variables,
+        y: Variables,
+        given: Variables = (),
+        *,
+        moral: bool = False,
+        paths: int = 5,
+    ) -> Explanation:
+        """The verdict with its evidence: an open path, or up to `paths` blocked ones."""
+        sets = self._analyzer.sets(x, y, given)
+        return self._shown(evidence.explain(self._analyzer, sets, moral, paths))
+
+    def query(self, statement: str) -> Explanation:
+        """As `explain`, from text such as `"a ⊥ b | c"` or `"a ⊥ b | ?"`."""
+        from pgmdsl.analysis.asking import ask
+
+        answer = ask(self._analyzer, statement)
+        if answer.is_yes != answer.explanation.independent:
+            raise QuestionError("ask without `not`: the result says whether it is implied")
+        return self._shown(answer.explanation)
+
+    def _shown(self, found: evidence.Explanation) -> Explanation:
+        from pgmdsl.results import Explanation
+
+        return Explanation(found, self._analyzer)
+
+    def separator(
+        self, x: Variables, y: Variables, *, moral: bool = False, testable: bool = False
+    ) -> Names | None:
+        """A smallest set that separates, which may be empty; None if no set does."""
+        found = evidence.find_separator(
+            self._analyzer, self._analyzer.sets(x, y, ()), moral, testable
+        )
+        return None if found is None else self._analyzer.names(found)
+
+    def independences(
+        self, kind: str = "minimal", *, testable: bool = False
+    ) -> Iterator[Independence]:
+        """The kinds are `minimal`, `every-minimal`, `local`, `pairwise` and `all`."""
+        return listings.independences(self._analyzer, kind, testable)
+
+    def blanket(self, variable: Variables) -> frozenset[str]:
+        """The Markov blanket of a variable, or of several together."""
+        chosen = self._analyzer.variables(variable)
+        found: Iterable[Iterable[int]]
+        if len(self._model.variables) > _MOST_VARIABLES_INDEXED and self._blankets_scanned < 10:
+            self._blankets_scanned += 1
+            found = (blanket.members() for blanket in blankets.blankets(self._model, chosen))
+        else:
+            found = map(self._analyzer.graph.blanket, chosen)
+        return frozenset(map(self._analyzer.name, set().union(*found).difference(chosen)))
+
+    def blankets(self) -> Mapping[str, Set[str]]:
+        return blankets.all_blankets(self._model)
+
+    def full_conditional(self, variable: str, *, latex: bool = False) -> str:
+        """For a Gibbs sampler, as a product of the written factors; a family has a line a case."""
+        from pgmdsl.render.blankets import full_conditionals
+
+        return "\n".join(
+            full_conditionals(self._analyzer, self._analyzer.variables(variable), latex)
+        )
+
+    def v_structures(self) -> tuple[VStructure, ...]:
+        triples = v_structures(self._analyzer.graph, self.variables)
+        return tuple(map(_new_tuple, repeat(VStructure), triples))
+
+    def moralization(self) -> Moralization:
+        """What moralization loses: `.moral_edges`, `.needs_more()`, `.assertions`, `.lost()`."""
+        return self._moralization
+
+    @cached_property
+    def _moralization(self) -> Moralization:
+        return Moralization(self._analyzer)
+
+    def moral_graph(self) -> Mapping[str, Set[str]]:
+        """Each variable's neighbours in the moral graph, which are its blanket."""
+        return self.blankets()
+
+    def parameters(self) -> Parameters:
+        return parameters(self._model)
+
+    def junction_tree(self, thorough: bool = False) -> JunctionTree:
+        from pgmdsl.analysis.junction import JunctionTree
+
+        return JunctionTree(self._analyzer, thorough)
+
+    def adjust(
+        self, x: Variables | None = None, y: Variables | None = None, *, direct: bool = False
+    ) -> Adjustment:
+        """What to control for to estimate the effect of x on y, reading the arrows as causes."""
+        from pgmdsl.analysis.adjustment import Adjustment
+
+        return Adjustment(self._analyzer, x, y, direct)
+
+    def diff(self, new: Model) -> Difference:
+        """What the edit from this model to `new` did to the assumptions."""
+        from pgmdsl.analysis.difference import Difference
+
+        return Difference(self._analyzer, new._analyzer)
+
+    def equivalence_class(self) -> EquivalenceClass:
+        """The arrows that every equivalent model shares, and those that could be reversed."""
+        return equivalence_class(self._analyzer)
+
+    def equivalents(self) -> Iterator[Equivalent]:
+        return equivalents(self._analyzer)
+
+    def report(self, limit: int | None = 10) -> Report:
+        """Everything at a glance, with up to `limit` rows in each part."""
+        from pgmdsl.results import Report
+
+        return Report(self._document, self._analyzer, limit)
+
+    def check(self) -> list[Located]:
+        """The linter's diagnostics, with default settings."""
+        from pgmdsl.loading import diagnostics_of
+
+        return diagnostics_of(self._document)
+
+    def convert(self, format: str = "pgm", *, graph: str = "model", uniform: bool = False) -> str:
+        """The text of the model in another format. Renamed variables are reported as warnings."""
+        import warnings
+
+        from pgmdsl import formats
+
+        text, notes = formats.write(format, self._model, graph, uniform)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return text
+
+    def to_networkx(self) -> networkx.Graph[str]:
+        from pgmdsl.formats import libraries
+
+        return libraries.to_networkx(self._model)
+
+    def to_pgmpy(self, *, uniform: bool = False) -> Any:
+        from pgmdsl.formats import libraries
+
+        return libraries.to_pgmpy(self._model, uniform)
+
+    def to_pyagrum(self, *, uniform: bool = False) -> Any:
+        from pgmdsl.formats import libraries
+
+        return libraries.to_pyagrum(self._model, uniform)
+
+    def __str__(self) -> str:
+        notation = Notation(self._model, is_abridged=False)
+        return " ".join(map(notation.repeated, self._model.ordered_factors))
+
+    def __repr__(self) -> str:
+        factors = self._model.ordered_factors
+        shown = " ".join(map(self._analyzer.notation.repeated, factors[:20]))
+        return shown + f" … and {len(factors) - 20:,} more factors" * (len(factors) > 20)
+
+
+_PLAIN_COLLECTIONS = frozenset({list, tuple, set, frozenset})
+_new_tuple: Any = tuple.__new__

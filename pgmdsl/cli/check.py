@@ -1,0 +1,164 @@
+import argparse
+import sys
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from pgmdsl.cli import options, terminal
+from pgmdsl.configuration import Configuration
+from pgmdsl.diagnostics import Diagnostic, Lines, PgmError
+from pgmdsl.document import read_document, refuse_unknown_constants
+from pgmdsl.files import IsAnImage, read_source, rewrite
+from pgmdsl.lint.engine import diagnose
+from pgmdsl.lint.fixing import fix
+from pgmdsl.lint.settings import Settings
+from pgmdsl.render import excerpts, protocols
+from pgmdsl.render.layout import remark
+from pgmdsl.wording import counted
+
+
+class Checked(NamedTuple):
+    path: str
+    lines: Lines
+    diagnostics: list[Diagnostic]
+    fixed: int
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_paths(parser)
+    options.add_reading(parser)
+    options.add_output(parser, "concise", "lsp", "sarif", "github")
+    parser.add_argument(
+        "--hints", action="store_true", help="show hints, and do not just count them"
+    )
+    for name, help in ("select", "run only these rules"), ("ignore", "do not run these rules"):
+        parser.add_argument(f"--{name}", action="extend", type=_codes, metavar="CODE,…", help=help)
+    parser.add_argument(
+        "--fix", action="store_true", help="apply the fixes that cannot change the graph"
+    )
+    parser.add_argument(
+        "--unsafe-fixes", action="store_true", help="with --fix, also those that can"
+    )
+
+
+def _codes(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def run(arguments: argparse.Namespace) -> int:
+    Settings().narrowed(arguments.select, arguments.ignore or ())
+    configuration, results, has_failed = Configuration(), [], False
+    constants: set[str] = set()
+    for path in configuration.models(arguments.paths, arguments.force_exclude):
+        settings = configuration.settings_for(path).narrowed(
+            arguments.select, arguments.ignore or ()
+        )
+        try:
+            results.append(_check(path, settings, arguments, constants))
+        except IsAnImage as image:
+            if path in arguments.paths:
+                terminal.note(f"note: {image}; passed over")
+        except PgmError as error:
+            terminal.complain(error)
+            has_failed = True
+    _write(results, arguments)
+    if any(d.severity != "hint" for result in results for d in result.diagnostics):
+        return 2 if has_failed else 1
+    refuse_unknown_constants(dict(arguments.set), constants)
+    return 2 if has_failed else 0
+
+
+def _check(
+    path: str, settings: Settings, arguments: argparse.Namespace, constants: set[str]
+) -> Checked:
+    source = read_source(path, arguments.source_format)
+    read = partial(
+        read_document, path=source.path, format=source.format, constants=dict(arguments.set)
+    )
+    document, fixed = read(source.text), 0
+    if arguments.fix and not source.is_rewritable:
+        terminal.note(f"note: {source.path} cannot be rewritten, so nothing in it is fixed")
+    if arguments.fix and source.is_rewritable:
+        document, diagnostics, fixed = fix(document, settings, read, arguments.unsafe_fixes)
+        if fixed:
+            rewrite(source, document.text)
+    else:
+        diagnostics = diagnose(document, settings)
+    constants |= document.model.known_constants
+    return Checked(source.path, Lines(document.text if diagnostics else ""), diagnostics, fixed)
+
+
+def _write(results: list[Checked], arguments: argparse.Namespace) -> None:
+    found = [(d, path, lines) for path, lines, diagnostics, _ in results for d in diagnostics]
+    match arguments.format:
+        case "json":
+            from pgmdsl.render.streaming import Items
+
+            places = (protocols.located(*entry)._asdict() for entry in found)
+            terminal.write_json({"diagnostics": Items(places)}, options.limit(arguments))
+        case "sarif":
+            from pgmdsl.render.sarif import log
+
+            terminal.write_json(log(found))
+        case "lsp":
+            from pgmdsl.render.streaming import encode
+
+            terminal.write_document([encode(list(map(_published, results))), "\n"])
+        case _:
+            asked = arguments.select or ()
+            shown = [
+                e for e in found if e[0].severity != "hint" or arguments.hints or e[0].code in asked
+            ]
+            if arguments.format == "github":
+                terminal.write_document(f"{protocols.github(*entry)}\n" for entry in shown)
+            else:
+                terminal.write_lines(_text(shown, arguments))
+            summary = _summary(results, len(found) - len(shown))
+            terminal.write_lines(
+                [summary], sys.stdout if arguments.format == "text" else sys.stderr
+            )
+
+
+def _published(result: Checked) -> dict[str, object]:
+    uri = "untitled:stdin" if result.path == "<stdin>" else protocols.file_uri(result.path)
+    positions = protocols.Positions(result.lines)
+    return {
+        "uri": uri,
+        "diagnostics": [protocols.lsp(d, uri, positions) for d in result.diagnostics],
+    }
+
+
+def _text(
+    shown: list[tuple[Diagnostic, str, Lines]], arguments: argparse.Namespace
+) -> Iterator[str]:
+    paint, is_concise = terminal.paint_for(sys.stdout), arguments.format == "concise"
+    most = options.limit(arguments, None if is_concise else options.MOST_DIAGNOSTICS)
+    if most is not None and len(shown) > most:
+        shown = sorted(shown, key=lambda entry: entry[0].severity == "hint")
+    for entry in shown[:most]:
+        yield from (
+            [excerpts.concise(*entry, paint)]
+            if is_concise
+            else [*excerpts.excerpt(*entry, paint), ""]
+        )
+    if most is not None and len(shown) > most:
+        yield remark(len(shown) - most)
+
+
+def _summary(results: list[Checked], hidden: int) -> str:
+    found = [diagnostic for result in results for diagnostic in result.diagnostics]
+    severities = [diagnostic.severity for diagnostic in found]
+    counts = [
+        counted(severities.count(s), s) for s in ("error", "warning", "hint") if s in severities
+    ]
+    if severities.count("hint") == len(found):
+        counts.insert(0, "no problems")
+    text = (
+        f"{counted(len(results), 'file')} checked: {', '.join(counts)}"
+        + " (--hints shows them)" * bool(hidden)
+    )
+    if fixed := sum(result.fixed for result in results):
+        text += f"; {fixed:,} fixed"
+    if fixable := sum(any(fix.is_safe for fix in diagnostic.fixes) for diagnostic in found):
+        text += f"; --fix mends {fixable:,}"
+    return text

@@ -1,0 +1,14 @@
+import argparse
+
+from pgmdsl.cli import COMMANDS, main_parser, terminal
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("shell", choices=["bash", "zsh", "tcsh"])
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import shtab
+
+    terminal.write_document([shtab.complete(main_parser(COMMANDS), arguments.shell), "\n"])
+    return 0

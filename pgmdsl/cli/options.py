@@ -1,0 +1,119 @@
+"""The options that commands share, and the model that they name."""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+from unicodedata import normalize
+
+from pgmdsl import formats
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.cli import terminal
+from pgmdsl.diagnostics import Lines, PgmError
+from pgmdsl.document import Document, read_document, refuse_unknown_constants
+from pgmdsl.files import read_source
+from pgmdsl.render.layout import Section
+from pgmdsl.wording import counted
+
+MOST_DIAGNOSTICS = 20
+_EVERYTHING = -1
+
+
+def completes_files(action: argparse.Action) -> None:
+    """Tells the completion script that this argument is a path."""
+    action.complete = {"bash": "_shtab_compgen_files", "zsh": "_files", "tcsh": "f"}  # type: ignore[attr-defined]
+
+
+def add_file(parser: argparse.ArgumentParser, *names: str) -> None:
+    for name in names or ["file"]:
+        help = "a .pgm file, a file in any format that `convert` reads, or - for standard input"
+        completes_files(parser.add_argument(name, metavar=name.upper(), help=help))
+    add_reading(parser)
+
+
+def add_paths(parser: argparse.ArgumentParser) -> None:
+    help = "files, folders to search for .pgm files, or - for standard input (default: .)"
+    completes_files(parser.add_argument("paths", nargs="*", metavar="PATH", help=help))
+    help = "apply the setting `exclude` even to files that are named"
+    parser.add_argument("--force-exclude", action="store_true", help=help)
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    help = "the format of the input, where its name does not tell"
+    parser.add_argument("--from", dest="source_format", choices=formats.READABLE, help=help)
+    help = "give or override a constant, as in T=500 or N=[3,5,2]"
+    parser.add_argument(
+        "--set", action="append", default=[], type=_constant, metavar="NAME=VALUE", help=help
+    )
+
+
+def add_output(parser: argparse.ArgumentParser, *others: str) -> None:
+    parser.add_argument("--format", choices=["text", "json", *others], default="text")
+    help = "cut each list after N items; `all` cuts none"
+    parser.add_argument("--limit", type=_limit, metavar="N", help=help)
+
+
+def _constant(text: str) -> tuple[str, int | tuple[int, ...]]:
+    number = r" *-?[0-9]{1,18} *"
+    found = re.fullmatch(rf"([^=]+)=(?:({number})| *\[({number}(?:,{number})*)\] *)", text)
+    if not found:
+        raise argparse.ArgumentTypeError("write NAME=VALUE, with a whole number or a list of them")
+    name = normalize("NFC", found[1].strip())
+    return name, int(found[2]) if found[2] else tuple(map(int, found[3].split(",")))
+
+
+def _limit(text: str) -> int:
+    if text != "all" and not re.fullmatch("[0-9]{1,18}", text):
+        raise argparse.ArgumentTypeError("write a whole number, or `all`")
+    return _EVERYTHING if text == "all" else int(text)
+
+
+def limit(arguments: argparse.Namespace, default: int | None = None) -> int | None:
+    """How many items a list may have; None for all."""
+    if arguments.limit is None:
+        return default
+    return None if arguments.limit == _EVERYTHING else int(arguments.limit)
+
+
+def answer(
+    arguments: argparse.Namespace,
+    page: Callable[[], Iterable[Section]],
+    data: Callable[[], Mapping[str, Any]],
+) -> None:
+    if arguments.format == "json":
+        terminal.write_json(
+            data(), sys.maxsize if arguments.limit == _EVERYTHING else arguments.limit
+        )
+    else:
+        terminal.write_page(page())
+
+
+def sound_document(arguments: argparse.Namespace, path: str) -> Document:
+    source = read_source(path, arguments.source_format)
+    document = read_document(source.text, source.path, source.format, dict(arguments.set))
+    if not document.is_sound:
+        from pgmdsl.lint.engine import structural_errors
+        from pgmdsl.render.excerpts import excerpt
+
+        errors, lines, paint = (
+            structural_errors(document),
+            Lines(source.text),
+            terminal.paint_for(sys.stderr),
+        )
+        for error in errors[:MOST_DIAGNOSTICS]:
+            terminal.write_lines([*excerpt(error, source.path, lines, paint), ""], sys.stderr)
+        found = counted(len(errors), "structural error")
+        raise PgmError(f"{source.path} has {found}, and a missing edge could change any answer")
+    return document
+
+
+def load(arguments: argparse.Namespace) -> tuple[Document, Analyzer]:
+    document = sound_document(arguments, arguments.file)
+    refuse_unknown_constants(dict(arguments.set), document.model.known_constants)
+    _KEPT.append(document)
+    return document, Analyzer(document.model)
+
+
+# Holds each model until the process ends, which is quicker than freeing it.
+_KEPT: list[Document] = []

@@ -1,0 +1,34 @@
+import argparse
+
+from pgmdsl.analysis.asking import ask
+from pgmdsl.cli import options
+from pgmdsl.render import query
+
+_PATHS = 5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+    help = 'such as "a ⊥ b | c" or "a _|_ b, c"; "a ⊥ b | ?" finds a smallest separator'
+    parser.add_argument("statement", metavar="STATEMENT", help=help)
+    parser.add_argument("--moral", action="store_true", help="ask the moral graph")
+    parser.add_argument("--testable", action="store_true", help="for `?`: use no latent variable")
+    options.add_output(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _, analyzer = options.load(arguments)
+    most = options.limit(arguments, _PATHS)
+    answer = ask(
+        analyzer,
+        arguments.statement,
+        arguments.moral,
+        arguments.testable,
+        10_000 if most is None else most,
+    )
+    options.answer(
+        arguments,
+        lambda: query.sections(analyzer, answer.explanation, answer.is_search, most is None),
+        lambda: query.data(analyzer, answer.explanation, answer.is_search),
+    )
+    return 0 if answer.is_yes else 1

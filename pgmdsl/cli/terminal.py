@@ -1,0 +1,77 @@
+"""Standard output and standard error."""
+
+import codecs
+import io
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any, TextIO
+
+from pgmdsl.render.layout import Paint, Section, ansi, as_text, unpainted
+from pgmdsl.wording import printable
+
+_IN_ASCII = {"⊥": "_|_", "→": "->", "←": "<-", "—": "--", "…": "...", "×": "x", "∏": "prod"}
+_IN_ASCII |= {"∝": "oc", "≤": "<=", "ψ": "psi"}
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    missing = error.object[error.start : error.end]
+    return "".join(_IN_ASCII.get(c) or ascii(c)[1:-1] for c in missing), error.end
+
+
+def prepare_streams() -> None:
+    """What a terminal's encoding lacks is spelt out in ASCII."""
+    codecs.register_error("spell-out", _spell_out)
+    for name in "stdout", "stderr":
+        stream = getattr(sys, name)
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spell-out")
+        elif stream is None:
+            setattr(sys, name, io.StringIO())
+
+
+def paint_for(stream: TextIO) -> Paint:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not stream.isatty()
+    return unpainted if is_plain else ansi
+
+
+def write_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
+    rest, size = iter(lines), 1
+    # The first lines of a slow listing appear at once, and later ones in larger writes.
+    while batch := list(islice(rest, size)):
+        (stream or sys.stdout).write("\n".join(batch) + "\n")
+        size = min(size + 1, 500)
+
+
+def write_page(sections: Iterable[Section]) -> None:
+    write_lines(as_text(sections, paint_for(sys.stdout)))
+
+
+def write_document(chunks: Iterable[str]) -> None:
+    """For what a program will read: UTF-8 with its line ends as they are, whatever the terminal."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    sys.stdout.writelines(chunks)
+
+
+def write_json(data: Mapping[str, Any], limit: int | None = None) -> None:
+    from pgmdsl.render.streaming import chunks
+
+    write_document(chunks(data, limit))
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def complain(error: Exception) -> None:
+    print(f"{paint_for(sys.stderr)('error', 'error')}: {printable(str(error))}", file=sys.stderr)
+
+
+def show_progress(done: int, total: int) -> None:
+    """On a terminal only; the line is wiped when the work is done."""
+    if sys.stderr.isatty():
+        line = f"searching: {100 * done // total}%" if done < total else ""
+        print(f"\r{line:<20}\r", end="", file=sys.stderr, flush=True)

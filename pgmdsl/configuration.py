@@ -1,0 +1,91 @@
+"""Finds a file's settings, and the models under a folder."""
+
+import os
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.lint.settings import Settings, read_settings
+
+_SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "venv"})
+
+
+class Configuration:
+    """Reads each settings file once."""
+
+    def __init__(self) -> None:
+        self._by_folder: dict[str, Settings] = {}
+
+    def settings_for(self, path: str) -> Settings:
+        """From the nearest `pgmdsl.toml`, or `pyproject.toml` with a `[tool.pgmdsl]` table."""
+        return self._in_folder(os.path.dirname(os.path.abspath(path)))
+
+    def _in_folder(self, folder: str) -> Settings:
+        if folder not in self._by_folder:
+            parent = os.path.dirname(folder)
+            found = _read(folder, "pgmdsl.toml") or _read(folder, "pyproject.toml")
+            self._by_folder[folder] = found or (
+                Settings() if parent == folder else self._in_folder(parent)
+            )
+        return self._by_folder[folder]
+
+    def is_excluded(self, path: str) -> bool:
+        """A pattern matches a file or a folder above it: by path or, with no slash, by name."""
+        settings = self.settings_for(path)
+        if not settings.exclude:
+            return False
+        parts = os.path.relpath(os.path.abspath(path), settings.root).split(os.sep)
+        paths = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+        return any(
+            fnmatchcase(candidate, spelling)
+            for pattern in (pattern.removeprefix("./").rstrip("/") for pattern in settings.exclude)
+            for spelling in (pattern, pattern.replace("**/", ""))
+            for candidate in (paths if "/" in pattern else parts)
+        )
+
+    def models(self, paths: list[str], force_exclude: bool = False) -> Iterator[str]:
+        """Each file that is named, and the `.pgm` files under each folder."""
+        for path in dict.fromkeys(paths or ["."]):
+            if os.path.isdir(path):
+                yield from self._walk(path)
+            elif not (force_exclude and self.is_excluded(path)):
+                yield path
+
+    def _walk(self, top: str) -> Iterator[str]:
+        def refuse(error: OSError) -> None:
+            raise PgmError(f"cannot read {error.filename}: {error.strerror}")
+
+        for folder, folders, files in os.walk(top, onerror=refuse):
+            folders[:] = sorted(f for f in folders if f[0] != "." and f not in _SKIPPED_FOLDERS)
+            for name in sorted(files):
+                path = os.path.normpath(os.path.join(folder, name))
+                if (
+                    name.lower().endswith(".pgm")
+                    and os.path.isfile(path)
+                    and not self.is_excluded(path)
+                ):
+                    yield path
+
+
+def _read(folder: str, name: str) -> Settings | None:
+    path = os.path.join(folder, name)
+    if not os.path.isfile(path):
+        return None
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read()
+        if name == "pyproject.toml" and "pgmdsl" not in text:
+            return None
+        import tomllib
+
+        table = tomllib.loads(text)
+        tool = table.get("tool")
+        if name == "pyproject.toml" or (isinstance(tool, dict) and len(table) == 1):
+            if not isinstance(tool, dict) or "pgmdsl" not in tool:
+                return None
+            table = tool["pgmdsl"]
+        if not isinstance(table, dict):
+            raise PgmError("`tool.pgmdsl` is a table")
+        return read_settings(table, folder)
+    except (OSError, ValueError) as error:
+        raise PgmError(f"{path}: {error}") from None

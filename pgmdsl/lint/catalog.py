@@ -1,0 +1,76 @@
+"""Every rule and its severity. A rule's module is imported only when it is needed."""
+
+from importlib import import_module
+from types import ModuleType
+
+from pgmdsl.diagnostics import PgmError, Severity
+from pgmdsl.wording import did_you_mean
+
+RULES: dict[str, Severity] = {
+    "syntax": "error",
+    "undefined-variable": "error",
+    "duplicate-factor": "error",
+    "cycle": "error",
+    "repeated-argument": "error",
+    "joint-mismatch": "error",
+    "unbound-index": "error",
+    "bad-declaration": "error",
+    "too-large": "error",
+    "bad-assertion": "error",
+    "failed-assertion": "error",
+    "bad-table": "error",
+    "many-parents": "warning",
+    "similar-names": "warning",
+    "unused": "warning",
+    "moral-loss": "hint",
+    "explaining-away": "hint",
+    "large-clique": "hint",
+    "idle-parent": "hint",
+    "zero-entry": "hint",
+    "isolated-variable": "hint",
+    "no-independence": "hint",
+}
+
+# These leave the graph unknown, so they cannot be suppressed, ignored or softened.
+STRUCTURAL = tuple(RULES)[: tuple(RULES).index("bad-assertion")]
+
+
+def known_code(code: str) -> str:
+    if code not in RULES:
+        raise PgmError(f"there is no rule `{code}`{did_you_mean(code, list(RULES))}")
+    return code
+
+
+def rule_module(code: str) -> ModuleType:
+    return import_module(f"pgmdsl.lint.rules.{known_code(code).replace('-', '_')}")
+
+
+def summary(code: str) -> str:
+    return explanation(code).partition("\n")[0]
+
+
+def explanation(code: str) -> str:
+    """In Markdown."""
+    return (rule_module(code).__doc__ or "").strip()
+
+
+def page(code: str) -> str:
+    kind = RULES[known_code(code)] + (", structural" if code in STRUCTURAL else "")
+    return f"## {code}\n\n*{kind}.* {explanation(code)}\n"
+
+
+def reference() -> str:
+    """The whole of docs/rules.md."""
+    rows = [f"| [`{code}`](#{code}) | {RULES[code]} | {summary(code)} |" for code in RULES]
+    return "\n".join(
+        [
+            "# Rules\n",
+            "This page is the output of `pgmdsl rule --all`. A structural error leaves the graph",
+            "unknown: it stops every question, and cannot be suppressed. Hints never fail a run.",
+            "[Linting](linting.md) covers settings, suppression and fixes.\n",
+            "| rule | severity | finds |\n|---|---|---|",
+            *rows,
+            "",
+            *map(page, RULES),
+        ]
+    )

@@ -1,0 +1,72 @@
+"""What the rules share about one document."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.diagnostics import Diagnostic, Edit, Fault, Lines, Span
+from pgmdsl.document import Document
+from pgmdsl.lint.settings import Settings
+from pgmdsl.model.tables import Axis, Grid, Table, check_sums, fill
+
+Kind = TypeVar("Kind")
+
+
+class CheckedTable(NamedTuple):
+    table: Table
+    axes: list[Axis]
+    grid: Grid
+
+
+class Context:
+    def __init__(self, document: Document, settings: Settings) -> None:
+        self.document, self.settings, self.model = document, settings, document.model
+        self.analyzer = Analyzer(document.model)
+        self.notation = self.analyzer.notation
+
+    def findings(self, kind: type[Kind]) -> Iterator[Kind]:
+        built = self.document.built
+        return (finding for finding in built.structural + built.other if isinstance(finding, kind))
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.document.text)
+
+    def typed(self, span: Span) -> str:
+        return self.document.text[span.start : span.end]
+
+    @property
+    def is_fixable(self) -> bool:
+        """Fixes are written in the .pgm language."""
+        return self.document.parsed is not None
+
+    def insertion(self, line: int, statement: str) -> Edit:
+        """Adds a statement before a line."""
+        start = self.lines.starts[line]
+        return Edit(Span(start, start), statement + self.lines.newline)
+
+    def removal(self, span: Span) -> Edit:
+        """Removes some text with the spaces before it, and its line if nothing else is on it."""
+        line, column = self.lines.locate(span.start)
+        before = self.lines[line][:column]
+        if before.strip() or self.document.text[span.end : self.lines.end_of(line)].strip():
+            return Edit(Span(span.start - len(before) + len(before.rstrip()), span.end), "")
+        return Edit(Span(self.lines.starts[line], max(self.lines.end_of(line), span.end)), "")
+
+    @cached_property
+    def tables(self) -> list[CheckedTable | Diagnostic]:
+        """Each table, once for each combination of domains among its instances; or its fault."""
+        found: list[CheckedTable | Diagnostic] = []
+        model = self.model
+        for table in model.tables:
+            alike = {tuple(map(model.domain, axes)): axes for axes in reversed(table.instances)}
+            try:
+                for numbers in alike.values():
+                    axes = [Axis(self.notation.variable(v), model.domain(v)) for v in numbers]
+                    grid = fill(table, axes)
+                    check_sums(table, axes, grid)
+                    found.append(CheckedTable(table, axes, grid))
+            except Fault as fault:
+                found.append(fault.diagnostic)
+        return found

@@ -1,0 +1,55 @@
+"""Runs the rules."""
+
+from collections.abc import Iterable, Iterator
+
+from pgmdsl.diagnostics import Diagnostic, Edit, Fix, Span
+from pgmdsl.document import Document
+from pgmdsl.lint.catalog import RULES, STRUCTURAL, rule_module
+from pgmdsl.lint.context import Context
+from pgmdsl.lint.settings import Settings
+from pgmdsl.lint.suppression import Suppressions
+
+_WORDED_BY_RULES = ("undefined-variable", "duplicate-factor", "cycle", "repeated-argument")
+_OPTIONAL = [code for code in RULES if code not in STRUCTURAL and code != "bad-assertion"]
+
+
+def diagnose(document: Document, settings: Settings) -> list[Diagnostic]:
+    """In order of position. A structural error suspends every rule that reads the graph."""
+    context = Context(document, settings)
+    codes = [*_WORDED_BY_RULES, *(_OPTIONAL if document.is_sound else ["similar-names"])]
+    suppressions = Suppressions(context)
+    found = [
+        d for d in _run(context, codes) if settings.is_on(d.code) and not suppressions.hides(d)
+    ]
+    if document.is_sound and settings.is_on("unused"):
+        found += suppressions.unused()
+    return _in_order(d._replace(severity=settings.severity[d.code]) for d in found)
+
+
+def structural_errors(document: Document) -> list[Diagnostic]:
+    """Why a document cannot be asked questions."""
+    only = document._replace(built=document.built._replace(other=[]))
+    return _in_order(_run(Context(only, Settings()), _WORDED_BY_RULES))
+
+
+def _run(context: Context, codes: Iterable[str]) -> Iterator[Diagnostic]:
+    for diagnostic in context.findings(Diagnostic):
+        yield diagnostic._replace(
+            fixes=tuple(_with_line_ends(context, f) for f in diagnostic.fixes)
+        )
+    for code in filter(context.settings.is_on, codes):
+        yield from rule_module(code).check(context)
+
+
+def _with_line_ends(context: Context, fix: Fix) -> Fix:
+    newline = context.lines.newline
+    return fix._replace(edits=tuple(Edit(s, text.replace("\n", newline)) for s, text in fix.edits))
+
+
+def _in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    distinct: dict[tuple[str, str, Span | None], Diagnostic] = {}
+    for diagnostic in sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start):
+        # One `let` mends every use of a size.
+        place = None if diagnostic.code == "unbound-index" and diagnostic.fixes else diagnostic.span
+        distinct.setdefault((diagnostic.code, diagnostic.message, place), diagnostic)
+    return list(distinct.values())

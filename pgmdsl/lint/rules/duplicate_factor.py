@@ -1,0 +1,56 @@
+"""A variable has two conditionals.
+
+A product of conditionals is a distribution only if each variable is the head of exactly one. Put
+all of a variable's parents in one factor. The safe fix removes an exact copy on a line of its own.
+
+```pgm
+P(a) P(b) P(c | a) P(c | b)
+```
+
+```pgm
+P(a) P(b) P(c | a, b)
+```
+"""
+
+import re
+from collections.abc import Iterator
+
+from pgmdsl.diagnostics import Diagnostic, Fix, Label
+from pgmdsl.lint.context import Context
+from pgmdsl.model.factors import Factor
+from pgmdsl.model.findings import Duplicate, when
+
+
+def check(context: Context) -> Iterator[Diagnostic]:
+    for variable, first, second in context.findings(Duplicate):
+        name, span = context.model.name(variable), second.site.span
+        if first is second:
+            help = "a head in a loop must use every index that its factor uses"
+            message = f"this factor defines {name} more than once"
+            yield Diagnostic("duplicate-factor", message, span, help)
+            continue
+        yield Diagnostic(
+            "duplicate-factor",
+            f"{name} has two conditionals{_where(second, variable)}",
+            span,
+            "keep one, with all the parents",
+            "the second",
+            (Label(first.site.span, f"the first{_where(first, variable)}"),),
+            fixes=_fixes(context, first, second),
+        )
+
+
+def _where(factor: Factor, variable: int) -> str:
+    place = factor.find(variable, range(factor.heads))
+    return when(factor.instance(place[1])) if place else ""
+
+
+def _fixes(context: Context, first: Factor, second: Factor) -> tuple[Fix, ...]:
+    """Only a copy on a line of its own can go without touching anything else."""
+    span = second.site.span
+    line = context.lines[context.lines.locate(span.start)[0]]
+    is_alone = re.split("[#＃]", line)[0].strip() == context.typed(span)
+    is_copy = not first.counters and context.typed(first.site.span) == context.typed(span)
+    if is_alone and is_copy and context.is_fixable:
+        return (Fix("remove the copy", (context.removal(span),), is_safe=True),)
+    return ()

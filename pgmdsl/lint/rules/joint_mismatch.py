@@ -1,0 +1,13 @@
+"""The two sides of an equation name different variables.
+
+A left-hand side is optional. If there is one, it lists exactly the variables that its right-hand
+side defines, which catches a factor that was lost in copying.
+
+```pgm
+P(a, b, c) = P(a) P(b | a)
+```
+
+```pgm
+P(a, b, c) = P(a) P(b | a) P(c | b)
+```
+"""

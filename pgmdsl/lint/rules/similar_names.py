@@ -1,0 +1,58 @@
+"""Two different variables look like one.
+
+`x1` is not `x_1`, and Latin, Greek and Cyrillic have letters that look alike. Potentials define
+their arguments, so there such a slip makes a new variable with no error.
+
+```pgm
+ψ(x_1, x_2) ψ(x1, x_3)
+```
+
+```pgm
+ψ(x_1, x_2) ψ(x_1, x_3)
+```
+"""
+
+import re
+from collections.abc import Iterator
+from unicodedata import name as character_name
+from unicodedata import normalize
+
+from pgmdsl.diagnostics import Diagnostic, Label
+from pgmdsl.lint.context import Context
+from pgmdsl.model.variables import Variables
+
+_AS_LATIN = str.maketrans(
+    "аеорсухіѕјАВЕКМНОРСТХІЅЈ" + "ονΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeopcyxisjABEKMHOPCTXISJ" + "ovABEZHIKMNOPTYX"
+)
+_GLUED = re.compile(r"(.*[^0-9_])([0-9]+)")
+
+
+def check(context: Context) -> Iterator[Diagnostic]:
+    model = context.model
+    for pair in _pairs(model.variables):
+        first, second = sorted(pair, key=model.span_of)
+        names = model.name(first), model.name(second)
+        help = "if they are one variable, spell them alike"
+        if not all(map(str.isascii, names)) and len(names[0]) == len(names[1]):
+            letters = next(pair for pair in zip(*names) if pair[0] != pair[1])
+            help = " and ".join(character_name(c, "?").lower() for c in letters) + " look alike"
+        yield Diagnostic(
+            "similar-names",
+            f"{names[1]} and {names[0]} are different variables",
+            model.span_of(second),
+            help,
+            related=(Label(model.span_of(first), f"{names[0]} is defined here"),),
+        )
+
+
+def _pairs(variables: Variables) -> Iterator[tuple[int, int]]:
+    looks: dict[str, int] = {}
+    for shape, members in variables.members.items():
+        first = next(iter(members.values()))
+        look = shape if shape.isascii() else normalize("NFKC", shape).translate(_AS_LATIN)
+        if looks.setdefault(look, first) != first:
+            yield looks[look], first
+        if variables.families and () in members and (glued := _GLUED.fullmatch(shape % ())):
+            twin = variables.find(f"{glued[1]}_{glued[2]}")
+            if twin is not None:
+                yield first, twin

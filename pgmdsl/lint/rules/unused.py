@@ -1,0 +1,49 @@
+"""Nothing uses an index, a constant, an input or a suppression.
+
+A factor repeats only over the indices that it uses, so a product over the wrong letter gives one
+variable where many were meant. The safe fixes remove an unused `let`, `input` or `# noqa`.
+
+```pgm
+p(μ) ∏_{i=1}^5 p(x_n | μ)
+```
+
+```pgm
+p(μ) ∏_{n=1}^5 p(x_n | μ)
+```
+"""
+
+import re
+from collections.abc import Iterator
+
+from pgmdsl.diagnostics import Diagnostic, Fix, Span
+from pgmdsl.lint.context import Context
+from pgmdsl.model.findings import Unused
+
+_HELP = {
+    "index": "so nothing repeats over it; use it as `x_{0}`, `x_{{{0},j}}` or `x[{0}]`",
+    "constant": "",
+    "input": "name it in a factor, or remove it",
+}
+
+
+def check(context: Context) -> Iterator[Diagnostic]:
+    for kind, name, span in context.findings(Unused):
+        message = f"nothing uses the {kind} `{name}`"
+        yield Diagnostic(
+            "unused", message, span, _HELP[kind].format(name), fixes=_fixes(context, span)
+        )
+
+
+def _fixes(context: Context, name: Span) -> tuple[Fix, ...]:
+    """Remove a one-line statement that declares only this name, if it is named nowhere else."""
+    line = context.lines.locate(name.start)[0]
+    word = re.escape(context.typed(name))
+    whole = rf"\s*((?:input\s+{word}|let\s+{word}\s*=\s*(?:\[[^][#]*\]|[\w +*/%-]*\w)))\s*(?:#.*)?"
+    found = re.fullmatch(whole, context.lines[line])
+    if not found or (
+        found[1].startswith("input") and len(re.findall(rf"\b{word}\b", context.document.text)) > 1
+    ):
+        return ()
+    start = context.lines.starts[line]
+    edit = context.removal(Span(start + found.start(1), start + found.end(1)))
+    return (Fix("remove it", (edit,), is_safe=True),)

@@ -1,0 +1,88 @@
+"""V-structures and moral edges: one by one, or for each written factor of an indexed model."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.collisions import Collision
+from pgmdsl.analysis.moralization import lost_statement
+from pgmdsl.graph.colliders import v_structures
+from pgmdsl.graph.paths import openers
+from pgmdsl.model.factors import Written
+from pgmdsl.render.layout import Row, cut
+from pgmdsl.render.remarks import MOST_NAMES
+from pgmdsl.wording import counted, some
+
+_DESCENDANTS_SHOWN = 2
+
+
+def written_terms(analyzer: Analyzer, collision: Collision) -> tuple[str, str, str]:
+    """Parent, collider and parent, in the author's indices where they stand for many."""
+    factor, columns, total, _, _, example = collision
+    notation = analyzer.notation
+    if total == 1 or not isinstance(factor.site, Written):
+        one, child, other = map(notation.variable, example)
+        return (one, child, other) if total == 1 else (one, child, f"{other}, and so on")
+    terms = list(map(notation.term, factor.site.terms))
+    heads = ", ".join(terms[: factor.heads])
+    if columns is None:
+        return "a parent", heads, "another"
+    one, other = (terms[column] for column in columns)
+    return one, heads, other if one != other else f"another of {other}"
+
+
+def v_structure_rows(
+    analyzer: Analyzer, found: Sequence[Collision], most: int | None
+) -> Iterator[Row]:
+    """Each, beside the observation that brings explaining away."""
+    observed = analyzer.model.observed
+    opener = openers(analyzer.graph, observed) if found else {}
+
+    def effect(triple: Sequence[int], collider: str, is_one: bool) -> str:
+        one, child, other = triple
+        if observed and (child not in opener or one in observed or other in observed):
+            return "no explaining away: " + (
+                "a cause is observed" if child in opener else "nothing here is observed"
+            )
+        if observed:
+            seen = collider if opener[child] == child else analyzer.notation.variable(opener[child])
+            return f"{seen} is observed, so each cause can explain it away"
+        below = analyzer.graph.children[child] if is_one else []
+        also = f" or {some(map(analyzer.notation.variable, below), _DESCENDANTS_SHOWN)}" * bool(
+            below
+        )
+        return f"seeing {collider}{also} couples them"
+
+    if analyzer.model.is_indexed:
+        rows: Iterator[Row] = (
+            (f"{one} → {child} ← {other}", f"×{c.total:,}", effect(c.example, child, c.total == 1))
+            for c in found
+            for one, child, other in [written_terms(analyzer, c)]
+        )
+        return cut(rows, most, len(found))
+    say = analyzer.notation.variable
+    rows = (
+        ("{} → {} ← {}".format(*map(say, triple)), effect(triple, say(triple[1]), True))
+        for triple in v_structures(analyzer.graph, range(analyzer.graph.size))
+    )
+    return cut(rows, most, sum(collision.total for collision in found))
+
+
+def family_edge_rows(
+    analyzer: Analyzer, found: Sequence[Collision], most: int | None
+) -> Iterator[Row]:
+    def row(collision: Collision) -> Row:
+        one, child, other = written_terms(analyzer, collision)
+        edges = collision.count_moral_edges(analyzer.graph)
+        lost = lost_statement(analyzer, *collision.example[::2]).text(
+            analyzer.notation.name, MOST_NAMES
+        )
+        size = "over a million edges" if edges is None else counted(edges, "edge")
+        return (
+            f"{one} — {other}",
+            size,
+            f"parents of {child}",
+            f"loses {lost}" + ", and so on" * (edges != 1),
+        )
+
+    return cut(map(row, islice(found, most and most + 1)), most, len(found))

@@ -1,0 +1,57 @@
+"""The answer to one question."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.evidence import Explanation, Path
+from pgmdsl.render.layout import Section
+from pgmdsl.render.remarks import conditions
+from pgmdsl.render.streaming import statement
+from pgmdsl.wording import counted
+
+
+def sections(
+    analyzer: Analyzer, found: Explanation, is_search: bool = False, is_whole: bool = False
+) -> Iterator[Section]:
+    say = analyzer.notation.name
+    title, _, summary = found.verdict(say).partition(": ")
+    lines = list(found.reasons(say, None) if is_whole else found.reasons(say))
+    if is_search and found:
+        size = len(found.statement.given)
+        lines.insert(0, f"a smallest separator has {counted(size, 'variable')}")
+    elif is_search:
+        title, summary = "no separator", f"{found.statement.text(say)} | ?"
+    if is_search and found.change:
+        lines.append(f"only latent variables could separate: {found.change.statement.text(say)}")
+    elif advice := found.advice(say):
+        is_proved = not found.change or found.change.is_smallest
+        lines.append(f"help: {advice}" + " (a smaller change may exist)" * (not is_proved))
+    yield Section(title, summary, [*lines, *conditions(analyzer)])
+
+
+def path_data(path: Path) -> dict[str, Any]:
+    return {"path": path.variables, "links": path.links}
+
+
+def data(analyzer: Analyzer, found: Explanation, is_search: bool = False) -> dict[str, Any]:
+    answer = {"independent": found.independent, **statement(found.statement)}
+    answer |= {"moral": found.in_moral, "inputs": analyzer.inputs}
+    if is_search:
+        answer["separator"] = found.statement.given if found else None
+    if found.open_path is None:
+        blocked = [
+            path_data(path) | {"blocker": path.blocker.variable, "role": path.blocker.role}
+            for path in found.blocked
+            if path.blocker
+        ]
+        return answer | {"blocked": blocked, "blocked_are_all": found.blocked_are_all}
+    steps = [
+        {"variable": step.variable, "role": step.role, "opened_by": step.opened_by}
+        for step in found.open_path.steps
+    ]
+    change = None
+    if found.change:
+        holding, added, removed, is_smallest = found.change
+        change = {"given": holding.given, "add": added, "remove": removed, "smallest": is_smallest}
+    return answer | path_data(found.open_path) | {"steps": steps, "change": change}
