@@ -1,18 +1,81 @@
-"""Other formats, to and from the one model. Each is imported only when it is used."""
+"""Other formats, to and from the one model. Each is imported only when it is used.
 
-from pgmdsl.diagnostics import PgmError
-from pgmdsl.model.factorization import Built
+A format's module has the format's name, and `read(text)`, `write(export)` or both.
+"""
 
-READABLE = ("pgm",)
+import os
+from importlib import import_module
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Fault, PgmError
+from pgmdsl.model.factorization import Built, Factorization
+
+READABLE = ("pgm", "bif", "xmlbif", "net", "xdsl", "uai", "dagitty", "modelstring", "dot")
+WRITABLE = (*READABLE, "latex", "mermaid", "tikz")
+GRAPHS = ("model", "moral", "factor", "triangulated")
+
+_EXTENSIONS = {f".{format}": format for format in WRITABLE} | {
+    ".bifxml": "xmlbif",
+    ".xbif": "xmlbif",
+    ".hugin": "net",
+    ".gv": "dot",
+    ".tex": "latex",
+    ".mmd": "mermaid",
+}
+
+
+class Converted(NamedTuple):
+    text: str
+    notes: list[str]  # what was renamed, left out or filled in
+
+
+def named_by(path: str) -> str | None:
+    """The format that a file's extension stands for, under any `.gz`."""
+    return _EXTENSIONS.get(os.path.splitext(path.lower().removesuffix(".gz"))[1])
 
 
 def detect(path: str, data: bytes) -> str:
-    return "pgm"
+    """The format to read a file in: by its name, or else by its first words, or else `pgm`."""
+    if (format := named_by(path)) in READABLE:
+        return str(format)
+    from pgmdsl.formats.detection import by_first_words
+
+    return by_first_words(data)
 
 
 def decode(format: str, data: bytes) -> str:
+    """UTF-8, unless the file itself declares another encoding."""
+    if format in ("xmlbif", "xdsl", "dot"):
+        from pgmdsl.formats.detection import decode_as_declared
+
+        return decode_as_declared(format, data)
     return data.decode("utf-8-sig")
 
 
 def read(format: str, text: str) -> Built:
-    raise PgmError(f"unknown format {format}")
+    """Whatever is wrong with the text comes back as findings."""
+    _require(format, READABLE, "read")
+    try:
+        built: Built = import_module(f"{__name__}.{format}").read(text)
+    except Fault as fault:
+        return Built(Factorization(), [fault.diagnostic], [])
+    return built
+
+
+def write(
+    format: str, model: Factorization, graph: str = "model", uniform: bool = False
+) -> Converted:
+    """A model with no structural errors, or one of its `GRAPHS`, in another format.
+
+    Raises `PgmError` if the format cannot hold it. With `uniform`, missing tables are filled in.
+    """
+    from pgmdsl.formats.export import Export
+
+    _require(format, WRITABLE, "write")
+    export = Export(model, format, graph, uniform)
+    return Converted(import_module(f"{__name__}.{format}").write(export), export.notes)
+
+
+def _require(format: str, known: tuple[str, ...], verb: str) -> None:
+    if format not in known:
+        raise PgmError(f"cannot {verb} the format `{format}`; choose from {', '.join(known)}")

@@ -1,0 +1,180 @@
+"""BIF. Every dialect is read; bnlearn's layout is written, which every reader takes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+from math import prod
+from typing import TYPE_CHECKING
+from unicodedata import normalize
+
+from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.formats.intake import Intake, several_heads, split_numbers, without_comments
+from pgmdsl.formats.parsing import Grammar, Node, names_in, span_of
+from pgmdsl.model.draft import Name
+from pgmdsl.model.factorization import Built
+from pgmdsl.model.loops import MOST_ARGUMENTS
+from pgmdsl.model.tables import Row
+from pgmdsl.model.variables import Domain
+from pgmdsl.wording import counted
+
+if TYPE_CHECKING:
+    from pgmdsl.formats.export import Export
+
+_GRAMMAR = Grammar(
+    "bif",
+    {
+        "_NETWORK": "`network`",
+        "_VARIABLE": "`variable`",
+        "_PROBABILITY": "`probability`",
+        "_PROPERTY": "`property`",
+        "_OPEN": "`{`",
+        "_CLOSE": "`}`",
+        "NAME": "a name",
+        "DISCRETE": "`type discrete [ 2 ] { yes, no };`",
+        "FAMILY": "`( child | parents )`",
+        "BODY": "numbers between `{` and `}`",
+        "ROW": "`(states) numbers;`",
+        "TABLE": "`table numbers;`",
+        "DEFAULT": "`default numbers;`",
+    },
+    {r"\{": "is a `}` missing, or the file cut short?", r"/\*": "this comment is never closed"},
+    starts=("start", "rows"),
+)
+_KEYWORDS = ("network", "variable", "probability", "property", "type", "discrete")
+
+_WORD = re.compile(r'"[^"]*"|[^\s,"|]+')
+_STATE = re.compile(r'"[^"]*"|[^\s,"]+')
+_PHRASE = re.compile(r'"[^"]*"|[^\s,"]+(?:[ \t]+[^\s,"]+)*')  # bnlearn leaves spaces unquoted
+_NOT_EMPTY = re.compile(r"\{\s*+(?:property\b[^;\r\n]*;\s*+)*+[^}]")
+
+
+def read(text: str) -> Built:
+    if "/" in text and ("//" in text or "/*" in text):
+        # A comment that is never closed stays, for the parser to refuse.
+        kept = r'"[^"\r\n]*"|/\*(?![\s\S]*?\*/)[\s\S]*'
+        text = without_comments(text, r"//[^\r\n]*|/\*[\s\S]*?\*/", kept)
+    draft, blocks = Intake(), _GRAMMAR.parse(text)
+    for block in blocks:
+        if block.data == "variable":
+            _declare(draft, *block.children)
+    for block in blocks:
+        if block.data == "probability":
+            _state_factor(draft, *block.children)
+    draft.expect_conditionals("`probability` block", has_end_mark=False)
+    return draft.finish()
+
+
+def _declare(draft: Intake, token: Node, *types: Node) -> None:
+    name, span = token.rstrip().strip('"'), span_of(token)
+    if len(types) != 1:
+        help = "write `type discrete [ 2 ] { yes, no };`"
+        raise Fault("syntax", f"{name} needs exactly one `type`", span, help)
+    states: list[str] | None = None
+    if types[0].type == "DISCRETE":
+        start, _, rest = types[0].partition("{")
+        size = start[start.index("[") + 1 : start.index("]")].strip()
+        states = _states(rest[: rest.rindex("}")], int(size[:18]))
+        if len(states) != int(size[:18]):
+            message = f"{name} should have {size[:18]} states, and lists {len(states)}"
+            draft.refuse(message, span_of(types[0]), code="bad-declaration")
+    draft.declare(name, span, states)
+
+
+def _states(text: str, count: int) -> list[str]:
+    """Commas and spaces both separate, unless only commas give the right count."""
+    if '"' not in text and len(bare := text.replace(",", " ").split()) == count:
+        return bare
+    words, phrases = _STATE.findall(text), _PHRASE.findall(text)
+    return [state.strip('"') for state in (phrases if len(phrases) == count else words)]
+
+
+def _state_factor(draft: Intake, family: Node, body: Node) -> None:
+    span = span_of(family)
+    start, inside = span.start + 1, family.rstrip()[1:-1]
+    before, bar, after = inside.partition("|")
+    if '"' in before:
+        before, bar, after = re.split(r'(\|)(?=(?:[^"]*"[^"]*")*+[^"]*\Z)|\Z', inside, maxsplit=1)
+    names = _names(draft, before, start)
+    if not names or (bar and len(names) > 1):
+        raise several_heads(span)
+    head, *parents = names + _names(draft, after, start + len(before) + 1)
+    numbers = partial(_rows, draft, head, parents, body) if _NOT_EMPTY.match(body) else None
+    draft.conditional(head, parents, span, numbers)
+
+
+def _names(draft: Intake, text: str, offset: int) -> list[Name]:
+    phrases = names_in(text, offset, _PHRASE)
+    if any((" " in name or "\t" in name) and name not in draft for name, _ in phrases):
+        return names_in(text, offset, _WORD)
+    return phrases
+
+
+def _rows(draft: Intake, head: Name, parents: Sequence[Name], body: Node) -> list[Row]:
+    offset, domains = body.start_pos + 1, [draft.domain(name) for name, _ in parents]
+    try:
+        tokens = _GRAMMAR.parse(body[1 : body.rindex("}")], "rows")
+    except Fault as fault:
+        start, end = fault.diagnostic.span
+        raise Fault("bad-table", str(fault), Span(offset + start, offset + end)) from None
+    rows = []
+    for token in tokens:
+        content = token.rstrip().rstrip("; \t\r\n")
+        span = Span(offset + token.start_pos, offset + token.start_pos + len(content))
+        if token.type == "ROW":
+            label, _, numbers = content[1:].rpartition(")")
+            states = _states(normalize("NFC", label), len(parents))
+            if len(states) != len(parents):
+                message = f"this row should start with {counted(len(parents), 'state')}"
+                raise Fault("bad-table", message, span, "one for each parent")
+            rows.append(Row(states, split_numbers(numbers), span))
+        elif token.type == "DEFAULT":
+            rows.append(Row(None, split_numbers(content.removeprefix("default")), span))
+        else:
+            flat = split_numbers(content.removeprefix("table"))
+            rows.append(Row((), _head_fastest(flat, draft.domain(head[0]).size or 1), span))
+    return list(_without_wildcards(rows, domains)) if "*" in body else rows
+
+
+def _head_fastest(numbers: list[str], width: int) -> list[str]:
+    """BIF alone has the head change slowest."""
+    height, extra = divmod(len(numbers), width)
+    return numbers if extra else [text for row in range(height) for text in numbers[row::height]]
+
+
+def _without_wildcards(rows: Sequence[Row], domains: Sequence[Domain]) -> Iterator[Row]:
+    """pyAgrum's `*` stands for every state, and a later row replaces an earlier one."""
+    labelled: dict[tuple[str, ...], Row] = {}
+    total = 0
+    for row in rows:
+        if not row.states:
+            yield row
+            continue
+        choices = [
+            domain.states if state == "*" and state not in domain.names else [state]
+            for state, domain in zip(row.states, domains)
+        ]
+        if (total := total + prod(map(len, choices))) > MOST_ARGUMENTS:
+            raise Fault("bad-table", f"`*` stands for over {MOST_ARGUMENTS:,} rows", row.span)
+        labelled.update(dict.fromkeys(product(*choices), row))
+    yield from (row._replace(states=states) for states, row in labelled.items())
+
+
+def write(export: "Export") -> str:
+    tables = export.conditional_tables()
+    # pgmpy takes any word that starts with `table` or `default` for that keyword.
+    reserved = rf"(?!(?:{'|'.join(_KEYWORDS)})\Z|table|default)"
+    names = export.names(reserved + r"[A-Za-z_][A-Za-z0-9_]*")
+    states = export.states(reserved + r"[A-Za-z_][A-Za-z0-9_]*|0|[1-9][0-9]{0,8}")
+    lines = ["network unknown {", "}"]
+    for name, own in zip(names, states):
+        listed = f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};"
+        lines += [f"variable {name} {{", listed, "}"]
+    for (*parents, head), rows in tables:
+        given = " | " * bool(parents) + ", ".join(names[parent] for parent in parents)
+        lines.append(f"probability ( {names[head]}{given} ) {{")
+        for label, row in zip(product(*(states[parent] for parent in parents)), rows):
+            start = f"({', '.join(label)})" if parents else "table"
+            lines.append(f"  {start} {', '.join(row)};")
+        lines.append("}")
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,105 @@
+"""The numbers that an export writes: as they were typed, or worked out exactly from those."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from math import fsum, prod
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Fault, PgmError
+from pgmdsl.graph.graph import Scope
+from pgmdsl.model.factorization import Factorization
+from pgmdsl.model.loops import MOST_ARGUMENTS
+from pgmdsl.model.tables import Axis, Grid, Table, check_sums, fill, number
+
+Rows = Sequence[Sequence[str]]
+
+_PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+
+
+class Filled(NamedTuple):
+    axes: Scope  # parents, then the head. The last changes fastest, along each row.
+    rows: Rows
+
+
+def decimal(text: str) -> str:
+    """The same number with no sign, exponent, slash or bare point, as every reader takes it."""
+    if _PLAIN.fullmatch(text):
+        return text
+    value = abs(number(text))
+    return format(Decimal(repr(value) if "/" in text or not value else text), "f")
+
+
+class Cells:
+    """Reads a table once, however many instances share it."""
+
+    def __init__(self, model: Factorization) -> None:
+        self._model = model
+        self._grids: dict[object, Grid] = {}
+
+    def size(self, axes: Scope) -> int:
+        """Exact only up to the limit on an export."""
+        size = 1
+        for axis in axes:
+            size = min(size * (self._model.domain(axis).size or 1), MOST_ARGUMENTS + 1)
+        return size
+
+    def label(self, heads: Scope, rest: Scope) -> str:
+        from pgmdsl.model.notation import Notation
+
+        return Notation(self._model).call("P" if heads else "ψ", heads, rest)
+
+    def _axes(self, axes: Scope) -> list[Axis]:
+        return [Axis(self._model.name(axis), self._model.domain(axis)) for axis in axes]
+
+    def _grid(self, table: Table, axes: Scope) -> Grid:
+        key = id(table), *map(self._model.domain, axes)
+        if key not in self._grids:
+            split = len(axes) - table.heads
+            try:
+                if len(set(axes)) < len(axes):
+                    raise Fault("bad-table", "it names a variable twice", table.span)
+                self._grids[key] = grid = fill(table, self._axes(axes))
+                check_sums(table._replace(heads=0), self._axes(axes), grid)
+            except Fault as fault:
+                raise PgmError(
+                    f"the table of {self.label(axes[split:], axes[:split])} cannot be written: "
+                    f"{fault}; `pgmdsl check` shows where"
+                ) from None
+        return self._grids[key]
+
+    def written(self, table: Table, axes: Scope) -> Rows:
+        return self._grid(table, axes).rows
+
+    def wrong_sum(self, table: Table, axes: Scope, heads: int) -> str:
+        """What keeps the rows from being distributions, or nothing."""
+        try:
+            check_sums(table._replace(heads=heads), self._axes(axes), self._grid(table, axes))
+        except Fault as fault:
+            return f"in {self.label(axes[-heads:], axes[:-heads])}, {fault}"
+        return ""
+
+    def uniform(self, heads: Scope, rest: Scope) -> Rows:
+        width = self.size(heads or rest[-1:])
+        row = [decimal(f"1/{width}") if heads else "1"] * width
+        return [row] * self.size(rest if heads else rest[:-1])
+
+    def by_chain_rule(self, joint: Filled, heads: int, may_invent: bool) -> Iterator[Filled]:
+        """A table of several heads, as one table for each given those before it."""
+        values = [number(text) for row in joint.rows for text in row]
+        for end in range(len(joint.axes) - heads + 1, len(joint.axes) + 1):
+            axes = joint.axes[:end]
+            width, block = self.size(axes[-1:]), prod(self.size((a,)) for a in joint.axes[end:])
+            sums = [fsum(values[at : at + block]) for at in range(0, len(values), block)]
+            rows: list[Sequence[str]] = []
+            for row in (sums[at : at + width] for at in range(0, len(sums), width)):
+                if total := fsum(row):
+                    rows.append([decimal(f"{value / total:.15g}") for value in row])
+                elif may_invent:
+                    rows += self.uniform(axes[-1:], ())
+                else:
+                    raise PgmError(
+                        f"zeros in a joint table leave a row of {self.label(axes[-1:], axes[:-1])} "
+                        "undefined; `--uniform` fills it in"
+                    )
+            yield Filled(axes, rows)

@@ -1,0 +1,26 @@
+"""The graph as a Mermaid flowchart, which GitHub and many wikis draw."""
+
+import re
+
+from pgmdsl.formats.export import Export
+
+_STYLES = {"latent": "stroke-dasharray:4 3", "observed": "fill:#ccc,color:#000"}
+
+
+def write(export: Export) -> str:
+    export.show_factors()
+    export.require("directed", "undirected", "mixed")
+    export.keep_only("marks")
+    lines = ["flowchart TD"]
+    for node, name in enumerate(export.labels):
+        # Anything else could be read as HTML, Markdown or the end of the label.
+        label = re.sub(r"[^\w .,]|(?<![^\W_])_|_(?![^\W_])", lambda c: f"#{ord(c[0])};", name)
+        lines.append(
+            f'  n{node}["{label}"]' if node in export.factor_nodes else f'  n{node}(["{label}"])'
+        )
+    lines += (f"  n{a} {'-->' if link == '->' else '---'} n{b}" for a, link, b in export.edges())
+    for role, style in _STYLES.items():
+        if marked := sorted(getattr(export.model, role)):
+            lines.append(f"  classDef {role} {style}")
+            lines.append(f"  class {','.join(f'n{node}' for node in marked)} {role}")
+    return "\n".join(lines) + "\n"

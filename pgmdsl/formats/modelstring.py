@@ -1,0 +1,33 @@
+"""bnlearn's model strings: `[A][B][C|A:B]`."""
+
+from typing import TYPE_CHECKING
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.formats.intake import Intake
+from pgmdsl.formats.parsing import Grammar, span_of
+from pgmdsl.model.factorization import Built
+
+if TYPE_CHECKING:
+    from pgmdsl.formats.export import Export
+
+_GRAMMAR = Grammar("modelstring", {"NAME": "a name"})
+
+
+def read(text: str) -> Built:
+    draft = Intake()
+    for node in _GRAMMAR.parse(text):
+        head, *parents = names = [(str(name), span_of(name)) for name in node.children]
+        draft.variable(*head)
+        draft.conditional(head, parents, Span(head[1].start - 1, names[-1][1].end + 1))
+    return draft.finish()
+
+
+def write(export: "Export") -> str:
+    export.require("directed")
+    export.keep_only()
+    names, model = export.names(r"[^\[\]|:\x00-\x1f]+"), export.model
+    brackets = (
+        f"[{names[v]}{'|' * bool(model.parents[v])}{':'.join(names[p] for p in model.parents[v])}]"
+        for v in model.order
+    )
+    return "".join(brackets) + "\n"

@@ -1,0 +1,70 @@
+"""A model's factors one by one, each with its table: loops unrolled, parents before children."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.graph.graph import Scope
+from pgmdsl.model.factorization import Factorization
+from pgmdsl.model.factors import Factor, flatten
+from pgmdsl.model.tables import Table
+
+
+class Part(NamedTuple):
+    """One instance of a written factor. An input's number is negative."""
+
+    heads: Scope  # none in a potential
+    rest: Scope  # in the order of the table's axes, if there is a table
+    inputs: Scope  # those that are not among the table's axes
+    table: Table | None
+    factor: Factor
+    row: int
+
+    @property
+    def axes(self) -> Scope:
+        return self.rest + self.heads
+
+
+def _key(heads: Scope, rest: Scope) -> tuple[frozenset[int], frozenset[int]]:
+    return frozenset(heads), frozenset(number for number in rest if number >= 0)
+
+
+def parts_of(model: Factorization) -> list[Part]:
+    """In topological order, with each potential after the conditionals of its arguments."""
+    tables: dict[object, list[tuple[Table, Scope, Scope]]] = {}
+    for table in reversed(model.tables):
+        for axes in reversed(table.instances):
+            split = len(axes) - table.heads
+            heads, rest = axes[split:], axes[:split]
+            tables.setdefault(_key(heads, rest), []).append((table, heads, rest))
+    parts = []
+    for part in chain.from_iterable(map(_instances, model.factors)):
+        # A prior may have been written, with its table, as a potential.
+        if tables and (
+            found := tables.get(_key(part.heads, part.rest))
+            or (not part.rest and tables.get(_key((), part.heads)))
+        ):
+            table, heads, rest = found.pop()
+            inputs = tuple(number for number in part.inputs if number not in rest)
+            part = Part(heads, rest, inputs, table, part.factor, part.row)
+        parts.append(part)
+    for _, heads, rest in chain.from_iterable(tables.values()):
+        raise PgmError(f"the table of {', '.join(map(model.name, heads + rest))} fits no factor")
+    rank = {variable: place for place, variable in enumerate(model.order)}
+
+    def place(part: Part) -> int:
+        if part.heads:
+            return min(rank[head] for head in part.heads)
+        return len(rank) if any(v >= 0 and model.conditional_of[v] for v in part.rest) else -1
+
+    return sorted(parts, key=place)
+
+
+def _instances(factor: Factor) -> Iterator[Part]:
+    heads = flatten(factor.columns[: factor.heads], factor.is_ragged)
+    rest = flatten(factor.columns[factor.heads :], factor.is_ragged)
+    instances = zip(range(len(factor)), heads, rest, flatten(factor.inputs, True))
+    for row, first, others, inputs in instances:
+        if first or (others and not factor.heads):
+            yield Part(first, others, tuple(dict.fromkeys(inputs)), None, factor, row)

@@ -1,0 +1,129 @@
+"""The project's own language, written out in full: one factor a line, parents first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from pgmdsl.formats.cells import Rows, decimal
+from pgmdsl.formats.export import Export
+from pgmdsl.formats.parts import Part
+from pgmdsl.graph.graph import Scope
+from pgmdsl.model.build import build
+from pgmdsl.model.factorization import Built
+from pgmdsl.model.factors import Written
+from pgmdsl.model.notation import Notation, quote
+from pgmdsl.model.terms import Stretch, Term
+from pgmdsl.syntax.parser import parse
+
+_KEYWORDS = {"for", "in", "let", "var", "latent", "observed", "input", "assert", "not", "moral"}
+_QUOTABLE = r"[^\x00-\x1f]+"
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+|/[0-9]+)?")
+
+
+def read(text: str) -> Built:
+    return build(parse(text, None), {})
+
+
+def write(export: Export) -> str:
+    export.keep_only("tables", "states", "marks", "assertions", "inputs")
+    writer = _Writer(export)
+    tables = export.tables(is_needed=False)
+    factors = [writer.factor(part, rows) for part, rows in zip(export.parts, tables)]
+    sections = [*writer.declarations()], factors, [*writer.assertions()]
+    return "\n".join("\n".join(lines) + "\n" for lines in sections if lines)
+
+
+def _quoted(name: str) -> str:
+    return f'"{name}"' if name in _KEYWORDS else quote(name)
+
+
+class _Writer:
+    def __init__(self, export: Export) -> None:
+        model = self._model = export.model
+        self._notation = Notation(model, is_abridged=False)
+        self._uses_constants = False
+        # An input's negative number indexes the end of these lists.
+        inputs = model.inputs.names[::-1]
+        self._names = list(map(_quoted, export.names(self._holds, inputs)))
+        self._numbers = [*range(len(model.variables)), *range(-len(inputs), 0)]
+        named = [number for number in self._numbers if model.domain(number).names]
+        self._states = {
+            number: [s if re.fullmatch("[0-9]+", s) else _quoted(s) for s in states]
+            for number, states in zip(named, export.states(_QUOTABLE, named))
+        }
+
+    def _holds(self, name: str) -> bool:
+        """In a potential, the bare name of a family would stand for all its members."""
+        variables = self._model.variables
+        variable = variables.find(name)
+        if variable is not None and not self._model.conditional_of[variable]:
+            longer = variables.shapes[variable] + "_%d"
+            if any(shape.startswith(longer) for shape in self._shapes_of(longer)):
+                return False
+        return bool(re.fullmatch(_QUOTABLE, name))
+
+    def _shapes_of(self, shape: str) -> Sequence[str]:
+        return self._model.variables.families.get(shape.partition("_%d")[0], ())
+
+    def _listed(self, numbers: Scope) -> str:
+        return ", ".join(self._names[number] for number in numbers)
+
+    def declarations(self) -> Iterator[str]:
+        """Call after `factor`, which finds out whether constants are needed."""
+        model = self._model
+        for name, value in model.constants.items() if self._uses_constants else ():
+            yield f"let {name} = {value if isinstance(value, int) else list(value)}"
+        if model.inputs:
+            yield f"input {self._listed(tuple(~n for n in range(len(model.inputs))))}"
+        for number in self._numbers:
+            domain = model.domain(number)
+            if domain.names:
+                yield f"var {self._names[number]}: {{{', '.join(self._states[number])}}}"
+            elif domain.kind in ("declared", "real"):
+                yield f"var {self._names[number]}: {domain.size or 'real'}"
+        for keyword, marked in ("latent", model.latent), ("observed", model.observed):
+            if marked:
+                yield f"{keyword} {self._listed(tuple(sorted(marked)))}"
+
+    def factor(self, part: Part, rows: Rows | None) -> str:
+        if rows is None and _keeps_its_formula(part):
+            text = self._notation.instance(part.factor, part.row)
+            self._uses_constants |= not self._model.constants.keys().isdisjoint(
+                re.findall(r"\w+", text) + re.findall(r"[^\W_]+", text)
+            )
+            return text
+        heads, rest = self._listed(part.heads), self._listed(part.rest + part.inputs)
+        if not part.heads:
+            call = f"ψ({rest})"
+        elif any(self._model.domains[head].kind == "unknown" for head in part.heads):
+            # Only the head of a named distribution is not taken for binary.
+            call = f"f({heads} | {rest})" if rest else f"f({heads} | 0)"
+        else:
+            call = f"P({heads} | {rest})" if rest else f"P({heads})"
+        return call if rows is None else f"{call} = {self._table(part, rows)}"
+
+    def _table(self, part: Part, rows: Rows) -> str:
+        lines = [", ".join(n if _NUMBER.fullmatch(n) else decimal(n) for n in row) for row in rows]
+        leading = part.rest if part.heads else part.rest[:-1]
+        if not leading:
+            return f"{{{lines[0]}}}"
+        labels = product(*(self._states.get(v) or self._model.domain(v).states for v in leading))
+        body = "".join(f"  {', '.join(label)}: {line}\n" for label, line in zip(labels, lines))
+        return f"{{\n{body}}}"
+
+    def assertions(self) -> Iterator[str]:
+        for claim in self._model.assertions:
+            for xs, ys, given in zip(claim.xs, claim.ys, claim.given):
+                if xs and ys:
+                    text = f"{self._listed(xs)} ⊥ {self._listed(ys)}"
+                    text += f" | {self._listed(given)}" * bool(given)
+                    yield f"assert {'not ' * claim.is_negated}{text}{' in moral' * claim.in_moral}"
+
+
+def _keeps_its_formula(part: Part) -> bool:
+    """A slice is spelt out, since it may be empty in this instance."""
+    site = part.factor.site
+    if not isinstance(site, Written) or not site.pieces or site.has_overlaps:
+        return False
+    terms = (piece for piece in site.pieces if isinstance(piece, Term))
+    return not any(isinstance(position, Stretch) for term in terms for position in term.positions)

@@ -1,0 +1,145 @@
+"""UAI, both BAYES and MARKOV. Its counts say where each list ends, so it has no grammar."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, partial
+from math import prod
+from typing import TYPE_CHECKING
+
+from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.formats.intake import Intake, without_comments
+from pgmdsl.model.draft import Name
+from pgmdsl.model.factorization import Built
+from pgmdsl.model.loops import MOST_ARGUMENTS
+from pgmdsl.model.tables import Row
+from pgmdsl.wording import figure
+
+if TYPE_CHECKING:
+    from pgmdsl.formats.export import Export
+
+_WORD = re.compile(r"\S+")
+
+
+def _name(number: int) -> str:
+    return f"x_{number}"
+
+
+class _Words:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.span = Span(0, 0)  # of the word last taken
+
+    def peek(self) -> re.Match[str] | None:
+        return _WORD.search(self.text, self.span.end)
+
+    def take(self, what: str) -> str:
+        if not (found := self.peek()):
+            message = f"the text ends where {what} should come"
+            raise Fault("syntax", message, self.span, "is the file cut short?")
+        self.span = Span(*found.span())
+        return found[0]
+
+    def count(self, what: str) -> int:
+        word = self.take(what)
+        if not (word.isascii() and word.isdigit()):
+            raise Fault("syntax", f"expected {what}, found `{word[:24]}`", self.span)
+        if len(word) > 18 or int(word) > MOST_ARGUMENTS:
+            raise Fault("too-large", f"{what} may be at most {MOST_ARGUMENTS:,}", self.span)
+        return int(word)
+
+
+class _Tables:
+    """The rest of the file, which is split only when a table is asked for."""
+
+    def __init__(self, words: _Words, count: int) -> None:
+        self._words, self._count = words, count
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        text, at, rows = self._words.text, self._words.span.end, []
+        for place in range(self._count):
+            size = _WORD.search(text, at)
+            if not size or not re.fullmatch("[0-9]{1,9}", size[0]):
+                break
+            # The last takes all that is left, so that numbers to spare are noticed.
+            most = "" if place == self._count - 1 else size[0]
+            run = re.compile(rf"(?:\s++\S++){{0,{most}}}+").match(text, size.end())
+            at = (run or size).end()
+            rows.append(Row((), text[size.end() : at].split(), Span(size.start(), at)))
+        return rows
+
+    def read(self, place: int, span: Span) -> Iterator[Row]:
+        if place >= len(self._rows):
+            help = "each table starts with its count of numbers; is the file cut short?"
+            raise Fault("bad-table", "the table of this factor is missing", span, help)
+        yield self._rows[place]
+
+
+def read(text: str) -> Built:
+    words = _Words(without_comments(text, r"(?:#|(?<![^\r\n])c)[^\r\n]*"))
+    kind = words.take("`BAYES` or `MARKOV`")
+    if kind.upper() not in ("BAYES", "MARKOV"):
+        raise Fault("syntax", f"expected `BAYES` or `MARKOV`, found `{kind[:24]}`", words.span)
+    draft, is_directed, sizes = Intake(), kind.upper() == "BAYES", []
+    for number in range(words.count("the number of variables")):
+        sizes.append(words.count(f"the number of states of variable {number}"))
+        draft.declare(_name(number), words.span, sizes[-1])
+    scopes = [_scope(words, len(sizes)) for _ in range(words.count("the number of factors"))]
+    first = [draft.domain(name).size or 0 for name, _ in scopes[0][0]] if scopes else None
+    _check_end_of_scopes(words, first, len(sizes))
+    tables, has_tables = _Tables(words, len(scopes)), bool(words.peek())
+    for place, (names, span) in enumerate(scopes):
+        numbers = partial(tables.read, place, span) if has_tables else None
+        if not names:
+            draft.warn("a factor of no variables is only a constant, and is left out", span)
+        elif is_directed:
+            draft.conditional(names[-1], names[:-1], span, numbers)
+        else:
+            draft.potential(names, span, numbers)
+    if is_directed:
+        draft.expect_conditionals("factor that ends in it", has_end_mark=True)
+    return draft.finish()
+
+
+def _scope(words: _Words, variables: int) -> tuple[list[Name], Span]:
+    size, start, names = words.count("a factor's number of variables"), words.span.start, []
+    for _ in range(size):
+        number = words.count("a variable's number")
+        if number >= variables:
+            help = f"the {variables:,} variables are numbered from 0"
+            raise Fault("syntax", f"there is no variable {number}", words.span, help)
+        names.append((_name(number), words.span))
+    return names, Span(start, words.span.end)
+
+
+def _check_end_of_scopes(words: _Words, first_sizes: list[int] | None, variables: int) -> None:
+    """A wrong count, or a cut inside the last number, would change the graph in silence."""
+    start, end = words.span
+    if following := words.peek():
+        cells = None if first_sizes is None else prod(first_sizes)
+        if cells is None or cells > 10**18 or following[0] != str(cells):
+            wanted = "nothing more" if cells is None else f"the first table's size, {figure(cells)}"
+            message = f"expected {wanted}, found `{following[0][:24]}`"
+            raise Fault(
+                "syntax", message, Span(*following.span()), "is the count of factors right?"
+            )
+    elif end == len(words.text) and int(words.text[start:]) * 10 < variables:
+        raise Fault("syntax", "the text ends before the tables", words.span, "is it cut short?")
+
+
+def write(export: "Export") -> str:
+    if is_directed := export.require("directed", "undirected") == "directed":
+        # pyAgrum wants the factors in the order of their heads.
+        tables = sorted(export.conditional_tables(must_sum=False), key=lambda t: t.axes[-1])
+    else:
+        tables = export.potential_tables()
+    domains = export.model.domains
+    export.report_renaming("names", export.labels, list(map(_name, range(len(domains)))))
+    if any(domain.names for domain in domains):
+        export.notes.append("uai has no names for states: they are numbered from 0, in order")
+    lines = ["BAYES" if is_directed else "MARKOV", str(len(domains))]
+    lines += [" ".join(str(domain.size) for domain in domains), str(len(tables))]
+    lines += (" ".join(map(str, (len(axes), *axes))) for axes, _ in tables)
+    for _, rows in tables:
+        lines += ["", str(sum(map(len, rows))), *(f" {' '.join(row)}" for row in rows)]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,83 @@
+"""GeNIe's XDSL. Names are the ids under <nodes>; the display names need not be unique."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pgmdsl.diagnostics import Fault
+from pgmdsl.formats.intake import Intake, flat_table, not_a_chance_node
+from pgmdsl.formats.markup import DECLARATION, Element, parse
+from pgmdsl.model.draft import Numbers
+from pgmdsl.model.factorization import Built
+from pgmdsl.model.loops import MOST_ARGUMENTS
+from pgmdsl.model.tables import Row
+
+if TYPE_CHECKING:
+    from pgmdsl.formats.export import Export
+
+# The elements that hold the distribution, for each kind of chance node.
+_CONTENTS = {
+    "cpt": ("probabilities",),
+    "deterministic": ("resultingstates",),
+    "noisymax": ("strengths", "parameters"),
+    "noisyadder": ("strengths", "parameters", "dstates", "weights"),
+    "equation": ("definition", "discretization"),
+}
+_ID = r"[A-Za-z][A-Za-z0-9_]*"
+
+
+def read(text: str) -> Built:
+    root, draft = parse(text, "smile"), Intake()
+    if dynamic := root.optional("dynamic"):
+        message = "a dynamic network's temporal arcs cannot be read"
+        raise Fault("syntax", message, dynamic.span, "unroll it in GeNIe, and save the result")
+    for node in root.one("nodes").children:
+        name, span = node.attributes.get("id", ""), node.span
+        if node.tag not in _CONTENTS:
+            raise not_a_chance_node(name, "utility" if node.tag == "mau" else node.tag, span)
+        node.allow(("state", "parents", "property", *_CONTENTS[node.tag]))
+        states = [state.attributes.get("id", "") for state in node.all("state")]
+        draft.declare(name, span, None if node.tag == "equation" else states)
+        listed = node.optional("parents")
+        parents = [(parent, listed.span) for parent in listed.text.split()] if listed else []
+        draft.conditional((name, span), parents, span, _numbers(draft, node, states))
+    return draft.finish()
+
+
+def _numbers(draft: Intake, node: Element, states: Sequence[str]) -> Numbers | None:
+    if node.tag == "cpt":
+        table = node.optional("probabilities")
+        return table and flat_table(*table.name)
+    if node.tag == "deterministic":
+        results = node.optional("resultingstates")
+        return results and partial(_certainties, results, states)
+    name = node.attributes["id"]
+    draft.warn(
+        f"the <{node.written}> definition of {name} is not read, only its parents", node.span
+    )
+    return None
+
+
+def _certainties(results: Element, states: Sequence[str]) -> Iterator[Row]:
+    chosen = results.text.split()
+    if unknown := set(chosen).difference(states):
+        raise Fault("bad-table", f"`{min(unknown)}` is not a state of this node", results.span)
+    if len(chosen) * len(states) > MOST_ARGUMENTS:
+        raise Fault("bad-table", f"this table has over {MOST_ARGUMENTS:,} numbers", results.span)
+    yield Row(
+        (), ["1" if state == one else "0" for one in chosen for state in states], results.span
+    )
+
+
+def write(export: "Export") -> str:
+    tables = export.conditional_tables()
+    names, states = export.names(_ID), export.states(rf"{_ID}|[0-9]+")
+    lines = [DECLARATION, '<smile version="1.0" id="unknown" numsamples="10000">', "  <nodes>"]
+    for (*parents, head), rows in tables:
+        lines.append(f'    <cpt id="{names[head]}">')
+        lines += (f'      <state id="{state}" />' for state in states[head])
+        if parents:
+            lines.append(f"      <parents>{' '.join(names[p] for p in parents)}</parents>")
+        lines.append(f"      <probabilities>{' '.join(map(' '.join, rows))}</probabilities>")
+        lines.append("    </cpt>")
+    return "\n".join([*lines, "  </nodes>", "</smile>", ""])

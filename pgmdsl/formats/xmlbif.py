@@ -1,0 +1,50 @@
+"""XMLBIF 0.3, and the element names of 0.2."""
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from pgmdsl.formats.intake import Intake, flat_table, not_a_chance_node
+from pgmdsl.formats.markup import DECLARATION, parse
+from pgmdsl.model.factorization import Built
+
+if TYPE_CHECKING:
+    from pgmdsl.formats.export import Export
+
+# A reader strips white space from both ends, and XML has no way to write most control characters.
+_TEXT = r"(?!\s)[^\x00-\x1f\ufffe\uffff]+(?<!\s)"
+
+
+def read(text: str) -> Built:
+    root, draft = parse(text, "BIF"), Intake()
+    root.allow(("network", "property"))
+    network = root.one("NETWORK")
+    network.allow(("name", "property", "variable", "definition", "probability"))
+    for variable in network.all("variable"):
+        variable.allow(("name", "type", "outcome", "value", "property"))
+        name, span = variable.one("NAME").name
+        kind = variable.attributes.get("type", "nature").lower()
+        if kind not in ("nature", "chance", "discrete"):
+            raise not_a_chance_node(name, kind, span)
+        draft.declare(name, span, [state.text for state in variable.all("outcome", "value")])
+    for definition in network.all("definition", "probability"):
+        definition.allow(("for", "given", "table", "property"))
+        head, table = definition.one("FOR"), definition.optional("TABLE")
+        parents = [given.name for given in definition.all("given")]
+        draft.conditional(head.name, parents, head.span, table and flat_table(*table.name))
+    draft.expect_conditionals("<DEFINITION>", has_end_mark=True)
+    return draft.finish()
+
+
+def write(export: "Export") -> str:
+    tables = export.conditional_tables()
+    names = [escape(name, quote=False) for name in export.names(_TEXT)]
+    lines = [DECLARATION, '<BIF VERSION="0.3">', "<NETWORK>", "<NAME>unknown</NAME>"]
+    for name, states in zip(names, export.states(_TEXT)):
+        lines += ['<VARIABLE TYPE="nature">', f"  <NAME>{name}</NAME>"]
+        lines += (f"  <OUTCOME>{escape(state, quote=False)}</OUTCOME>" for state in states)
+        lines.append("</VARIABLE>")
+    for (*parents, head), rows in tables:
+        lines += ["<DEFINITION>", f"  <FOR>{names[head]}</FOR>"]
+        lines += (f"  <GIVEN>{names[parent]}</GIVEN>" for parent in parents)
+        lines += [f"  <TABLE>{' '.join(map(' '.join, rows))}</TABLE>", "</DEFINITION>"]
+    return "\n".join([*lines, "</NETWORK>", "</BIF>", ""])
