@@ -22,3 +22,17 @@ def corpus():
     if not folder:
         pytest.skip("PGMDSL_CORPUS is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file, byte for byte, in a fresh working folder, and returns its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(content, name="m.pgm"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    return write

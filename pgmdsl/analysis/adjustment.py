@@ -6,7 +6,7 @@ from itertools import islice, permutations, product
 from math import factorial
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Result
 from pgmdsl.analysis.evidence import Path, named_path
 from pgmdsl.analysis.statements import Names
 from pgmdsl.graph.adjustment import Effect
@@ -36,7 +36,7 @@ class Proposal(NamedTuple):
         return not (self.forbidden or self.latent or self.biasing_path)
 
 
-class Adjustment:
+class Adjustment(Result):
     """True as a condition when some set will do, even if it is the empty one."""
 
     def __init__(
@@ -58,10 +58,21 @@ class Adjustment:
             raise QuestionError(
                 f"{model.name(min(hidden))} is latent, so no effect can be estimated"
             )
-        self.exposure, self.outcome, self.direct = analyzer.names(xs), analyzer.names(ys), direct
         self._effect = Effect(analyzer.graph, set(xs), set(ys), model.latent, direct)
         self._joint_heads = self._relevant_joint_heads()
         self._refuse_if_order_matters(_first_sets)
+
+    @property
+    def exposure(self) -> Names:
+        return self._analyzer.names(sorted(self._effect.xs))
+
+    @property
+    def outcome(self) -> Names:
+        return self._analyzer.names(sorted(self._effect.ys))
+
+    @property
+    def direct(self) -> bool:
+        return self._effect.direct
 
     def sets(self) -> Iterator[Names]:
         """The minimal ones. An empty tuple among them means: control for nothing."""
@@ -169,8 +180,6 @@ class Adjustment:
         if not shown:
             return "no set will do"
         return "control for nothing" if shown == ["{}"] else f"control for {' or '.join(shown)}"
-
-    __repr__ = __str__
 
 
 def _first_sets(effect: Effect) -> object:

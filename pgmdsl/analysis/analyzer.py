@@ -21,6 +21,18 @@ class QuestionError(PgmError):
     """A question that is malformed, or that this model cannot be asked."""
 
 
+class Result:
+    """For results that are worked out in parts, on demand, and cannot be changed from outside."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            raise AttributeError(f"{type(self).__name__} cannot be changed")
+        super().__setattr__(name, value)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
 class Analyzer:
     def __init__(self, model: Factorization) -> None:
         self.model = model

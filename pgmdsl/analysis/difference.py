@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, combinations, islice
 
-from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.analyzer import Analyzer, Result
 from pgmdsl.analysis.statements import Independence, Names, VStructure
 from pgmdsl.graph.colliders import v_structures
 from pgmdsl.graph.equivalence import equivalent
@@ -79,7 +79,7 @@ class _Side:
                     yield self.own.statement([first], [second], given)
 
 
-class Difference:
+class Difference(Result):
     """Equivalent means the same variables and the same independences."""
 
     def __init__(self, old: Analyzer, new: Analyzer) -> None:
@@ -138,5 +138,3 @@ class Difference:
         gained, lost = (islice(statements, 5) for statements in self.nearest())
         lines = [*(f"gained {s}" for s in gained), *(f"lost {s}" for s in lost)]
         return "\n  ".join(["not equivalent", *lines])
-
-    __repr__ = __str__

@@ -91,6 +91,9 @@ class Explanation(NamedTuple):
     blocked: tuple[Path, ...]
     blocked_are_all: bool
 
+    def __bool__(self) -> bool:
+        return self.independent
+
     def verdict(self, say: Say = quote) -> str:
         where = " in the moral graph" if self.in_moral else ""
         statement = self.statement.text(say, _MOST_NAMES)

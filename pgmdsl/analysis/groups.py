@@ -81,7 +81,8 @@ def _history(origins: list[tuple[int, Slot]], number: int) -> list[Slot]:
         number, slot = origins[number]
         same = slots.get((id(slot.factor), slot.column), slot)
         slots[id(slot.factor), slot.column] = slot._replace(empty=slot.empty & same.empty)
-    return sorted([*slots.values()][::-1], key=lambda slot: slot.column >= slot.factor.heads)
+    written = list(reversed(slots.values()))
+    return sorted(written, key=lambda slot: slot.column >= slot.factor.heads)
 
 
 def boxes(keys: Sequence[Key]) -> list[Box]:

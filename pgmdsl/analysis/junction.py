@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Result
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.graph import junction_blame
 from pgmdsl.graph.effort import OutOfSteps
@@ -42,7 +42,7 @@ def blame(model: Factorization, clique: Scope) -> list[Place]:
     return [places[number] for number in junction_blame.forcing_scopes(scopes, clique)]
 
 
-class JunctionTree:
+class JunctionTree(Result):
     """A forest, for a model in pieces. Its size is an upper bound on what is needed."""
 
     def __init__(
@@ -137,5 +137,3 @@ class JunctionTree:
 
     def __str__(self) -> str:
         return " ".join(f"{{{', '.join(map(quote, clique))}}}" for clique in self.cliques)
-
-    __repr__ = __str__

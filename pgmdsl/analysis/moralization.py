@@ -6,7 +6,7 @@ from itertools import chain, islice, product
 from typing import NamedTuple
 
 from pgmdsl.analysis import listings
-from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.analyzer import Analyzer, Result
 from pgmdsl.analysis.assertions import Verdict, verdicts
 from pgmdsl.analysis.collisions import can_collide, first_marriage
 from pgmdsl.analysis.statements import Independence, Names
@@ -48,7 +48,7 @@ class Census(NamedTuple):
     lost_elsewhere: int  # about pairs with no moral edge
 
 
-class Moralization:
+class Moralization(Result):
     """Each layer is worked out when it is first asked for."""
 
     def __init__(self, analyzer: Analyzer) -> None:
@@ -137,8 +137,6 @@ class Moralization:
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.moral_edges)) or "moralization loses nothing"
-
-    __repr__ = __str__
 
 
 def lost_statement(analyzer: Analyzer, first: int, second: int) -> Independence:

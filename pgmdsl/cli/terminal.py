@@ -53,6 +53,8 @@ def write_document(chunks: Iterable[str]) -> None:
     """For what a program will read: UTF-8 with its line ends as they are, whatever the terminal."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    if sys.stdout.isatty():
+        chunks = (printable(chunk.replace("\r\n", "\n").expandtabs()) for chunk in chunks)
     sys.stdout.writelines(chunks)
 
 

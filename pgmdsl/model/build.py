@@ -72,6 +72,7 @@ class _Builder:
         self._check_equations()
         self._read_claims()
         self.structural += self.statements.faults
+        self.other += self.statements.claim_faults
         model.known_constants = self.file.used_constants.union(dict(self.statements.constants))
         self._forgive_unread()
         if not self.structural and not self.other:

@@ -56,9 +56,10 @@ def read_call(scope: Scope, call: tree.Call, is_entry: bool = False) -> Use:
     reader.heads += reader.listing(before)
     for section in after:
         reader.conditions(section)
+    opening = call.function.end + scope.text(call.function.end, before[0].start).index("(")
     pieces = [
         reader.label(call.function),
-        *reader.splice(scope.text(call.function.end, call.end), call.function.end),
+        *reader.splice(scope.text(opening, call.end), opening),
     ]
     conditional = is_conditional(function, bool(after))
     return reader.finish(conditional, scope.span(call), () if is_entry else pieces)
@@ -74,29 +75,9 @@ def read_draw(scope: Scope, draw: tree.Draw) -> Use:
     reader.computed += mentions(scope, draw.given)
     match distribution:
         case tree.Arithmetic(("", ""), (tree.Reference() as name, tree.Group("(") as group)):
-            reader.function = "~" if name.name.partition("_")[0] not in PROBABILITIES else "P"
-            label, (first, *others) = reader.label(name), group.sections
-            # In `x ~ N(x | μ)` and `x ~ p(x)`, the head is only named again.
-            is_head_again = (
-                (others or reader.function == "P")
-                and len(first) == 1
-                and (
-                    isinstance(first[0], tree.Open)
-                    or (
-                        isinstance(first[0], tree.Reference)
-                        and scope.term(first[0]) == reader.heads[0].term
-                    )
-                )
-            )
-            for section in others if is_head_again else group.sections:
-                for item in section:
-                    is_keyword = isinstance(item, tree.Pair) and item.kind == "event" and not others
-                    reader.arithmetic([item.right if is_keyword else item])  # type: ignore[union-attr]
-            if not (draw.given or others or is_head_again):
-                inside = reader.splice(scope.text(group.start + 1, group.end), group.start + 1)
-                return reader.finish(True, span, [label, "(", reader.heads[0].term, " | ", *inside])
-        case _:
-            reader.arithmetic([distribution])
+            pieces = reader.distribution(name, group)
+            return reader.finish(True, span, () if draw.given else pieces)
+    reader.arithmetic([distribution])
     return reader.finish(True, span, ())
 
 
@@ -117,6 +98,25 @@ class _Reader:
         used = self._counters.union(*(m.term.counters() for group in lists for m in group))
         counters = needed(self.scope.counters, used)
         return Use(self.function, conditional, span, counters, *lists, self.states, tuple(pieces))
+
+    def distribution(self, name: tree.Reference, group: tree.Group) -> list[Piece]:
+        """What follows `~`, when it is one call. Returns how the factor prints, if it can say."""
+        scope, head = self.scope, self.heads[0].term
+        if name.name.partition("_")[0] in PROBABILITIES:
+            self.function = "P"
+        elif name.name != "N":  # `θ ~ G(·)` draws from a variable, if there is one of that name
+            self.optional.append(Mention(scope.term(name), scope.span(name)))
+        label, ((first, *beside), *others) = self.label(name), group.sections
+        # In `x ~ N(x | μ)`, `x ~ N(· | μ)` and `x ~ p(x)`, the head is only named again.
+        is_head = isinstance(first, tree.Reference) and scope.term(first) == head
+        is_head_again = (is_head or isinstance(first, tree.Open)) and not beside
+        is_head_again &= bool(others) or self.function == "P" or not is_head
+        for section in others if is_head_again else group.sections:
+            self.arithmetic([item if others else _without_keyword(item) for item in section])
+        if others or is_head_again:
+            return []
+        inside = self.splice(scope.text(group.start + 1, group.end), group.start + 1)
+        return [label, "(", head, " | ", *inside]
 
     def event(self, item: tree.Item) -> tree.Item:
         """Note the state in `x = 1`, and return the variable."""
@@ -233,14 +233,15 @@ class _Reader:
         return [*pieces, _tidy(text[done:])]
 
 
+def _without_keyword(item: tree.Item) -> tree.Item:
+    """`Normal(mu=a)` names only `a`."""
+    return item.right if isinstance(item, tree.Pair) and item.kind == "event" else item
+
+
 def _tidy(text: str) -> str:
-    text = re.sub(r"\s*([,;])\s*", r"\1 ", re.sub(r"\s*\|\s*", " | ", re.sub(r"\s+", " ", text)))
-    return (
-        text.replace("( ", "(")
-        .replace(" )", ")")
-        .replace("^{2}", "^2")
-        .replace(" (", "(", text.startswith(" ("))
-    )
+    """The author's arithmetic, without the spaces that dropped LaTeX leaves."""
+    text = re.sub(r"\s*\|\s*", " | ", re.sub(r"\s*([,;])\s*", r"\1 ", re.sub(r"\s+", " ", text)))
+    return text.replace("( ", "(").replace(" )", ")").replace("^{2}", "^2")
 
 
 def _is_deliberate(item: tree.Item) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.model.loops import extremes
@@ -33,6 +34,13 @@ def not_a_variable(scope: Scope, item: tree.Item) -> Fault:
             return advice.HYPHEN.at(span)
         if any("^" in operator for operator in item.operators):
             return advice.SUPERSCRIPT.at(span)
+        is_glued = all(a.end == b.start for a, b in pairwise(item.operands))
+        if (
+            not any(item.operators)
+            and is_glued
+            and any(isinstance(o, tree.Number) for o in item.operands)
+        ):
+            return advice.ODD_NAME.at(span)
         if not any(item.operators) and not isinstance(item.operands[-1], tree.Group):
             return advice.SIDE_BY_SIDE.at(span)
     help = 'a variable is a name; quote one that starts with a digit: "2nd"'

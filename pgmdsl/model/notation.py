@@ -21,6 +21,7 @@ from pgmdsl.model.terms import (
     stem_of,
 )
 from pgmdsl.syntax.symbols import GREEK, plain_character
+from pgmdsl.wording import printable
 
 Values = Mapping[Counter, Index]
 
@@ -238,7 +239,7 @@ class Latex(Notation):
             f"\\ensuremath{{{_LATEX_LETTERS[c]}}}"
             if c in _LATEX_LETTERS
             else _LATEX_ESCAPES.get(c, c)
-            for c in word
+            for c in printable(word)
         )
         return f"\\text{{{''.join(pieces)}}}"
 

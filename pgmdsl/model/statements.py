@@ -41,6 +41,7 @@ class Statements:
         self.claims: list[tuple[Scope, tree.Claim, tree.Statement]] = []
         self.constants: list[tuple[str, Span]] = []
         self.faults: list[Diagnostic] = []
+        self.claim_faults: list[Diagnostic] = []
         self.failed: set[int] = set()  # statements, by where they start
         self.unread = list(file.parsed.unread)
         self._read_constants(overrides)
@@ -66,6 +67,12 @@ class Statements:
             self.fail(fault, statement)
 
     def fail(self, fault: Fault, statement: tree.Statement) -> None:
+        node = statement.node
+        while isinstance(node, tree.Loop):
+            node = node.body
+        if isinstance(node, tree.Claim):
+            self.claim_faults.append(fault.diagnostic)
+            return
         self.faults.append(fault.diagnostic)
         if statement.start not in self.failed:
             self.failed.add(statement.start)

@@ -83,4 +83,12 @@ SIDE_BY_SIDE = Advice(
     "these names stand side by side",
     'put a comma between variables, or quote one name: "wet grass"',
 )
+ODD_NAME = Advice(
+    "this is not a name", 'one that starts with a digit, or holds a dot, goes in quotes: "x.1"'
+)
+TABLE = Advice(
+    "these numbers are not in a closed table",
+    "a table stands in curly brackets: `P(a) = {0.2, 0.8}`",
+)
+SQUARE_CALL = Advice("a factor's variables stand in round brackets", "write `P(b | a)`")
 COMMENT = Advice("this is not how a comment starts", "a comment starts with `#`")

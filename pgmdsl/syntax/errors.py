@@ -37,6 +37,8 @@ _AT_THE_PLACE = [
     (r"[)\]}*,]", r",? *\.\.\.", advice.ELLIPSIS),
     (r"[)\]}]", r"/", advice.RATIO),
     (r"[=∝{]", r"\{?1\}? */", advice.RATIO),
+    (r"= *[\[({]\s*", r"[0-9.]", advice.TABLE),
+    (r"\b(?:P|p|Pr)\[[^][]*\]", r"", advice.SQUARE_CALL),
     (r"[)\]}]", r"[-+]", advice.SUM),
     (r"[)\]}]", r"\^", advice.POWER_OF_FACTOR),
     (r"\w\^?\{?", r"\^|\*", advice.SUPERSCRIPT),

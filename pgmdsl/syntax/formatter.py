@@ -15,10 +15,9 @@ from pgmdsl.syntax.spelling import QUOTED
 
 _INDENT = "  "
 _TOKEN = re.compile(
-    rf"""(?P<space>\s+) | (?P<sign>(?:_\|\|?_|[⊥⟂⫫]{{1,2}}\u0338?))
-    | (?P<word>(?:{QUOTED})+ | \\(?:text[a-z]*|mbox|label|tag)\{{[^{{}}]*\}}
-        | (?:[0-9]+\.[0-9]*|[0-9]+)[eE][-+]?[0-9]+ | \\[A-Za-z]+ | \\. | \.\.\.? | // | \*\* | [<>:]= )
-    | (?P<other>.)""",
+    rf"""(?P<space>\s+) | (?P<sign>_\|\|?_ | [⊥⟂⫫]{{1,2}}\u0338?)
+    | (?:{QUOTED})+ | \\(?:text[a-z]*|mbox|label|tag)\{{[^{{}}]*\}} | \\[A-Za-z]+ | \\.
+    | [0-9]+(?:\.[0-9]*)?[eE][-+]?[0-9]+ | [^\W_]+ | \.\.\.? | // | \*\* | [<>:]= | .""",
     re.VERBOSE,
 )
 _SPACED = frozenset({*"|∣=∝~∼·⋅×", ":=", r"\mid", r"\propto", r"\sim", r"\cdot", r"\times"})
@@ -65,51 +64,55 @@ def _extents(parsed: Parsed, lines: Lines) -> Iterator[tuple[int, int, tree.Stat
 
 
 def _statement(lines: list[str]) -> Iterator[str]:
-    opened: list[bool] = []  # for each open bracket, whether its inside is set tight
+    opened: list[str] = []  # the kind of each open bracket: "script", "index" or "other"
     for number, line in enumerate(lines):
         closes_all = len(opened) == 1 and line[:1] in _CLOSERS
         yield _INDENT * bool(number and line and not closes_all) + _line(line, opened)
 
 
-def _line(line: str, opened: list[bool]) -> str:
+def _line(line: str, opened: list[str]) -> str:
     pieces: list[str] = []
-    before, is_apart, was_spaced = "", False, False
+    before, is_apart, was_spaced, in_ranges = "", False, False, line.startswith("for ")
     for token in _TOKEN.finditer(line):
         text = token[0]
         if token.lastgroup == "space":
             is_apart = True
             continue
-        is_tight = any(opened)
-        is_spaced = not is_tight and (text in _SPACED or token.lastgroup == "sign")
-        is_spaced |= text == "*" and not is_tight and before != "^" and before not in _OPENERS
+        follows_operand = before[-1:].isalnum() or before[-1:] in (*")]}'", '"')
+        is_tight = "script" in opened or ((in_ranges or "index" in opened) and before != ",")
+        is_spaced = text in _SPACED or token.lastgroup == "sign"
+        is_spaced = not is_tight and (is_spaced or (text in "*+-−" and follows_operand))
+        if text == "(" and not opened and before in ("P", "p", "Pr", "ψ", "φ"):
+            is_apart = False
         if before and _has_space(before, text, is_apart, is_spaced or was_spaced, is_tight):
             pieces.append(" ")
         pieces.append(text)
         if text in _OPENERS:
-            opened.append(text == "{" and before in ("_", "^"))
+            is_index = text == "[" and follows_operand and not is_apart and before[0] != "\\"
+            opened.append("script" if before in ("_", "^") else "index" if is_index else "other")
         elif text in _CLOSERS and opened:
             opened.pop()
+        in_ranges = (in_ranges and text != ":") or (text == "for" and before == ":")
         before, is_apart, was_spaced = text, False, is_spaced
     return "".join(pieces)
 
 
 def _has_space(before: str, after: str, is_apart: bool, is_spaced: bool, is_tight: bool) -> bool:
     """Between two tokens; `is_apart` says whether the author left one."""
-    is_command = before[0] == "\\" or after[0] == "\\"
     if before in _OPENERS or (after in _CLOSERS and before[0] != "\\") or after in ",;":
         return False
     if is_tight:
-        is_word = before[-1].isalnum() and (after[0].isalnum() or after[0] == "\\")
-        return is_apart and (is_word or is_command)
+        are_words = before[-1].isalnum() and after[0].isalnum()
+        return is_apart and (
+            are_words or "\\" in (before[0], after[0]) or before == "in" or "∈" in (before, after)
+        )
     if before in ("&", "\\not", "\\middle") or before.lower().startswith(("\\big", "\\left")):
         return is_apart
     if is_spaced or before in ",;":
         return True
-    if ".." in (before, after) or after == ":":
+    if after == ":" or "/" in (before, after):
         return False
-    if before == ":" or (before == ")" and (after[0].isalpha() or after == "∏")):
-        return True
-    return is_apart
+    return is_apart or before == ":" or (before in ")]" and (after[0].isalpha() or after == "∏"))
 
 
 def _meaning(text: str) -> list[object] | None:

@@ -20,6 +20,7 @@ from pgmdsl.lint.context import Context
 from pgmdsl.model.findings import Undefined, when
 from pgmdsl.model.notation import quote
 from pgmdsl.model.variables import split_name
+from pgmdsl.syntax.spelling import Spelling
 from pgmdsl.wording import nearest
 
 # Each guess compares with every name, so a file of typos gets guesses only for the first.
@@ -57,7 +58,7 @@ def _word(context: Context, finding: Undefined, known: list[str]) -> Diagnostic:
     else:
         help = ""
     if finding.is_argument:
-        if key or context.typed(span).strip('"') == finding.name or not finding.instance:
+        if key or Spelling(context.typed(span)).text.strip('" ') == finding.name:
             fixes.append(Fix(f"add the prior `P({name})`", (context.insertion(0, f"P({name})"),)))
         fixes.append(Fix(f"declare `input {name}`", (context.insertion(0, f"input {name}"),)))
     return Diagnostic(
