@@ -15,16 +15,19 @@ from pgmdsl.analysis.parameters import Parameters, parameters
 from pgmdsl.analysis.statements import Independence, Names, VStructure
 from pgmdsl.document import Document
 from pgmdsl.graph.colliders import v_structures
+from pgmdsl.graph.separation import PairOracle, pair_oracle
 from pgmdsl.model.notation import Notation
 
 if TYPE_CHECKING:
+    import os
+
     import networkx
 
     from pgmdsl.analysis.adjustment import Adjustment
     from pgmdsl.analysis.difference import Difference
     from pgmdsl.analysis.junction import JunctionTree
     from pgmdsl.render.protocols import Located
-    from pgmdsl.results import Explanation, Report
+    from pgmdsl.results import Drawing, Explanation, Report
 
 Variables = str | Iterable[str]
 
@@ -42,8 +45,11 @@ class Model:
     def __init__(self, document: Document) -> None:
         self._document, self._model = document, document.model
         self._analyzer = Analyzer(document.model)
-        self._numbers: dict[str, int] = {}
-        self._blankets_scanned = 0
+        self._ask_pair: PairOracle[Any] | None = None
+        self._questions = self._blankets_scanned = 0
+        self._is_small = len(self._model.variables) <= _MOST_VARIABLES_INDEXED
+        if self._is_small:  # nearly every question needs these two
+            _ = self.variables, self._analyzer.graph
 
     @property
     def variables(self) -> Names:
@@ -75,17 +81,16 @@ class Model:
         self, x: Variables, y: Variables, given: Variables = (), *, moral: bool = False
     ) -> bool:
         """Whether the model, or its moral graph, implies x ⊥ y | given. False is "not implied"."""
+        if (ask := self._ask_pair) and type(given) in _PLAIN_COLLECTIONS and not moral:
+            try:
+                return ask(x, y, given)  # type: ignore[arg-type]
+            except (KeyError, TypeError):  # several names, another spelling, or a mistake
+                pass
+        self._questions += 1
+        if self._questions == 1 and self._is_small:
+            self._ask_pair = pair_oracle(self._analyzer.graph, self.variables)
+            return self.independent(x, y, given, moral=moral)
         holds = self._analyzer.holds_in_moral if moral else self._analyzer.holds
-        if type(x) is str and type(y) is str and type(given) in _PLAIN_COLLECTIONS:
-            # The short way, for names that have been asked about before.
-            number = self._numbers.get
-            first, second, zs = number(x), number(y), {*map(number, given)}
-            if not (first is None or second is None or first == second) and zs.isdisjoint(
-                (first, second, None)
-            ):
-                return holds((first,), (second,), zs)  # type: ignore[arg-type]
-        if not self._numbers and len(self._model.variables) <= _MOST_VARIABLES_INDEXED:
-            self._numbers = {name: number for number, name in enumerate(self.variables)}
         return holds(*self._analyzer.sets(x, y, given))
 
     def explain(
@@ -134,7 +139,7 @@ class Model:
         """The Markov blanket of a variable, or of several together."""
         chosen = self._analyzer.variables(variable)
         found: Iterable[Iterable[int]]
-        if len(self._model.variables) > _MOST_VARIABLES_INDEXED and self._blankets_scanned < 10:
+        if not self._is_small and self._blankets_scanned < 10:
             self._blankets_scanned += 1
             found = (blanket.members() for blanket in blankets.blankets(self._model, chosen))
         else:
@@ -220,6 +225,25 @@ class Model:
             warnings.warn(note, stacklevel=2)
         return text
 
+    def draw(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        graph: str = "model",
+        query: str | None = None,
+        blanket: str | None = None,
+        unrolled: bool = False,
+    ) -> Drawing:
+        """A picture, as `pgmdsl draw` makes it. It is saved if a path is given."""
+        from pgmdsl.render.drawing import picture_of
+        from pgmdsl.results import Drawing
+
+        picture = picture_of(self._analyzer, graph, query, blanket, unrolled)
+        drawing = Drawing(picture, self._document.path)
+        if path is not None:
+            drawing.save(path)
+        return drawing
+
     def to_networkx(self) -> networkx.Graph[str]:
         from pgmdsl.formats import libraries
 
@@ -234,6 +258,21 @@ class Model:
         from pgmdsl.formats import libraries
 
         return libraries.to_pyagrum(self._model, uniform)
+
+    def _repr_svg_(self) -> str | None:
+        from pgmdsl.render import notebook, views
+
+        return notebook.svg(lambda: views.model_view(self._analyzer))
+
+    def _repr_html_(self) -> str | None:
+        from pgmdsl.render import notebook
+
+        return notebook.pictured(self._repr_svg_(), notebook.model_markup(self._model))
+
+    def _repr_latex_(self) -> str:
+        from pgmdsl.render import notebook
+
+        return notebook.model_latex(self._model)
 
     def __str__(self) -> str:
         notation = Notation(self._model, is_abridged=False)

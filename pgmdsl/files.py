@@ -25,6 +25,10 @@ class Source(NamedTuple):
     is_rewritable: bool = False  # a plain file, neither packed nor standard input
 
 
+def is_image(data: bytes) -> bool:
+    return bool(_NETPBM.match(data, 0, 4096))
+
+
 def read_source(path: str, format: str | None = None) -> Source:
     """`-` is standard input. With no format given, the name tells, or else the first words."""
     shown = "<stdin>" if path == "-" else path
@@ -37,7 +41,7 @@ def read_source(path: str, format: str | None = None) -> Source:
         data = _unpack(data, shown)
     if len(data) > LARGEST_FILE:
         raise PgmError(f"{shown} is too large: the limit is {LARGEST_FILE // 2**20} MiB")
-    if _NETPBM.match(data, 0, 4096):
+    if is_image(data):
         raise IsAnImage(f"{shown} is a Netpbm image, not a model")
     format = format or formats.detect(path.removesuffix(".gz"), data)
     try:

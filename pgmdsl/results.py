@@ -1,6 +1,7 @@
 """The API's results that need their model in order to display."""
 
 import json
+import os
 from typing import Any
 
 import attrs
@@ -11,6 +12,7 @@ from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.document import Document
 from pgmdsl.render import report
 from pgmdsl.render.layout import Section, as_text
+from pgmdsl.render.picture import Picture
 from pgmdsl.render.streaming import chunks
 
 
@@ -56,6 +58,22 @@ class Explanation:
     def __bool__(self) -> bool:
         return self.independent
 
+    def _repr_svg_(self) -> str | None:
+        from pgmdsl.render import highlights, notebook
+
+        return notebook.svg(lambda: highlights.query_view(self._analyzer, self._found))
+
+    def _repr_html_(self) -> str | None:
+        from pgmdsl.render import notebook
+
+        formula = notebook.explanation_markup(self._analyzer, self._found)
+        return notebook.pictured(self._repr_svg_(), formula)
+
+    def _repr_latex_(self) -> str:
+        from pgmdsl.render import notebook
+
+        return notebook.explanation_latex(self._analyzer, self._found)
+
     def __repr__(self) -> str:
         found, say = self._found, self._analyzer.notation.name
         return "\n  ".join(
@@ -79,5 +97,45 @@ class Report:
         """What `pgmdsl report --format json` holds."""
         return dict(json.loads("".join(chunks(report.data(self._analyzer, self._document.text)))))
 
+    def _repr_html_(self) -> str:
+        from pgmdsl.render import html, notebook
+
+        return notebook.untouched(html.fragment(self._analyzer, self._sections()))
+
+    def _repr_latex_(self) -> str:
+        from pgmdsl.render import notebook
+
+        return notebook.model_latex(self._analyzer.model)
+
     def __repr__(self) -> str:
         return "\n".join(as_text(self._sections()))
+
+
+@attrs.frozen(repr=False, eq=False)
+class Drawing:
+    """A picture of a model. It shows itself in a notebook, and prints as DOT."""
+
+    _picture: Picture
+    _source: str  # the model's file, which is never overwritten
+
+    def render(self, format: str) -> bytes:
+        """As `svg`, `png` or `pdf`, which need pygraphviz, or as `dot` or `mermaid`."""
+        from pgmdsl.render.drawing import written
+
+        return written(self._picture, format)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """In the format that the extension names."""
+        from pgmdsl.files import write_output
+        from pgmdsl.render.drawing import format_of
+
+        name, inputs = os.fspath(path), [self._source] * os.path.exists(self._source)
+        write_output(name, self.render(format_of(name)), inputs)
+
+    def _repr_svg_(self) -> str | None:
+        from pgmdsl.render import notebook
+
+        return notebook.svg(lambda: self._picture)
+
+    def __repr__(self) -> str:
+        return self.render("dot").decode()

@@ -122,7 +122,9 @@ def test_each_separable_pair_is_listed_once_with_a_minimal_separator(question):
     for left_out in set(), set(hidden):
         listed = [
             (*sorted((node, other)), separator)
-            for node, others, separators in listing.separators_by_node(graph, left_out)
+            for node, others, separators in listing.separators_by_node(
+                graph, sketch.nodes, left_out
+            )
             for other, separator in zip(others, separators)
         ]
         pairs = combinations(sorted({*sketch.nodes} - left_out), 2)

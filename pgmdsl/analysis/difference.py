@@ -54,7 +54,9 @@ class _Side:
         return not self.other.holds([x], [y], zs)
 
     def failing(self) -> Iterator[Independence]:
-        for node, others, separators in separators_by_node(self.own.graph, self.alone):
+        for node, others, separators in separators_by_node(
+            self.own.graph, range(len(self.there)), self.alone
+        ):
             for other, given in zip(others, separators):
                 if self._fails_there(other, node, given):
                     yield self.own.statement([other], [node], given)

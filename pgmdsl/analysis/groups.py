@@ -33,7 +33,6 @@ class Group(NamedTuple):
 def groups(model: Factorization, variables: Sequence[int] | None = None) -> Iterator[Group]:
     """Of the given variables, or of all. A family's groups come together, in order of index."""
     shapes, keys, observed = model.variables.shapes, model.variables.keys, model.observed
-    chosen = range(len(shapes)) if variables is None else variables
     wanted = None if variables is None else set(variables)
     # Each slot splits the classes that it meets. A class remembers which, and from what it came.
     origins: list[tuple[int, Slot]] = []
@@ -46,14 +45,18 @@ def groups(model: Factorization, variables: Sequence[int] | None = None) -> Iter
                 origins.append((old, slot))
             for member in members:
                 classes[member] = split[classes[member]]
-    found: dict[str, dict[tuple[int, bool], list[int]]] = {}
-    for shape, run in groupby(chosen, shapes.__getitem__):
-        by_class = found.setdefault(shape, {})
-        for number, alike in groupby(run, classes.__getitem__):
-            for is_observed, members_run in groupby(alike, observed.__contains__):
-                by_class.setdefault((number, is_observed), []).extend(members_run)
-    for by_class in found.values():
-        for (number, _), members in sorted(by_class.items(), key=lambda item: keys[item[1][0]]):
+    families: Iterable[Iterable[int]] = map(dict.values, model.variables.members.values())
+    if variables is not None:
+        chosen: dict[str, list[int]] = {}
+        for variable in variables:
+            chosen.setdefault(shapes[variable], []).append(variable)
+        families = chosen.values()
+    for family in families:
+        found: dict[tuple[int, bool], list[int]] = {}
+        for number, alike in groupby(family, classes.__getitem__):
+            for is_observed, run in groupby(alike, observed.__contains__):
+                found.setdefault((number, is_observed), []).extend(run)
+        for (number, _), members in sorted(found.items(), key=lambda item: keys[item[1][0]]):
             yield Group(members, _history(origins, number))
 
 

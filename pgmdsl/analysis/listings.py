@@ -8,7 +8,6 @@ from pgmdsl.analysis.analyzer import Analyzer, QuestionError
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.graph import listing
 from pgmdsl.graph.colliders import count_edges
-from pgmdsl.graph.graph import Scope
 from pgmdsl.graph.separators import minimal_separators
 from pgmdsl.wording import did_you_mean, figure
 
@@ -26,15 +25,6 @@ _MOST_SEARCH_STEPS = 300_000_000
 _SAMPLED_PAIRS = 40
 _SAMPLING_STEPS = 400_000
 _MOST_EDGES_FOR_CLIQUES = 1_000_000
-
-
-class _NamesOf(dict[Scope, Names]):
-    def __init__(self, names: Sequence[str]) -> None:
-        self._names = names
-
-    def __missing__(self, scope: Scope) -> Names:
-        self[scope] = found = tuple(self._names[variable] for variable in scope)
-        return found
 
 
 def hidden_of(analyzer: Analyzer, testable: bool) -> Set[int]:
@@ -60,26 +50,26 @@ def independences(
 def _minimal(analyzer: Analyzer, hidden: Set[int]) -> Iterator[Iterator[Independence]]:
     """There are half a million for a thousand variables, so they are made without Python calls."""
     names = analyzer.model.variables.names
-    alone = list(zip(names))
     make: Any = tuple.__new__
-    for node, others, separators in listing.separators_by_node(analyzer.graph, hidden):
-        sides = [repeat(alone[node]), map(alone.__getitem__, others)]
-        if node not in analyzer.graph.core:
-            sides.reverse()
-        given = map(_NamesOf(names).__getitem__, separators)
-        yield map(make, repeat(Independence), zip(sides[0], sides[1], given))
+    for node, others, separators in listing.separators_by_node(analyzer.graph, names, hidden):
+        own, alone = repeat((names[node],)), zip(others)
+        sides = (
+            zip(own, alone, separators)
+            if node in analyzer.graph.core
+            else zip(alone, own, separators)
+        )
+        yield map(make, repeat(Independence), sides)
 
 
 def joined(analyzer: Analyzer, testable: bool = False) -> Iterator[Independence]:
     """The minimal listing, with the pairs that share a side and a separator as one statement."""
-    for node, others, separators in listing.separators_by_node(
-        analyzer.graph, hidden_of(analyzer, testable)
-    ):
-        groups: dict[Scope, list[int]] = {}
+    names, hidden = analyzer.model.variables.names, hidden_of(analyzer, testable)
+    for node, others, separators in listing.separators_by_node(analyzer.graph, names, hidden):
+        groups: dict[Names, list[str]] = {}
         for other, separator in zip(others, separators):
             groups.setdefault(separator, []).append(other)
         for separator, members in groups.items():
-            yield analyzer.statement([node], members, separator)
+            yield Independence((names[node],), tuple(members), separator)
 
 
 def candidates(

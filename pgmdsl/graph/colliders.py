@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import TypeVar
 
-from pgmdsl.graph.graph import Graph
-
-Label = TypeVar("Label")
+from pgmdsl.graph.graph import Graph, Label
 
 _LARGE_CLIQUE = 20
 _CACHED_UNIONS = 100
@@ -16,12 +13,13 @@ def v_structures(graph: Graph, labels: Sequence[Label]) -> Iterator[tuple[Label,
     """Each a → c ← b where no edge joins a and b, with the nodes' labels in their places."""
     parents, core = graph.parents, graph.core
     for child, above in enumerate(parents):
-        if len(above) > 1:
-            for first, second in combinations(above, 2) if len(above) > 2 else (above,):
-                if first in parents[second] or second in parents[first]:
-                    continue
-                if not (core and graph.joined(first, second)):
-                    yield labels[first], labels[child], labels[second]
+        if len(above) < 2:
+            continue
+        for first, second in combinations(above, 2):
+            if first in parents[second] or second in parents[first]:
+                continue
+            if not (core and graph.joined(first, second)):
+                yield labels[first], labels[child], labels[second]
 
 
 def moral_edges(graph: Graph) -> dict[tuple[int, int], list[int]]:

@@ -8,11 +8,14 @@ has an empty core, and a Markov field is all core.
 The core's edges are kept as cliques, since a factor of k arguments would need k² pairs.
 """
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import TypeVar
 
 Scope = tuple[int, ...]
+Label = TypeVar("Label")  # whatever a caller knows a node by
 
 
 def reachable(steps: Sequence[Iterable[int]], start: Iterable[int]) -> set[int]:
@@ -27,14 +30,14 @@ def reachable(steps: Sequence[Iterable[int]], start: Iterable[int]) -> set[int]:
     return found
 
 
-def topological_order(parents: Sequence[Scope]) -> tuple[list[int], list[list[int]]]:
+def topological_order(parents: Sequence[Scope]) -> tuple[Sequence[int], list[list[int]]]:
     """Parents before children, otherwise by number; and cycles that share no node.
 
     Each cycle lists its nodes along the arrows. The order means nothing if there is one.
     """
     unseen, opened, placed = 0, 1, 2
     state = bytearray(len(parents))
-    order: list[int] = []
+    order = array("q")
     cycles: list[list[int]] = []
     for start, above in enumerate(parents):
         if state[start]:

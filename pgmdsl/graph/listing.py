@@ -3,83 +3,94 @@
 `hidden` nodes appear nowhere in a listing: separators are searched for among the others.
 """
 
-from collections.abc import Collection, Iterator, Sequence, Set
-from itertools import combinations
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from itertools import combinations, compress
 
-from pgmdsl.graph.graph import Graph, Scope
+from pgmdsl.graph.graph import Graph, Label, Scope
 from pgmdsl.graph.separation import pair_separator
 from pgmdsl.graph.separators import Region, minimal_separators
 
 Statement = tuple[Sequence[int], Sequence[int], Sequence[int]]
 
 
-class Separators(dict[int, Scope]):
+class _Selections(dict[int, tuple[Label, ...]]):
     """From a bit mask over a node's parents or neighbours to those that it selects."""
 
-    def __init__(self, wall: Sequence[int]) -> None:
+    def __init__(self, wall: Sequence[Label]) -> None:
         self._wall = wall
 
-    def __missing__(self, mask: int) -> Scope:
+    def __missing__(self, mask: int) -> tuple[Label, ...]:
         self[mask] = chosen = tuple(v for place, v in enumerate(self._wall) if mask >> place & 1)
         return chosen
 
 
 def separators_by_node(
-    graph: Graph, hidden: Set[int] = frozenset()
-) -> Iterator[tuple[int, list[int], list[Scope]]]:
-    """Each node, others that it can be separated from, and a minimal separator for each.
+    graph: Graph, labels: Sequence[Label], hidden: Set[int] = frozenset()
+) -> Iterator[tuple[int, list[Label], Iterable[tuple[Label, ...]]]]:
+    """Each node, the labels of others that it can be separated from, and a separator for each.
 
-    Every such pair comes once, with the separator of `pair_separator`, but a node's pairs share
-    one sweep: label each piece of the moral graph above the node with the parents that it touches,
-    and carry the labels down the arrows. That is O(n(n + m)) for all pairs.
+    Every such pair comes once, with the minimal separator of `pair_separator`, but a node's pairs
+    share one sweep: mark each piece of the moral graph above the node with the parents that it
+    touches, and carry the marks down the arrows. That is O(n(n + m)) for all pairs.
     """
-    order, parents, core_size = graph.order, graph.parents, len(graph.core)
+    order, rank, core_size = graph.order, graph.rank, len(graph.core)
+    in_order = list(map(labels.__getitem__, order))
+    below = [[rank[child] for child in graph.children[node]] for node in order]
     for place, node in enumerate(order):
         in_core = place < core_size
-        if node in hidden or (not in_core and len(parents[node]) == place):
+        if node in hidden or (not in_core and len(graph.parents[node]) == place):
             continue
-        wall = sorted(graph.neighbours(node) if in_core else parents[node])
-        label = {member: 1 << bit for bit, member in enumerate(wall)}
-        others = order[place + 1 : core_size] if in_core else order[:place]
-        others = [other for other in others if other not in label]
-        if not others:
+        wall = sorted(graph.neighbours(node) if in_core else graph.parents[node])
+        bits = {rank[member]: 1 << bit for bit, member in enumerate(wall)}
+        marks = _marks(graph, node, wall, bits)
+        # `compress` reads the marks as they are written, and skips the unmarked at no cost.
+        for turn in () if in_core else compress(range(place), marks):
+            mark = bits.get(turn) or marks[turn]
+            for child in below[turn]:
+                marks[child] |= mark
+        start, end = (place + 1, core_size) if in_core else (0, place)
+        others, marks = in_order[start:end], marks[start:end]
+        left_out = {*bits, *map(rank.__getitem__, hidden)}
+        turns = [turn for turn in range(start, end) if turn not in left_out] if hidden else ()
+        for turn in sorted(left_out, reverse=True):
+            if start <= turn < end:
+                del others[turn - start], marks[turn - start]
+        if hidden.isdisjoint(wall):
+            yield node, others, map(_Selections([labels[v] for v in wall]).__getitem__, marks)
             continue
-        _label_pieces(Region(graph, wall), node, label)
-        masks = []
-        for other in others:
-            mask = label.get(other)
-            if mask is None:
-                mask = 0
-                for parent in parents[other]:
-                    mask |= label[parent]
-                label[other] = mask
-            masks.append(mask)
-        separators = list(map(Separators(wall).__getitem__, masks))
-        if hidden:
-            others, separators = _without_hidden(graph, node, others, separators, hidden)
-        yield node, others, separators
+        usual = zip(map(order.__getitem__, turns), map(_Selections(wall).__getitem__, marks))
+        found = dict(_avoiding(graph, node, usual, hidden))
+        yield (
+            node,
+            [labels[v] for v in found],
+            [tuple(labels[v] for v in s) for s in found.values()],
+        )
 
 
-def _label_pieces(region: Region, node: int, label: dict[int, int]) -> None:
-    stops = set(label).__contains__
-    for start in region.nodes:
-        if start not in label and start != node:
-            piece, boundary = region.spread([start], stops)
-            label.update(dict.fromkeys(piece, sum(map(label.__getitem__, boundary))))
+def _marks(graph: Graph, node: int, wall: list[int], bits: dict[int, int]) -> list[int]:
+    """By rank: each wall member's own bit, and for each piece the bits of those that it touches."""
+    marks, rank = [0] * graph.size, graph.rank
+    for turn, bit in bits.items():
+        marks[turn] = bit
+    region, stops = Region(graph, wall), set(wall).__contains__
+    unmarked = region.nodes.difference(wall, [node])
+    while unmarked:
+        piece, boundary = region.spread([unmarked.pop()], stops)
+        unmarked -= piece
+        mark = sum(bits[rank[member]] for member in boundary)
+        for member in piece:
+            marks[rank[member]] = mark
+    return marks
 
 
-def _without_hidden(
-    graph: Graph, node: int, others: list[int], separators: list[Scope], hidden: Set[int]
-) -> tuple[list[int], list[Scope]]:
-    found = {}
-    for other, separator in zip(others, separators):
-        if other in hidden:
-            continue
+def _avoiding(
+    graph: Graph, node: int, usual: Iterable[tuple[int, Scope]], hidden: Set[int]
+) -> Iterator[tuple[int, Sequence[int]]]:
+    for other, separator in usual:
         if hidden.isdisjoint(separator):
-            found[other] = separator
+            yield other, separator
         elif searched := next(minimal_separators(graph, [node], [other], hidden), None):
-            found[other] = tuple(searched)
-    return list(found), list(found.values())
+            yield other, searched
 
 
 def separable_pairs(graph: Graph, hidden: Set[int] = frozenset()) -> Iterator[tuple[int, int]]:

@@ -6,24 +6,43 @@ taken out (Lauritzen, Dawid, Larsen and Leimer 1990), so X and Y are connected e
 of floods overlaps. In the core, a flood follows undirected edges instead.
 """
 
-from collections.abc import Callable, Collection, Iterable
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial, reduce
 from heapq import heappop, heappush
+from operator import or_
+from typing import Any
 
-from pgmdsl.graph.graph import Graph
+from pgmdsl.graph.graph import Graph, Label
 
 Oracle = Callable[[Collection[int], Collection[int], Collection[int]], bool]
+PairOracle = Callable[[Label, Label, Collection[Label]], bool]
+_Steps = list[tuple[int, int, Any]]  # each parent's bit, its lineage and its own steps
 
-# Bitsets take quadratic memory: about 10 MB at this size.
+# Bitsets take quadratic memory: about 15 MB at this size.
 _MOST_NODES_FOR_BITSETS = 8000
 _X, _Y = 0, 1
 
 
 def oracle(graph: Graph) -> Oracle:
     """The quickest way to ask `separated` many times of one graph."""
-    if graph.core or graph.size > _MOST_NODES_FOR_BITSETS:
+    if not _suits_bitsets(graph):
         return partial(separated, graph)
-    return _bitset_oracle(graph)
+    ask_sets, ask_pair = _bitset_oracles(graph, range(graph.size))
+    return lambda xs, ys, given: (
+        ask_pair(*xs, *ys, given) if len(xs) == 1 == len(ys) else ask_sets(xs, ys, given)  # type: ignore[call-arg]
+    )
+
+
+def pair_oracle(graph: Graph, labels: Sequence[Label]) -> PairOracle[Label] | None:
+    """Quicker still, for two nodes by their labels; None if the graph does not suit it.
+
+    An unknown label is a KeyError, and so is a node in two of the sets.
+    """
+    return _bitset_oracles(graph, labels)[1] if _suits_bitsets(graph) else None
+
+
+def _suits_bitsets(graph: Graph) -> bool:
+    return not graph.core and graph.size <= _MOST_NODES_FOR_BITSETS
 
 
 def separated(
@@ -129,54 +148,84 @@ class _Floods:
         return kept
 
 
-def _bitset_oracle(graph: Graph) -> Oracle:
+def _bitset_oracles(
+    graph: Graph, labels: Sequence[Label]
+) -> tuple[
+    Callable[[Iterable[Label], Iterable[Label], Collection[Label]], bool], PairOracle[Label]
+]:
     """Floods as bitsets. With no given node above it, a node's flood is its stored ancestors."""
-    parents = graph.parents
-    bit = [1 << node for node in range(graph.size)]
-    above = [0] * graph.size
-    lineage = [0] * graph.size
+    bit = {label: 1 << node for node, label in enumerate(labels)}
+    above: dict[Label, int] = {}
+    lineage: dict[Label, int] = {}  # the ancestors and the node itself
+    steps: dict[Label, _Steps] = {}
     for node in graph.order:
-        for parent in parents[node]:
-            above[node] |= lineage[parent]
-        lineage[node] = above[node] | bit[node]
+        label, ancestors, upwards = labels[node], 0, []
+        for parent in map(labels.__getitem__, graph.parents[node]):
+            ancestors |= lineage[parent]
+            upwards.append((bit[parent], lineage[parent], steps[parent]))
+        above[label], lineage[label], steps[label] = ancestors, ancestors | bit[label], upwards
 
-    def rise(start: int, blocked: int) -> int:
+    def rise(start: Label, blocked: int) -> int:
         seen = blocked
-        pending = [start]
-        for node in pending:
-            for parent in parents[node]:
-                if not above[parent] & blocked:
-                    seen |= lineage[parent] if not bit[parent] & blocked else 0
-                elif not bit[parent] & seen:
-                    seen |= bit[parent]
-                    pending.append(parent)
+        pending = steps[start][:]
+        for own, whole, onwards in pending:
+            if not own & seen:
+                if whole & blocked:
+                    seen |= own
+                    pending += onwards
+                else:
+                    seen |= whole
         return seen ^ blocked
 
-    def ask(xs: Collection[int], ys: Collection[int], given: Collection[int]) -> bool:
-        blocked = left = right = 0
-        for node in given:
-            blocked |= bit[node]
-        for node in xs:
-            left |= rise(node, blocked) | bit[node] if above[node] & blocked else lineage[node]
-        for node in ys:
-            right |= rise(node, blocked) | bit[node] if above[node] & blocked else lineage[node]
-        if left & right:
-            return False
-        floods: dict[int, int] = {}
+    def stay_apart(left: int, right: int, given: Collection[Label], blocked: int) -> bool:
+        """Grow the left flood by the given nodes' floods that it meets, until none is left."""
         while True:
+            before = left
             apart = []
             for node in given:
                 flood = above[node]
-                if flood & left and flood & blocked:
-                    flood = floods.get(node) or floods.setdefault(node, rise(node, blocked))
-                if not flood & left:
-                    apart.append(node)
-                elif flood & right:
-                    return False
-                else:
+                if flood & left:
+                    if flood & blocked:
+                        flood = rise(node, blocked)
+                        if not flood & left:
+                            apart.append(node)
+                            continue
+                    if flood & right:
+                        return False
                     left |= flood
-            if len(apart) == len(given):
+                else:
+                    apart.append(node)
+            if left == before or not apart:
                 return True
             given = apart
 
-    return ask
+    def ask_sets(xs: Iterable[Label], ys: Iterable[Label], given: Collection[Label]) -> bool:
+        blocked = reduce(or_, map(bit.__getitem__, given), 0)
+        left, right = (
+            reduce(
+                or_, (rise(v, blocked) | bit[v] if above[v] & blocked else lineage[v] for v in side)
+            )
+            for side in (xs, ys)
+        )
+        return not left & right and stay_apart(left, right, given, blocked)
+
+    def ask_pair(x: Label, y: Label, given: Collection[Label]) -> bool:
+        blocked = 0
+        for node in given:
+            blocked |= bit[node]
+        left, right = lineage[x], lineage[y]
+        if left & blocked:
+            if bit[x] & blocked:
+                raise KeyError(x)
+            left = rise(x, blocked) | bit[x]
+        if right & blocked:
+            if bit[y] & blocked:
+                raise KeyError(y)
+            right = rise(y, blocked) | bit[y]
+        if left & right:
+            if x == y:
+                raise KeyError(y)
+            return False
+        return not blocked or stay_apart(left, right, given, blocked)
+
+    return ask_sets, ask_pair

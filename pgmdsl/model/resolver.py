@@ -6,6 +6,7 @@ An input's number is stored as its complement (`~n`), so inputs are the negative
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, product
+from operator import itemgetter
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
@@ -64,7 +65,7 @@ class Resolver:
         self.budget = Budget()
         self.selected: set[str] = set()  # the stems of families that a variable selects from
         self.used_inputs: set[str] = set()  # stems
-        self._groups: dict[tuple[str, tuple[int, ...]], dict[Key, list[tuple[Key, int]]]] = {}
+        self._groups: dict[tuple[str, tuple[int, ...]], dict[Key, list[Key]]] = {}
 
     def is_input(self, term: Term) -> bool:
         return not self.variables.shapes_under(term.shape) and self.knows(term)
@@ -201,33 +202,30 @@ class Resolver:
                     name = written_name(term.substitute(fixed_values(batch.instance(row))))
                     raise Missing(name, batch.span, batch.instance(row))
                 cell = ()
-                for group in groups:
-                    members = group.get(key, [])
+                for shape, group in zip(shapes, groups):
+                    keys = group.get(key, [])
                     for turn, (n, (lows, highs)) in enumerate(limits):
-                        members = _between(
-                            members, n, lows[row], highs[row], is_sorted and not turn
-                        )
-                    cell += tuple(member for _, member in members)
+                        keys = _between(keys, n, lows[row], highs[row], is_sorted and not turn)
+                    cell += tuple(map(self.variables.members[shape].__getitem__, keys))
                 known[key, bounds] = cell
             self.budget.spend(len(cell), batch.span)
             cells.append(cell)
         return cells
 
-    def _grouped_by(self, shape: str, fixed: tuple[int, ...]) -> dict[Key, list[tuple[Key, int]]]:
+    def _grouped_by(self, shape: str, fixed: tuple[int, ...]) -> dict[Key, list[Key]]:
         if (shape, fixed) not in self._groups:
-            groups = self._groups[shape, fixed] = {}
-            for key, member in sorted(self.variables.members[shape].items()):
-                groups.setdefault(tuple(key[n] for n in fixed), []).append((key, member))
+            keys = sorted(self.variables.members[shape])
+            groups = self._groups[shape, fixed] = {} if fixed else {(): keys}
+            for key in keys if fixed else ():
+                groups.setdefault(tuple(key[n] for n in fixed), []).append(key)
         return self._groups[shape, fixed]
 
 
-def _between(
-    members: list[tuple[Key, int]], place: int, low: int, high: int, is_sorted: bool
-) -> list[tuple[Key, int]]:
+def _between(keys: list[Key], place: int, low: int, high: int, is_sorted: bool) -> list[Key]:
     if not is_sorted:
-        return [member for member in members if low <= member[0][place] <= high]
-    start = bisect_left(members, low, key=lambda member: member[0][place])
-    return members[start : bisect_right(members, high, key=lambda member: member[0][place])]
+        return [key for key in keys if low <= key[place] <= high]
+    index = itemgetter(place)
+    return keys[bisect_left(keys, low, key=index) : bisect_right(keys, high, key=index)]
 
 
 def _selects(part: Part) -> bool:

@@ -43,4 +43,5 @@ class Markup(Notation):
         texts = [self._position(position, ":") for position in positions]
         # An open slice begins with `<` or `>`.
         texts = [escaped(text[0]) + text[1:] if text[0] in "<>" else text for text in texts]
-        return f"<sub>{','.join(texts)}</sub>"
+        # Graphviz has only one level of subscripts.
+        return f"<sub>{','.join(texts).replace('<sub>', '[').replace('</sub>', ']')}</sub>"

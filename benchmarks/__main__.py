@@ -1,0 +1,48 @@
+"""Measures each target beside its peer, checks that their answers agree, and prints a table."""
+
+import argparse
+import compileall
+import logging
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import pgmdsl
+from benchmarks import algorithms, growth, processes
+from benchmarks.measure import Row
+
+PARTS = [
+    processes.start_up,
+    processes.munin,
+    processes.plain_factors,
+    processes.image_field,
+    algorithms.queries,
+    algorithms.listing,
+    algorithms.structure,
+    algorithms.junction,
+    growth.growth,
+]
+
+
+def main():
+    parts = {part.__name__: part for part in PARTS}
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(parts)} (default: all)")
+    parser.add_argument(
+        "--verbose", action="store_true", help="show each time behind the growth rows"
+    )
+    arguments = parser.parse_args()
+    parts["growth"] = partial(growth.growth, is_verbose=arguments.verbose)
+    logging.disable(logging.WARNING)
+    # pip compiled the peers; a checkout is not compiled until it is asked to be.
+    compileall.compile_dir(Path(pgmdsl.__file__).parent, quiet=1)
+    print(f"| {' | '.join(Row._fields[:-1])} | met |\n{'|---' * len(Row._fields)}|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in arguments.parts or parts:
+            for row in parts[name](Path(folder)):
+                print(
+                    f"| {' | '.join(row[:-1])} | {'yes' if row.is_met else '**no**'} |", flush=True
+                )
+
+
+main()

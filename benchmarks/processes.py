@@ -1,0 +1,104 @@
+"""Whole processes, from start to exit."""
+
+import gzip
+import json
+
+from benchmarks import shapes
+from benchmarks.measure import PGMDSL, Row, corpus, faster, process, python, side_by_side
+
+_AGRUM = """
+import json, pyagrum
+net = pyagrum.loadBN({path!r})
+blanket = pyagrum.MarkovBlanket(net, {name!r})
+print(json.dumps([net.variable(v).name() for v in blanket.nodes() if v != net.idFromName({name!r})]))
+"""
+_PGMPY = """
+from pgmpy.readwrite import BIFReader
+print(BIFReader({path!r}).get_model().get_markov_blanket({name!r}))
+"""
+# pydagitty has no parser, so it gets its edges ready-made.
+_DAGITTY = """
+import json
+from pydagitty import DAG, Edge, Node
+parents = json.load(open({path!r}))
+nodes = [Node(f"v{{v}}") for v in range(len(parents))]
+graph = DAG(nodes=nodes, edges=[Edge(nodes[p], nodes[c]) for c, ps in enumerate(parents) for p in ps])
+print(json.dumps([str(node) for node in graph.markov_blanket(nodes[50000])]))
+"""
+_NETWORKX = """
+import json, networkx
+graph = networkx.grid_2d_graph(range(1, 1001), range(1, 1001))
+graph.add_edges_from(((i, j), ("y", i, j)) for i in range(1, 1001) for j in range(1, 1001))
+print(json.dumps(["_".join(map(str, v if len(v) == 3 else ("x", *v))) for v in graph[500, 500]]))
+import os, sys; sys.stdout.flush(); os._exit(0)
+"""
+
+
+def _unpacked(name, folder):
+    path = folder / f"{name}.bif"
+    path.write_bytes(gzip.decompress((corpus() / f"{name}.bif.gz").read_bytes()))
+    return str(path)
+
+
+def _blanket(path, name):
+    return [*PGMDSL, "blanket", path, name]
+
+
+def _agree(path, name, peer):
+    found = json.loads(process([*_blanket(path, name), "--format=json"]).output)
+    assert sorted(found["blankets"][name]) == sorted(json.loads(peer.output))
+
+
+def start_up(folder):
+    bif, pgm = _unpacked("asia", folder), corpus() / "asia.pgm"
+    commands = [[*PGMDSL, "report", pgm], python(_AGRUM.format(path=bif, name="lung"))]
+    ours, agrum = side_by_side(commands, 30)
+    (pgmpy,) = side_by_side([python(_PGMPY.format(path=bif, name="lung"))], 3)
+    _agree(pgm, "lung", agrum)
+    yield faster("whole process: `report` on asia", ours.seconds, "pyAgrum", agrum.seconds, 1)
+    yield faster("the same", ours.seconds, "pgmpy", pgmpy.seconds, 20)
+
+
+def munin(folder):
+    path, name = _unpacked("munin", folder), "DIFFN_TYPE"
+    ours, agrum = side_by_side(
+        [_blanket(path, name), python(_AGRUM.format(path=path, name=name))], 15
+    )
+    _agree(path, name, agrum)
+    yield faster(
+        "whole process: a blanket from munin.bif", ours.seconds, "pyAgrum", agrum.seconds, 2
+    )
+    (report,) = side_by_side([[*PGMDSL, "report", corpus() / "munin.pgm"]], 5)
+    yield faster("whole process: `report` on munin", report.seconds, "the limit,", 1, 1)
+
+
+def plain_factors(folder):
+    parents, path, edges = (
+        shapes.sparse_parents(100_000),
+        folder / "plain.pgm",
+        folder / "plain.json",
+    )
+    path.write_text(shapes.written(parents))
+    edges.write_text(json.dumps(parents))
+    ours, peer = side_by_side(
+        [_blanket(path, "v50000"), python(_DAGITTY.format(path=str(edges)))], 3
+    )
+    _agree(path, "v50000", peer)
+    work = "whole process: a blanket from 100,000 plain factors"
+    yield faster(work, ours.seconds, "pydagitty", peer.seconds, 1)
+
+
+def image_field(folder):
+    path = folder / "field.pgm"
+    path.write_text(shapes.field(2_000_000), encoding="utf-8")
+    commands = [_blanket(path, "x_500_500"), [*PGMDSL, "blanket", path], python(_NETWORKX)]
+    one, every, peer = side_by_side(commands, 2)
+    _agree(path, "x_500_500", peer)
+    for work, ours in (
+        ("a blanket in a 1,000 × 1,000 field", one),
+        ("all its blankets, by family", every),
+    ):
+        yield faster(f"whole process: {work}", ours.seconds, "networkx", peer.seconds, 2)
+        ratio = peer.megabytes / ours.megabytes
+        sizes = f"{ours.megabytes:,.0f} MB", f"networkx {peer.megabytes:,.0f} MB"
+        yield Row("the same, in memory", *sizes, f"{ratio:.3g}×", "2×", ratio >= 2)
