@@ -56,15 +56,15 @@ class Axes:
     def _tie(self, uses: Iterable["_Use"]) -> None:
         from networkx.utils import UnionFind
 
-        sets = UnionFind()
+        sets: UnionFind[Hashable] = UnionFind()
         for use in uses:
-            if len(counters := use.index.counters()) == 1:
+            if len(counters := use.value.counters()) == 1:
                 sets.union(use.slot, *counters)
         for slots in sets.to_sets():
             self._axes.update(dict.fromkeys(slots, Axis()))
 
     def _learn(self, model: Factorization, use: "_Use") -> None:
-        axis, index = self.along(use.slot), use.index
+        axis, index = self.along(use.slot), use.value
         if not index.counters():
             axis.singled_out.add(value_of(index, NOWHERE))
         if not (shifted := index.shifted_counter()):
@@ -87,7 +87,7 @@ class _Use(NamedTuple):
     factor: Factor
     column: int
     slot: tuple[str, int]
-    index: Index
+    value: Index
     is_slice: bool
 
 

@@ -20,8 +20,9 @@ COLOURS = {
     "calm": "#0b62c4",
 }
 _PAPER, _INK, _QUIET, _FAINT, _SHADE, _ALERT, _CALM = COLOURS.values()
-_FONT = "Helvetica"
-_LINE, _SMALL_LINE = 48, 66  # characters, in a caption
+# These two are about equally wide, so text stays centred in an SVG made on another machine.
+_FONT = "DejaVu Sans,Verdana,sans-serif"
+_LINE, _SMALL_LINE = 56, 66  # characters, in a caption
 _MOST_LEAVES_ACROSS = 5
 
 _NODES: dict[str, Attributes] = {
@@ -45,7 +46,7 @@ _EDGES: dict[str, Attributes] = {
     "descent": {"style": "dotted", "penwidth": 2.4, "color": _ALERT},
     "faint": {"color": _FAINT},
 }
-_PLATE = {"style": "rounded", "color": _QUIET, "margin": 12, "labelloc": "b", "labeljust": "r"}
+_PLATE = {"style": "rounded", "color": _QUIET, "margin": 12, "labeljust": "r"}
 _PLATE |= {"fontcolor": _QUIET, "fontsize": 11}
 _SMALL_FACTOR = {"label": "", "width": 0.12, "height": 0.12, "fillcolor": _INK}
 
@@ -157,9 +158,17 @@ def _contents(
             yield f"{{ rank=same; {' '.join(f'n{number};' for number in members)} }}"
     for nest in inner:
         yield f"subgraph cluster_{nest[-1]} {{"
-        yield f"  graph{_listed({'label': _label(picture.plates[nest[-1]]), **_PLATE})};"
+        yield f"  graph{_listed(_plate(picture, nest))};"
         yield from (f"  {line}" for line in _contents(picture, nest, positions))
         yield "}"
+
+
+def _plate(picture: Picture, nest: tuple[int, ...]) -> Attributes:
+    """Its label is at the bottom, unless edges leave there and none comes in at the top."""
+    inside = {n for n, node in enumerate(picture.nodes) if nest[-1] in node.plates}
+    ends = {(e.tail in inside, e.head in inside) for e in picture.edges if e.mark != "added"}
+    side = "t" if (True, False) in ends and (False, True) not in ends else "b"
+    return {"label": _label(picture.plates[nest[-1]]), "labelloc": side, **_PLATE}
 
 
 def _attributes(node: Node, position: Point | None) -> Attributes:
@@ -183,6 +192,8 @@ def _edge(picture: Picture, edge: Edge) -> str:
     found = {**_EDGES.get(edge.mark, {})}
     if not edge.is_arrow:
         found["dir"] = "none"
+    if edge.tail == edge.head:
+        found |= {"tailport": "nw", "headport": "ne"}
     if edge.label:
         found["label"] = _label(_stacked([edge.label], 3))
     if picture.nodes[edge.tail].look.kind == "input":

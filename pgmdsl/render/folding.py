@@ -101,7 +101,7 @@ class _Folder:
             cell = down, across, self._layers.setdefault(family, len(self._layers))
         is_hidden = tuple(value in self._runs[axis] for axis, value in along)
         if any(is_hidden) or look.kind == "gap":
-            label = {(True, False): "⋮", (True, True): "⋱"}.get(is_hidden, "⋯") if cell else "⋯"
+            label = "⋮⋱"[is_hidden[1]] if cell and is_hidden[0] else "⋯"
             look = Look("gap", note=look.note)
         else:
             label = self._label(family, key, [self._index(*pair) for pair in along])

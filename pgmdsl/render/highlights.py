@@ -52,8 +52,10 @@ class _Part:
         stand_ins, gaps = {variable: variable for variable in self.shown}, {}
         for variables, noun in self._gaps:
             hidden = [variable for variable in variables if variable not in stand_ins]
-            stand_ins.update(dict.fromkeys(hidden, min(hidden, default=0)))
-            if len(hidden) > 1:
+            if len(hidden) <= 2:
+                stand_ins.update(zip(hidden, hidden))
+            else:
+                stand_ins.update(dict.fromkeys(hidden, min(hidden)))
                 gaps[min(hidden)] = Look("gap", note=f"{len(hidden):,} more {noun}".strip())
         places = {variable: place for place, variable in enumerate(sorted({*stand_ins.values()}))}
         node_of = {variable: places[stand_in] for variable, stand_in in stand_ins.items()}

@@ -1,28 +1,138 @@
 """The report as one page of HTML, with no script and nothing to fetch."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.render.dot import COLOURS
+from pgmdsl.render.drawing import inline_svg
+from pgmdsl.render.graphviz import NotInstalled
 from pgmdsl.render.layout import Block, Listing, Row, Section, Table
 from pgmdsl.render.markup import escaped
+from pgmdsl.render.picture import Picture, TooLarge
+from pgmdsl.render.views import model_view, moral_view
 
-_STYLE = """
-.pgmdsl { --paper: #ffffff; --ink: #1f2328; --quiet: #59636e; --rule: #d1d9e0; }
-@media (prefers-color-scheme: dark) {
-  .pgmdsl { --paper: #0d1117; --ink: #e6edf3; --quiet: #9ea7b3; --rule: #30363d; }
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_LIGHT = COLOURS | {"rule": "#d1d9e0"}
+_DARK = {
+    "paper": "#0d1117",
+    "ink": "#e6edf3",
+    "quiet": "#a3adb9",
+    "faint": "#636e7b",
+    "shade": "#3a4656",
+    "alert": "#ff9357",
+    "calm": "#6cb6ff",
+    "rule": "#30363d",
 }
-.pgmdsl { background: var(--paper); color: var(--ink); font: 15px/1.5 system-ui, sans-serif; }
+
+
+def _palette(colours: dict[str, str]) -> str:
+    return " ".join(f"--{name}: {colour};" for name, colour in colours.items())
+
+
+# Every rule is under `.pgmdsl`, so that a notebook's own page is left alone.
+_STYLE = (
+    f".pgmdsl {{ {_palette(_LIGHT)} }}"
+    + """
+.pgmdsl { background: var(--paper); color: var(--ink); font: 15px/1.5 system-ui, sans-serif;
+  padding: 1rem clamp(0.75rem, 3vw, 2rem) 2rem; overflow-wrap: break-word; }
+.pgmdsl h1 { font-size: 1.45rem; line-height: 1.25; margin: 0; }
+.pgmdsl h2 { font-size: 1.05rem; margin: 1.4rem 0 0; padding-top: 0.9rem;
+  border-top: 1px solid var(--rule); }
+.pgmdsl p { margin: 0.3rem 0; }
+.pgmdsl .summary, .pgmdsl .remark, .pgmdsl th, .pgmdsl small { color: var(--quiet); }
+.pgmdsl .summary { margin: 0 0 0.5rem; }
+.pgmdsl ul { list-style: none; margin: 0; padding: 0; }
+.pgmdsl li { padding: 0.1rem 0 0.1rem 1.5rem; text-indent: -1.5rem; }
+.pgmdsl .wide { overflow-x: auto; }
+.pgmdsl table { border-collapse: collapse; margin: 0; font: inherit; color: inherit; }
+.pgmdsl th, .pgmdsl td { padding: 0.12rem 1.6em 0.12rem 0; text-align: left; vertical-align: top; }
+.pgmdsl th { font-size: 0.85em; font-weight: 500; }
+.pgmdsl :is(th, td):last-child { padding-right: 0; }
+@media (max-width: 32rem) {
+  .pgmdsl { font-size: 13px; }
+  .pgmdsl h1 { font-size: 1.15rem; }
+  .pgmdsl th, .pgmdsl td { padding: 0.2rem 1em 0.2rem 0; }
+  .pgmdsl tr + tr { border-top: 1px solid var(--rule); }
+}
+.pgmdsl .pictures { display: flex; flex-wrap: wrap; gap: 0.75rem; margin-top: 1rem; }
+.pgmdsl figure { flex: 1 1 var(--least); min-width: 0; margin: 0; padding: 0.75rem; display: flex;
+  flex-direction: column; align-items: center; text-align: center;
+  border: 1px solid var(--rule); border-radius: 8px; }
+.pgmdsl figure svg { max-width: 100%; height: auto; margin: 0.5rem 0 auto; }
+.pgmdsl figcaption { font-weight: 600; }
+.pgmdsl small { display: block; margin-top: 0.5rem; font-size: 0.8em; }
+"""
+    + "".join(
+        f'.pgmdsl [{part}="{colour}"] {{ {part}: var(--{name}); }}\n'
+        for name, colour in COLOURS.items()
+        for part in ("fill", "stroke")
+    )
+)
+_PAGE_STYLE = f"""
+:root {{ color-scheme: light dark; }}
+body.pgmdsl {{ max-width: 68rem; margin: 0 auto; }}
+@media screen and (prefers-color-scheme: dark) {{ .pgmdsl {{ {_palette(_DARK)} }} }}
 """
 
 
 def page(analyzer: Analyzer, sections: Iterable[Section]) -> str:
-    first, *rest = sections
-    body = "\n".join(chain(_section(first, "h1"), *(_section(each, "h2") for each in rest)))
+    parts = list(sections)
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{escaped(parts[0].title)}</title>
+<style>{_STYLE}{_PAGE_STYLE}</style>
+</head>
+<body class="pgmdsl">
+{_body(analyzer, parts, says_why=True)}
+</body>
+</html>
+"""
+
+
+def fragment(analyzer: Analyzer, sections: Iterable[Section]) -> str:
+    """The same report for a notebook, where a missing picture goes unremarked."""
+    body = _body(analyzer, list(sections), says_why=False)
+    return f'<div class="pgmdsl"><style>{_STYLE}</style>\n{body}\n</div>'
+
+
+def _body(analyzer: Analyzer, sections: list[Section], says_why: bool) -> str:
+    figures, note = _figures(analyzer) if analyzer.model.variables else ([], "")
+    lines = list(_section(sections[0], "h1"))
+    lines += ['<div class="pictures">', *figures, "</div>"] * bool(figures)
+    lines += [f'<p class="remark">{escaped(note)}</p>'] * bool(note and says_why)
+    return "\n".join(lines + [line for each in sections[1:] for line in _section(each, "h2")])
+
+
+def _figures(analyzer: Analyzer) -> tuple[list[str], str]:
+    """The model and its moral graph, as far as they can be drawn, and why not further."""
+    figures: list[str] = []
+    for name, view in ("model", model_view), ("moral graph", moral_view):
+        try:
+            figures.append(_figure(view(analyzer)))
+        except NotInstalled:
+            return figures, "Pictures need pygraphviz: pip install pygraphviz"
+        except TooLarge:
+            return figures, f"The {name} is too large to draw here; try `pgmdsl draw`."
+        except PgmError as error:
+            return figures, str(error)
+    return figures, ""
+
+
+def _figure(picture: Picture) -> str:
+    title, svg = picture.title or "Model", inline_svg(picture, has_caption=False)
+    # Two pictures share a line for as long as they keep most of their size.
+    least = int(re.findall(r'width="([0-9]+)', svg)[0]) * 3 // 4
+    svg = svg.replace("<svg", f'<svg role="img" aria-label="{title}"', 1)
+    small = " · ".join([*picture.notes, *picture.legend()])
     return (
-        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        f"<title>{escaped(first.title)}</title>\n<style>{_STYLE}</style>\n</head>\n"
-        f'<body class="pgmdsl">\n{body}\n</body>\n</html>\n'
+        f'<figure style="--least: {least}px"><figcaption>{title}</figcaption>\n'
+        f"{svg}{f'<small>{small}</small>' * bool(small)}</figure>"
     )
 
 
