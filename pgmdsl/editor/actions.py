@@ -1,0 +1,54 @@
+"""Fixes and formatting, as edits."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+
+from pgmdsl.diagnostics import Diagnostic, Edit, Fix, Lines, Span
+from pgmdsl.editor.snapshot import Snapshot
+from pgmdsl.lint.fixing import fix
+from pgmdsl.syntax.formatter import format_source
+
+
+def quick_fixes(snapshot: Snapshot, chosen: Span) -> Iterator[tuple[Diagnostic, Fix]]:
+    """Also those that can change the graph: here a person picks each one."""
+    for diagnostic in snapshot.diagnostics:
+        if diagnostic.span.start <= chosen.end and chosen.start <= diagnostic.span.end:
+            yield from ((diagnostic, each) for each in diagnostic.fixes)
+
+
+def safe_fixes(snapshot: Snapshot) -> list[Edit]:
+    """What `check --fix` would do."""
+    fixed, _, _ = fix(
+        snapshot.document, snapshot.settings, lambda text: snapshot.edited(text).document, False
+    )
+    return _changed_lines(snapshot, fixed.text)
+
+
+def formatting(snapshot: Snapshot) -> list[Edit]:
+    """Nothing for a text with a syntax error."""
+    formatted = format_source(snapshot.text)
+    return [] if formatted is None else _changed_lines(snapshot, formatted)
+
+
+def _changed_lines(snapshot: Snapshot, new: str) -> list[Edit]:
+    """One edit that spares the lines at both ends, so that the cursor and marks there stay."""
+    if new == snapshot.text:
+        return []
+    before, after = _whole_lines(snapshot.lines), _whole_lines(Lines(new))
+    start = _shared_length(before, after)
+    room = min(len(snapshot.text), len(new)) - start
+    end = _shared_length(reversed(before), reversed(after), room)
+    return [Edit(Span(start, len(snapshot.text) - end), new[start : len(new) - end])]
+
+
+def _whole_lines(lines: Lines) -> list[str]:
+    return [lines.text[start : lines.end_of(n)] for n, start in enumerate(lines.starts)]
+
+
+def _shared_length(one: Iterable[str], other: Iterable[str], most: float = inf) -> int:
+    total = 0
+    for line, same in zip(one, other):
+        if line != same or total + len(line) > most:
+            break
+        total += len(line)
+    return total

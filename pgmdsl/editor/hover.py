@@ -1,0 +1,172 @@
+"""What there is to say about a variable, a constant, a factor or an assertion."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.assertions import Verdict, rows_of, sets_of
+from pgmdsl.analysis.collisions import collisions
+from pgmdsl.analysis.evidence import explain
+from pgmdsl.analysis.groups import groups
+from pgmdsl.analysis.moralization import lost_statement
+from pgmdsl.analysis.parameters import factor_cost
+from pgmdsl.diagnostics import Span
+from pgmdsl.editor.hints import factors_in, parameter_count, verdict_text
+from pgmdsl.editor.names import Occurrence
+from pgmdsl.editor.snapshot import Snapshot
+from pgmdsl.graph.colliders import unjoined_pairs
+from pgmdsl.model.factorization import Factorization
+from pgmdsl.model.factors import Factor, instance_of
+from pgmdsl.model.findings import when
+from pgmdsl.model.notation import Notation, quote
+from pgmdsl.model.variables import ASSUMED_BINARY, Domain, Variables
+from pgmdsl.render.blankets import Describer, describers
+from pgmdsl.render.collisions import family_edge_rows
+from pgmdsl.render.layout import Row, Section, Table, lines_of
+from pgmdsl.render.markdown import escaped, fenced
+from pgmdsl.render.remarks import MOST_NAMES, conditions
+from pgmdsl.wording import counted, some
+
+_MOST_GROUPS = 4
+_MOST_MARRIAGES = 6
+_SUSPENDED = "The model has a structural error, so nothing is claimed about independence."
+
+
+class Hover(NamedTuple):
+    span: Span
+    section: Section
+
+    def markdown(self) -> str:
+        title, summary, blocks = self.section
+        lines = [line for block in blocks for line in lines_of(block)]
+        heading = f"**{escaped(title)}**" + f": {escaped(summary)}" * bool(summary)
+        return f"{heading}\n\n{fenced(lines)}" if lines else heading
+
+
+def hover(snapshot: Snapshot, offset: int) -> Hover | None:
+    model, analyzer = snapshot.document.model, snapshot.analyzer
+    name = snapshot.names.at(offset)
+    if name and (section := _name(model, analyzer, name)):
+        return Hover(snapshot.names.span(name), section)
+    for factor in factors_in(model, Span(offset, offset + 1)):
+        return Hover(factor.site.span, _factor(model, analyzer, factor))
+    for place, assertion in enumerate(model.assertions):
+        if assertion.span.start <= offset < assertion.span.end:
+            if not analyzer:
+                return Hover(assertion.span, Section("assertion", "not checked", [_SUSPENDED]))
+            return Hover(assertion.span, _assertion(analyzer, snapshot.verdicts[place]))
+    return None
+
+
+def _name(model: Factorization, analyzer: Analyzer | None, name: Occurrence) -> Section | None:
+    kind, word, _ = name.symbol
+    if kind == "constant" and word in model.constants:
+        value = model.constants[word]
+        shown = str(value) if isinstance(value, int) else f"[{some(map(str, value), MOST_NAMES)}]"
+        return Section(word, f"a constant, {shown}")
+    if kind != "variable":
+        return None
+    if members := _members(model.variables, name):
+        return _variables(model, analyzer, word, members)
+    if _members(model.inputs, name):
+        return Section(quote(word), "an input: fixed, not random. Every result holds given it.")
+    return None
+
+
+def _members(variables: Variables, name: Occurrence) -> list[int]:
+    """Those that a name may stand for."""
+    shapes = variables.shapes_under(name.shape)
+    if shapes == [name.shape] and None not in name.indices:
+        found = variables.members[name.shape].get(tuple(index or 0 for index in name.indices))
+        return [] if found is None else [found]
+    if not shapes:
+        return variables.family(name.symbol.name)
+    members = chain.from_iterable(variables.members[shape].items() for shape in shapes)
+    if set(name.indices) <= {None}:
+        return [member for _, member in members]
+    return [member for key, member in members if name.may_be(key)]
+
+
+def _variables(
+    model: Factorization, analyzer: Analyzer | None, word: str, members: Sequence[int]
+) -> Section:
+    is_one = len(members) == 1
+    title = Notation(model).variable(members[0]) if is_one else quote(word)
+    marks = ("latent", model.latent), ("observed", model.observed)
+    facts = [] if is_one else [f"a family of {counted(len(members), 'variable')}"]
+    facts += (mark for mark, marked in marks if marked.issuperset(members))
+    domains = set(map(model.domain, members))
+    facts.append(_states(*domains) if len(domains) == 1 else "their states differ")
+    if not analyzer:
+        return Section(title, "; ".join(facts), [_SUSPENDED])
+    found = list(islice(groups(model, members), _MOST_GROUPS))
+    rows: list[Row] = []
+    for describer in describers(analyzer.notation, found, _MOST_GROUPS, not is_one):
+        rows += [""] * bool(rows) + [describer.subject()] * (not is_one)
+        rows += _blanket_rows(describer)
+    if left := len(members) - sum(len(group.members) for group in found):
+        rows += ["", f"… and {left:,} more; `pgmdsl blanket` shows them"]
+    return Section(title, "; ".join(facts), [Table(rows), *conditions(analyzer)])
+
+
+def _states(domain: Domain) -> str:
+    if domain.size is None:
+        return "real" if domain.kind == "real" else "states not known"
+    if domain is ASSUMED_BINARY:
+        return "assumed binary"
+    states = domain.names or range(domain.size)
+    shown = some((quote(s) if isinstance(s, str) else str(s) for s in states), 12, domain.size)
+    return f"{counted(domain.size, 'state')} ({shown})"
+
+
+def _blanket_rows(describer: Describer) -> Iterator[Row]:
+    parts = describer.parts()
+    yield from ((role, describer.listed(terms)) for role, terms in parts.items())
+    yield "blanket", describer.listed(chain.from_iterable(parts.values()))
+    yield describer.full_conditional()
+
+
+def _factor(model: Factorization, analyzer: Analyzer | None, factor: Factor) -> Section:
+    title = Notation(model).factor(factor)
+    if not analyzer:
+        return Section(title, "", [_SUSPENDED])
+    cost = factor_cost(model, factor)
+    summary = parameter_count(cost, "free parameter") if cost else "parameters not counted"
+    if cost and not factor.heads:
+        summary += ", as if it stood alone"
+    variables = chain.from_iterable(map(factor.members, range(len(factor.columns))))
+    if cost and any(model.domain(variable) is ASSUMED_BINARY for variable in variables):
+        summary += "; a variable with no var is assumed binary"
+    return Section(
+        title, summary, [Table(list(_marriages(analyzer, factor))), *conditions(analyzer)]
+    )
+
+
+def _marriages(analyzer: Analyzer, factor: Factor) -> Iterator[Row]:
+    if not (found := list(collisions(analyzer, [factor]))):
+        yield "moralization adds no edge for this factor"
+        return
+    yield "moralization marries"
+    if factor.counters or factor.is_ragged:
+        yield from family_edge_rows(analyzer, found, None)
+        return
+    notation, ((sides, count),) = analyzer.notation, found[0].sides.items()
+    for pair in islice(unjoined_pairs(analyzer.graph, *sides), _MOST_MARRIAGES):
+        lost = lost_statement(analyzer, *pair).text(notation.name, MOST_NAMES)
+        yield " — ".join(map(notation.variable, pair)), f"loses {lost}"
+    if count > _MOST_MARRIAGES:
+        yield f"… and {count - _MOST_MARRIAGES:,} more; `pgmdsl moralize` shows them"
+
+
+def _assertion(analyzer: Analyzer, verdict: Verdict) -> Section:
+    assertion, say = verdict.assertion, analyzer.notation.name
+    rows = (verdict.failing, verdict.lost, next(rows_of(assertion), None))
+    if (row := next((each for each in rows if each is not None), None)) is None:
+        return Section("assertion", verdict_text(verdict))
+    found = explain(analyzer, sets_of(assertion, row), assertion.in_moral, most=3)
+    lines = [found.verdict(say) + when(instance_of(assertion.counters, row, assertion.span))]
+    lines += found.reasons(say)
+    if verdict.failing is not None and (advice := found.advice(say)):
+        lines.append(f"help: {advice}")
+    return Section("assertion", verdict_text(verdict), [*lines, *conditions(analyzer)])

@@ -1,0 +1,43 @@
+"""What the server and its workers say to each other."""
+
+from typing import Any, Literal, NamedTuple
+
+from pgmdsl.lint.settings import Settings
+
+FIX_ALL = "source.fixAll.pgmdsl"
+TOKEN_MODIFIERS = ["definition", "readonly"]
+# From each kind of token to the protocol's nearest type.
+TOKEN_TYPES = {
+    "variable": "variable",
+    "input": "parameter",
+    "constant": "macro",
+    "index": "typeParameter",
+    "function": "function",
+    "state": "enumMember",
+    "keyword": "keyword",
+    "operator": "operator",
+    "number": "number",
+    "comment": "comment",
+}
+
+
+class Source(NamedTuple):
+    """All that an answer depends on, so that any worker can give it."""
+
+    uri: str
+    path: str  # as a report names it
+    text: str
+    settings: Settings
+    encoding: str
+    reads_markdown: bool
+
+
+class Job(NamedTuple):
+    source: Source
+    feature: str  # a method of `Answers`
+    parameters: dict[str, Any]
+
+
+class Reply(NamedTuple):
+    outcome: Literal["answered", "refused", "failed"]
+    value: Any  # the answer, or else why there is none

@@ -1,0 +1,57 @@
+"""One version of a text. Each thing known about it is worked out when it is first asked for."""
+
+from functools import cached_property
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.assertions import Verdict
+from pgmdsl.analysis.moralization import Moralization
+from pgmdsl.diagnostics import Diagnostic, Lines
+from pgmdsl.document import Document, read_document
+from pgmdsl.editor.names import Names
+from pgmdsl.lint.engine import diagnose
+from pgmdsl.lint.settings import Settings
+from pgmdsl.syntax.parser import Trees, parse
+
+
+class Snapshot:
+    def __init__(
+        self,
+        text: str,
+        path: str = "<source>",
+        settings: Settings | None = None,
+        trees: Trees | None = None,
+    ) -> None:
+        self.text, self.path, self.settings = text, path, settings or Settings()
+        self.trees = {} if trees is None else trees
+
+    def edited(self, text: str) -> "Snapshot":
+        return Snapshot(text, self.path, self.settings, dict(self.trees))
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+    @cached_property
+    def names(self) -> Names:
+        """Never builds the model."""
+        parsed = self.document.parsed if "document" in vars(self) else None
+        return Names(parsed or parse(self.text, self.trees))
+
+    @cached_property
+    def document(self) -> Document:
+        return read_document(self.text, self.path, trees=self.trees)
+
+    @cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        return diagnose(self.document, self.settings)
+
+    @cached_property
+    def analyzer(self) -> Analyzer | None:
+        """None while there is a structural error: a missing edge would invent independences."""
+        return Analyzer(self.document.model) if self.document.is_sound else None
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        if not self.analyzer or not self.analyzer.model.assertions:
+            return []
+        return list(Moralization(self.analyzer).assertions)
