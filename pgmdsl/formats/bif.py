@@ -41,11 +41,12 @@ _GRAMMAR = Grammar(
     {r"\{": "is a `}` missing, or the file cut short?", r"/\*": "this comment is never closed"},
     starts=("start", "rows"),
 )
-_KEYWORDS = ("network", "variable", "probability", "property", "type", "discrete")
+_KEYWORDS = "network|variable|probability|property|type|discrete|table|default"
 
 _WORD = re.compile(r'"[^"]*"|[^\s,"|]+')
 _STATE = re.compile(r'"[^"]*"|[^\s,"]+')
 _PHRASE = re.compile(r'"[^"]*"|[^\s,"]+(?:[ \t]+[^\s,"]+)*')  # bnlearn leaves spaces unquoted
+_AROUND_THE_BAR = re.compile(r'((?:[^"|]++|"[^"]*")*+)(\|?)(.*)', re.DOTALL)
 _NOT_EMPTY = re.compile(r"\{\s*+(?:property\b[^;\r\n]*;\s*+)*+[^}]")
 
 
@@ -92,9 +93,7 @@ def _states(text: str, count: int) -> list[str]:
 def _state_factor(draft: Intake, family: Node, body: Node) -> None:
     span = span_of(family)
     start, inside = span.start + 1, family.rstrip()[1:-1]
-    before, bar, after = inside.partition("|")
-    if '"' in before:
-        before, bar, after = re.split(r'(\|)(?=(?:[^"]*"[^"]*")*+[^"]*\Z)|\Z', inside, maxsplit=1)
+    before, bar, after = _AROUND_THE_BAR.findall(inside)[0]
     names = _names(draft, before, start)
     if not names or (bar and len(names) > 1):
         raise several_heads(span)
@@ -162,8 +161,8 @@ def _without_wildcards(rows: Sequence[Row], domains: Sequence[Domain]) -> Iterat
 
 def write(export: "Export") -> str:
     tables = export.conditional_tables()
-    # pgmpy takes any word that starts with `table` or `default` for that keyword.
-    reserved = rf"(?!(?:{'|'.join(_KEYWORDS)})\Z|table|default)"
+    # pgmpy reads `table1` or `defaulted` as a keyword and the start of a number.
+    reserved = rf"(?!(?:{_KEYWORDS})\Z|.*(?:table|default)[0-9eE])"
     names = export.names(reserved + r"[A-Za-z_][A-Za-z0-9_]*")
     states = export.states(reserved + r"[A-Za-z_][A-Za-z0-9_]*|0|[1-9][0-9]{0,8}")
     lines = ["network unknown {", "}"]

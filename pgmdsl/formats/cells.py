@@ -10,6 +10,7 @@ from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.graph.graph import Scope
 from pgmdsl.model.factorization import Factorization
 from pgmdsl.model.loops import MOST_ARGUMENTS
+from pgmdsl.model.notation import Notation
 from pgmdsl.model.tables import Axis, Grid, Table, check_sums, fill, number
 
 Rows = Sequence[Sequence[str]]
@@ -45,8 +46,6 @@ class Cells:
         return size
 
     def label(self, heads: Scope, rest: Scope) -> str:
-        from pgmdsl.model.notation import Notation
-
         return Notation(self._model).call("P" if heads else "ψ", heads, rest)
 
     def _axes(self, axes: Scope) -> list[Axis]:

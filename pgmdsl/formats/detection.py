@@ -22,7 +22,7 @@ _FIRST_WORDS = {
         r'|bb\s*=\s*"'
         rf"|(?:{_ID}|[\s;{{}}])++(?:->|<-)"
         rf"|(?:{_ID}[\s;]*)++\[\s*(?:pos\s*=|(?:exposure|outcome|latent|adjusted)\s*[],])"
-        r"|[\w.%-]+[ \t]+[EOAU1][ \t]*(?:@-?[0-9]|[\r\n]))"
+        r"|(?!(?:latent|observed|input)\b)[\w.%-]+[ \t]+[EOAU1][ \t]*(?:@-?[0-9]|[\r\n]))"
     ),
 }
 

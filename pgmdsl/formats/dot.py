@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.formats.intake import ROLES
 from pgmdsl.formats.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
 from pgmdsl.formats.sketch import Link, Sketch
 from pgmdsl.model.factorization import Built
@@ -15,12 +16,11 @@ _GRAMMAR = Grammar(
     "dot",
     {"WORD": "a name", "ARROW": "an edge", "DIGRAPH": "`digraph`", "GRAPH": "`graph`"},
     {
-        r"\w+[-.]\w|[0-9.]+\w|(?<=\w)-\w": "a name with punctuation or a leading digit needs quotes",
+        r"\w+[-.]\w|[0-9.]+\w|(?<=\w)-\w": "a name like this needs double quotes",
         r"<-": "DOT has only `->` and `--`; for dagitty's arrows, add `--from dagitty`",
         r"(?i)(?:strict\s+)?(?:di)?graph\b": "a file can hold only one graph",
     },
 )
-_ROLES = ("latent", "observed", "exposure", "outcome")
 
 Attributes = dict[str, str]
 
@@ -83,7 +83,7 @@ class _Reader:
                 inner = self._named.setdefault(_text(title[0]), inner)
             self.body(body, inner)
             return dict(inner.members)
-        members = {}
+        members: dict[str, Span] = {}
         for token, *_ports in (node.children for node in part.children):
             name, span = _text(token), span_of(token)
             if name not in self.sketch.draft:
@@ -92,7 +92,7 @@ class _Reader:
         return members
 
     def _mark(self, name: str, span: Span, attributes: Attributes) -> None:
-        for role in _ROLES:
+        for role in ROLES:
             if attributes.get(role) in ("true", "yes", "1"):
                 self.sketch.draft.role(name, span, role)
 

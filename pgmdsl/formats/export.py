@@ -8,6 +8,7 @@ from itertools import combinations
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.formats import GRAPHS, views
 from pgmdsl.formats.cells import Cells, Filled, Rows, decimal
+from pgmdsl.formats.intake import ROLES
 from pgmdsl.formats.naming import fitted
 from pgmdsl.formats.parts import Part, parts_of
 from pgmdsl.graph.graph import topological_order
@@ -17,7 +18,6 @@ from pgmdsl.model.notation import quote
 from pgmdsl.wording import counted, some
 
 _KINDS = {
-    "directed": "is a Bayesian network",
     "undirected": "is a Markov network",
     "mixed": "has both conditionals and potentials",
 }
@@ -57,10 +57,10 @@ class Export:
             self.factor_nodes = range(first, len(self.labels))
 
     def require(self, *kinds: str) -> str:
-        """The model's kind, which must be one of these."""
+        """The model's kind, which must be one of these if any are given. It must have variables."""
         if not self.labels:
             raise PgmError("the model has no variables")
-        if (kind := self.model.kind) not in kinds:
+        if (kind := self.model.kind) not in kinds and kinds:
             subject = "this model" if self.graph == "model" else f"the {self.graph} graph"
             way_out = "`--graph moral` writes the moral graph, which may lose independences"
             if "undirected" not in kinds:
@@ -88,8 +88,7 @@ class Export:
     def roles(self, variable: int) -> list[str]:
         model = self.model
         holders = model.latent, model.observed, model.exposures, model.outcomes
-        roles = "latent", "observed", "exposure", "outcome"
-        return [role for role, holder in zip(roles, holders) if variable in holder]
+        return [role for role, holder in zip(ROLES, holders) if variable in holder]
 
     def edges(self) -> Iterator[tuple[int, str, int]]:
         """The normal form's edges, `--` or `->`, each once."""

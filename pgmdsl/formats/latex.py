@@ -13,7 +13,7 @@ _LINE_WIDTH = 56  # in characters as typeset, roughly
 
 
 def write(export: Export) -> str:
-    export.require("directed", "undirected", "mixed")
+    export.require()
     export.keep_only("inputs")
     model = export.model
     latex = Latex(model, is_abridged=False)

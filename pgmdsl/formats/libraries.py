@@ -11,12 +11,11 @@ from unicodedata import normalize
 from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.formats.cells import Filled
 from pgmdsl.formats.export import Export
+from pgmdsl.formats.intake import ROLES
 from pgmdsl.model.draft import Draft, Name, Numbers
 from pgmdsl.model.factorization import Built, Factorization
 from pgmdsl.model.tables import Row
 from pgmdsl.model.terms import NOWHERE
-
-_ROLES = ("latent", "observed", "exposure", "outcome")
 
 
 def _library(module: str) -> Any:
@@ -81,7 +80,7 @@ def from_networkx(graph: Any) -> Built:
     if not isinstance(graph, _library("networkx").Graph):
         raise PgmError(f"expected a networkx graph, not {type(graph).__name__}")
     draft = _start(graph, dict(graph.nodes(data="states")))
-    for role in _ROLES:
+    for role in ROLES:
         _mark(draft, (node for node, value in graph.nodes(data=role) if value), role)
     parents: dict[object, dict[object, None]] = {}
     pairs: dict[frozenset[object], list[Name]] = {}

@@ -37,10 +37,10 @@ class Element:
         return [child for child in self.children if child.tag in tags]
 
     def optional(self, tag: str) -> "Element | None":
-        first, *others = self.all(tag.lower()) or [None]
-        if others:
+        found = self.all(tag.lower())
+        if len(found) > 1:
             raise Fault("syntax", f"this <{self.written}> has more than one <{tag}>", self.span)
-        return first
+        return found[0] if found else None
 
     def one(self, tag: str) -> "Element":
         if found := self.optional(tag):

@@ -9,7 +9,7 @@ _STYLES = {"latent": "stroke-dasharray:4 3", "observed": "fill:#ccc,color:#000"}
 
 def write(export: Export) -> str:
     export.show_factors()
-    export.require("directed", "undirected", "mixed")
+    export.require()
     export.keep_only("marks")
     lines = ["flowchart TD"]
     for node, name in enumerate(export.labels):

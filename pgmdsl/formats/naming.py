@@ -1,11 +1,12 @@
 """Gives a name that a format cannot hold a readable stand-in, different from every other name."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from unicodedata import combining, normalize
 
 from pgmdsl.syntax.symbols import GREEK
 
+_LONGEST_STAND_IN = 60
 _SPELT_OUT = {letter: name for name, letter in GREEK.items()} | {
     "<": "_lt_",
     ">": "_gt_",
@@ -17,15 +18,13 @@ _SPELT_OUT = {letter: name for name, letter in GREEK.items()} | {
 
 
 def fitted(names: Sequence[str], holds: Callable[[str], object], prefix: str) -> list[str]:
-    """`holds` must accept ASCII letters, digits and underscores that follow `prefix`."""
+    """`holds` must accept `prefix`, also with an underscore and a number after it."""
     taken = set(names)
     tries: dict[str, int] = {}
 
     def stand_in(name: str) -> str:
-        base = _in_ascii(name) or prefix
-        if not holds(base):
-            base = f"{prefix}_{base}"
-        found = base
+        spellings = filter(holds, _spellings(name, prefix))
+        found = base = next(word for word in spellings if word not in taken or holds(f"{word}_2"))
         while found in taken or not holds(found):
             tries[base] = tries.get(base, 1) + 1
             found = f"{base}_{tries[base]}"
@@ -33,6 +32,14 @@ def fitted(names: Sequence[str], holds: Callable[[str], object], prefix: str) ->
         return found
 
     return [name if holds(name) else stand_in(name) for name in names]
+
+
+def _spellings(name: str, prefix: str) -> Iterator[str]:
+    """From the nearest to the plainest. An underscore within a word breaks up a keyword."""
+    if word := _in_ascii(name)[:_LONGEST_STAND_IN]:
+        yield from (word, f"{prefix}_{word}")
+        yield from (f"{word[:at]}_{word[at:]}" for at in range(len(word) - 1, 0, -1))
+    yield prefix
 
 
 def _in_ascii(name: str) -> str:

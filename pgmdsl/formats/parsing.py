@@ -41,7 +41,7 @@ class Grammar:
 
     def parse(self, text: str, start: str = "start") -> list[Node]:
         """The children of the start rule. Their depth is bounded, so they may be recursed into."""
-        parser = _parser(self._name, self._starts).parse_interactive(text, start)
+        parser: Any = _parser(self._name, self._starts).parse_interactive(text, start)
         depth, token = 0, None
         try:
             for token in parser.iter_parse():
@@ -49,7 +49,7 @@ class Grammar:
                 if depth > DEEPEST_NESTING:
                     message = f"groups nest more than {DEEPEST_NESTING} deep"
                     raise Fault("too-large", message, span_of(token))
-            tree: Node = parser.feed_eof(token)
+            tree = parser.feed_eof(token)
         except UnexpectedToken as error:
             at = len(text) if error.token.type == "$END" else error.token.start_pos or 0
             raise self._fault(text, at, parser.accepts()) from None

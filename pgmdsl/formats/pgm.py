@@ -25,6 +25,7 @@ def read(text: str) -> Built:
 
 
 def write(export: Export) -> str:
+    export.require()
     export.keep_only("tables", "states", "marks", "assertions", "inputs")
     writer = _Writer(export)
     tables = export.tables(is_needed=False)
@@ -41,7 +42,7 @@ class _Writer:
     def __init__(self, export: Export) -> None:
         model = self._model = export.model
         self._notation = Notation(model, is_abridged=False)
-        self._uses_constants = False
+        self._words: set[str] = set()  # of the formulas written so far
         # An input's negative number indexes the end of these lists.
         inputs = model.inputs.names[::-1]
         self._names = list(map(_quoted, export.names(self._holds, inputs)))
@@ -69,10 +70,11 @@ class _Writer:
         return ", ".join(self._names[number] for number in numbers)
 
     def declarations(self) -> Iterator[str]:
-        """Call after `factor`, which finds out whether constants are needed."""
+        """Call after `factor`, which finds out which constants are needed."""
         model = self._model
-        for name, value in model.constants.items() if self._uses_constants else ():
-            yield f"let {name} = {value if isinstance(value, int) else list(value)}"
+        for name, value in model.constants.items():
+            if name in self._words:
+                yield f"let {name} = {value if isinstance(value, int) else list(value)}"
         if model.inputs:
             yield f"input {self._listed(tuple(~n for n in range(len(model.inputs))))}"
         for number in self._numbers:
@@ -88,9 +90,7 @@ class _Writer:
     def factor(self, part: Part, rows: Rows | None) -> str:
         if rows is None and _keeps_its_formula(part):
             text = self._notation.instance(part.factor, part.row)
-            self._uses_constants |= not self._model.constants.keys().isdisjoint(
-                re.findall(r"\w+", text) + re.findall(r"[^\W_]+", text)
-            )
+            self._words.update(re.findall(r"\w++(?!\()", text), re.findall(r"[^\W_]++(?!\()", text))
             return text
         heads, rest = self._listed(part.heads), self._listed(part.rest + part.inputs)
         if not part.heads:

@@ -13,6 +13,8 @@ from pgmdsl.model.loops import MOST_ARGUMENTS
 Nodes = Mapping[str, Span]
 Link = Literal["->", "<-", "<->", "--"]
 
+_ARGUMENTS = {"->": 1, "<-": 1, "--": 2, "<->": 3}
+
 
 class _Bundle(NamedTuple):
     """An edge from each of some nodes to each of some others."""
@@ -27,7 +29,7 @@ class Sketch:
     def __init__(self) -> None:
         self.draft = Intake()
         self._bundles: list[_Bundle] = []
-        self._edges = 0
+        self._arguments = 0
 
     def node(self, name: str, span: Span) -> dict[str, Span]:
         self.draft.variable(name, span)
@@ -35,9 +37,10 @@ class Sketch:
 
     def join(self, left: Nodes, link: Link, right: Nodes, span: Span) -> None:
         """Nothing is expanded yet, so that too many edges are refused at once."""
-        self._edges += len(left) * len(right)
-        if self._edges > MOST_ARGUMENTS:
-            raise Fault("too-large", f"this expands to more than {MOST_ARGUMENTS:,} edges", span)
+        self._arguments += len(left) * len(right) * _ARGUMENTS[link]
+        if self._arguments > MOST_ARGUMENTS:
+            message = f"these edges expand to more than {MOST_ARGUMENTS:,} factor arguments"
+            raise Fault("too-large", message, span)
         if link == "<-":
             left, link, right = right, "->", left
         if left and right:

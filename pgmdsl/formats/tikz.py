@@ -11,7 +11,7 @@ from pgmdsl.model.notation import Latex
 _ROW_HEIGHT = 1.6  # centimetres
 _LARGEST_PICTURE = 500  # TeX has no length above 575 cm
 _STYLES = (
-    "variable/.style={draw, rounded corners=3.5mm, minimum size=7mm, inner xsep=2mm}",
+    "random/.style={draw, rounded corners=3.5mm, minimum size=7mm, inner xsep=2mm}",
     "factor/.style={draw, minimum size=6mm}",
     "latent/.style={dashed}",
     "observed/.style={fill=black!20}",
@@ -21,7 +21,7 @@ _STYLES = (
 
 def write(export: Export) -> str:
     export.show_factors()
-    export.require("directed", "undirected", "mixed")
+    export.require()
     export.keep_only("marks")
     edges = list(export.edges())
     rows = _rows(export.model.graph)
@@ -33,7 +33,7 @@ def write(export: Export) -> str:
     lines = [f"\\begin{{tikzpicture}}[x={step:.2f}cm, y=-{_ROW_HEIGHT}cm,"]
     lines.append(",\n".join(f"    {style}" for style in _STYLES) + "]")
     for node in range(len(export.labels)):
-        styles = ["factor" if node in export.factor_nodes else "variable"]
+        styles = ["factor" if node in export.factor_nodes else "random"]
         styles += (role for role in export.roles(node) if role in ("latent", "observed"))
         at = "({:g}, {:g})".format(*places[node])
         lines.append(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from html import escape
 from typing import TYPE_CHECKING
 
 from pgmdsl.diagnostics import Fault
@@ -23,6 +24,7 @@ _CONTENTS = {
     "noisyadder": ("strengths", "parameters", "dstates", "weights"),
     "equation": ("definition", "discretization"),
 }
+_BOXES_IN_A_ROW = 8
 _ID = r"[A-Za-z][A-Za-z0-9_]*"
 
 
@@ -47,10 +49,10 @@ def read(text: str) -> Built:
 def _numbers(draft: Intake, node: Element, states: Sequence[str]) -> Numbers | None:
     if node.tag == "cpt":
         table = node.optional("probabilities")
-        return table and flat_table(*table.name)
+        return flat_table(table.text, table.span) if table else None
     if node.tag == "deterministic":
         results = node.optional("resultingstates")
-        return results and partial(_certainties, results, states)
+        return partial(_certainties, results, states) if results else None
     name = node.attributes["id"]
     draft.warn(
         f"the <{node.written}> definition of {name} is not read, only its parents", node.span
@@ -80,4 +82,20 @@ def write(export: "Export") -> str:
             lines.append(f"      <parents>{' '.join(names[p] for p in parents)}</parents>")
         lines.append(f"      <probabilities>{' '.join(map(' '.join, rows))}</probabilities>")
         lines.append("    </cpt>")
-    return "\n".join([*lines, "  </nodes>", "</smile>", ""])
+    lines += ["  </nodes>", "  <extensions>", '    <genie version="1.0" name="unknown">']
+    lines += _boxes(export, names)
+    return "\n".join([*lines, "    </genie>", "  </extensions>", "</smile>", ""])
+
+
+def _boxes(export: "Export", names: Sequence[str]) -> Iterator[str]:
+    """How GeNIe shows each node, under its own name. pyAgrum reads no file without them."""
+    for place, variable in enumerate(export.model.order):
+        label, (row, column) = export.labels[variable], divmod(place, _BOXES_IN_A_ROW)
+        left, top = 20 + 140 * column, 20 + 90 * row
+        yield f'      <node id="{names[variable]}">'
+        yield f"        <name>{escape(label if label.isprintable() else names[variable])}</name>"
+        yield '        <interior color="e5f6f7" />'
+        yield '        <outline color="000080" />'
+        yield '        <font color="000000" name="Arial" size="8" />'
+        yield f"        <position>{left} {top} {left + 100} {top + 40}</position>"
+        yield "      </node>"

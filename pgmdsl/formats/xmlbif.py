@@ -30,7 +30,8 @@ def read(text: str) -> Built:
         definition.allow(("for", "given", "table", "property"))
         head, table = definition.one("FOR"), definition.optional("TABLE")
         parents = [given.name for given in definition.all("given")]
-        draft.conditional(head.name, parents, head.span, table and flat_table(*table.name))
+        numbers = flat_table(table.text, table.span) if table else None
+        draft.conditional(head.name, parents, head.span, numbers)
     draft.expect_conditionals("<DEFINITION>", has_end_mark=True)
     return draft.finish()
 
