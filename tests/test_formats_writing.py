@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from test_formats_samples import FIELD, GARDEN, SAMPLES, arrows, cells, in_order, load
 
@@ -71,6 +71,7 @@ def test_public_networks_keep_every_number(format, corpus):
         FIELD,
         "P(a, b | c) P(c) P(d | a)\nlatent c\nassert not a ⊥ b | c in moral\nassert d ⊥ b | a",
         "P(a) P(b) ψ(a, b) P(c | a)",
+        "ψ(x_1, x_left) ψ(x_left, blood_type) ψ(blood, type)",
         "input α\nvar α: 2\nP(a | α) = {\n 0: 1/3, 2/3\n 1: .5, 5e-1\n}",
         "let T = 3\ninput s\nm ~ Normal(0, 1)\nfor t in 1..T: y[t] ~ Normal(m * t / T, s)",
         "for t in 1..3: x[t] ~ Normal(x[1..t-1], 1)",
@@ -120,7 +121,11 @@ def test_any_name_is_kept_or_mapped_and_reported(names, format):
         assert list(cells(again).values()) == [0.2, 0.3, 0.5] * 13
 
 
-@given(st.lists(_NAMES, min_size=3, max_size=3, unique=True))
+_RELATED = st.lists(st.sampled_from("ax1"), min_size=1, max_size=3).map("_".join)
+
+
+@given(st.lists(_NAMES | _RELATED, min_size=3, max_size=3, unique=True))
+@example(["a_1", "x", "a_x"])
 def test_any_name_may_stand_in_a_potential(names):
     draft, nowhere = Draft(), Span(0, 0)
     for name in names:
@@ -133,8 +138,8 @@ def test_any_name_may_stand_in_a_potential(names):
 
 def test_stand_ins_do_not_collide():
     text, notes = formats.write("bif", load('P("a b") P(a_b) P("a-b") P("<5") P(θ)'), uniform=True)
-    assert load(text, "bif").variables.names == ("a_b_2", "a_b", "a_b_3", "lt_5", "theta")
-    assert '"a b" → a_b_2, "a-b" → a_b_3, "<5" → lt_5, θ → theta' in notes[-1]
+    assert load(text, "bif").variables.names == ("a_b_v2", "a_b", "a_b_v3", "lt_5", "theta")
+    assert '"a b" → a_b_v2, "a-b" → a_b_v3, "<5" → lt_5, θ → theta' in notes[-1]
 
 
 def test_a_stand_in_may_need_a_prefix_to_be_told_apart():
@@ -197,6 +202,10 @@ def test_a_joint_table_is_split_by_the_chain_rule():
 def test_the_moral_graph_keeps_the_numbers():
     model = load(written(GARDEN, "uai", graph="moral"), "uai")
     assert (model.kind, in_order(model)) == ("undirected", in_order(load(GARDEN)))
+
+
+def test_the_moral_graph_keeps_inputs():
+    assert written("input w\nP(a) P(b | a, w)", "pgm", graph="moral").endswith("ψ(a, b, w)\n")
 
 
 @pytest.mark.parametrize(("graph", "edges"), [("moral", 4), ("triangulated", 5), ("factor", 8)])

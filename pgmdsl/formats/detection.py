@@ -10,15 +10,15 @@ _ID = r'(?:"[^"]*"|[\w.]++)'
 
 # None of these can begin a valid .pgm file.
 _FIRST_WORDS = {
-    "xdsl": r"\s*(?=<).*?<smile\b",
+    "xdsl": r"\s*+(?=<).*?<smile\b",
     "xmlbif": r"\s*<(?:\?xml|!--|!DOCTYPE|(?i:BIF)\b)",
     "bif": _COMMENTS + r'(?:network|variable)\b\s*+(?:"[^"]*"|[^{}()|=~:_^\r\n]|\w)*+\s*\{',
     "net": _COMMENTS + r"(?:net|(?:discrete\s+|continuous\s+)?(?:node|class)\s+\w+)\s*\{",
     "uai": r"(?:\s|(?:#|c\b)[^\r\n]*)*+(?:BAYES|MARKOV)\s+[0-9#]",
-    "dot": rf"{_COMMENTS}(?i:(?:strict\s+)?(?:di)?graph)\b\s*{_ID}?\s*\{{",
-    "modelstring": r"\s*(?:\[[^\[\]()~\r\n]+\]\s*)++(?:\[|\Z)",
+    "dot": rf"{_COMMENTS}(?i:(?:strict\s+)?(?:di)?graph)\b\s*+{_ID}?\s*\{{",
+    "modelstring": r"\s*+(?:\[[^\[\]()~\r\n]+\]\s*)++(?:\[|\Z)",
     "dagitty": (
-        rf"\s*(?:(?i:dag|pdag|mag|pag)\b\s*{_ID}?\s*\{{"
+        rf"\s*+(?:(?i:dag|pdag|mag|pag)\b\s*+{_ID}?\s*\{{"
         r'|bb\s*=\s*"'
         rf"|(?:{_ID}|[\s;{{}}])++(?:->|<-)"
         rf"|(?:{_ID}[\s;]*)++\[\s*(?:pos\s*=|(?:exposure|outcome|latent|adjusted)\s*[],])"

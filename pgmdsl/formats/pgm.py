@@ -1,7 +1,7 @@
 """The project's own language, written out in full: one factor a line, parents first."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 
 from pgmdsl.formats.cells import Rows, decimal
@@ -12,7 +12,8 @@ from pgmdsl.model.build import build
 from pgmdsl.model.factorization import Built
 from pgmdsl.model.factors import Written
 from pgmdsl.model.notation import Notation, quote
-from pgmdsl.model.terms import Stretch, Term
+from pgmdsl.model.terms import Stretch, Term, stem_of
+from pgmdsl.model.variables import split_name
 from pgmdsl.syntax.parser import parse
 
 _KEYWORDS = {"for", "in", "let", "var", "latent", "observed", "input", "assert", "not", "moral"}
@@ -35,7 +36,7 @@ def write(export: Export) -> str:
 
 
 def _quoted(name: str) -> str:
-    return f'"{name}"' if name in _KEYWORDS else quote(name)
+    return f'"{name}"' if name in _KEYWORDS or re.fullmatch(r"'[\w']*", name) else quote(name)
 
 
 class _Writer:
@@ -45,6 +46,7 @@ class _Writer:
         self._words: set[str] = set()  # of the formulas written so far
         # An input's negative number indexes the end of these lists.
         inputs = model.inputs.names[::-1]
+        self._first_words = {name.partition("_")[0] for name in (*export.labels, *inputs)}
         self._names = list(map(_quoted, export.names(self._holds, inputs)))
         self._numbers = [*range(len(model.variables)), *range(-len(inputs), 0)]
         named = [number for number in self._numbers if model.domain(number).names]
@@ -54,17 +56,24 @@ class _Writer:
         }
 
     def _holds(self, name: str) -> bool:
-        """In a potential, the bare name of a family would stand for all its members."""
-        variables = self._model.variables
-        variable = variables.find(name)
-        if variable is not None and not self._model.conditional_of[variable]:
-            longer = variables.shapes[variable] + "_%d"
-            if any(shape.startswith(longer) for shape in self._shapes_of(longer)):
-                return False
-        return bool(re.fullmatch(_QUOTABLE, name))
+        model = self._model
+        variable, is_input = model.variables.find(name), model.inputs.find(name) is not None
+        if variable is None and not is_input and split_name(name)[1]:
+            return False  # a stand-in must not start a family
+        is_defined = is_input or (variable is not None and model.conditional_of[variable])
+        return bool(re.fullmatch(_QUOTABLE, name) and (is_defined or not self._is_ambiguous(name)))
 
-    def _shapes_of(self, shape: str) -> Sequence[str]:
-        return self._model.variables.families.get(shape.partition("_%d")[0], ())
+    def _is_ambiguous(self, name: str) -> bool:
+        """In a potential, a family's bare name is all its members, and `μ_z` selects one."""
+        variables, inputs = self._model.variables, self._model.inputs
+        shape = split_name(name)[0]
+        if any(s.startswith(f"{shape}_%d") for s in variables.families.get(stem_of(shape), ())):
+            return True
+        stems = (stem_of(shape[: gap.start()]) for gap in re.finditer("_(?!%d)", shape))
+        return not self._first_words.isdisjoint(name.split("_")[1:]) and any(
+            stem in variables.families or stem in inputs.families or stem in inputs.members
+            for stem in stems
+        )
 
     def _listed(self, numbers: Scope) -> str:
         return ", ".join(self._names[number] for number in numbers)

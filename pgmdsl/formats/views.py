@@ -9,7 +9,7 @@ from pgmdsl.formats.cells import Cells
 from pgmdsl.formats.parts import parts_of
 from pgmdsl.graph.graph import Scope
 from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor, FixedSite
+from pgmdsl.model.factors import Column, Factor, FixedSite
 from pgmdsl.model.tables import Row, Table
 from pgmdsl.model.terms import NOWHERE
 from pgmdsl.model.variables import ASSUMED_BINARY
@@ -26,18 +26,21 @@ def _field(
     field.inputs, field.input_domains = model.inputs, model.input_domains
     field.latent, field.observed = model.latent, model.observed
     field.exposures, field.outcomes = model.exposures, model.outcomes
-    field.factors = [
-        Factor("ψ", 0, [(v,) for v in scope], FixedSite(NOWHERE, [NOWHERE] * len(scope)))
-        for scope in scopes
-    ]
+    field.factors = list(map(_potential, scopes))
     field.link()
     return field
+
+
+def _potential(scope: Scope) -> Factor:
+    columns: list[Column] = [(number,) for number in scope if number >= 0]
+    inputs = [[(number,)] for number in scope if number < 0]
+    return Factor("ψ", 0, columns, FixedSite(NOWHERE, [NOWHERE] * len(columns)), inputs=inputs)
 
 
 def moralized(model: Factorization) -> Factorization:
     """Each factor becomes a potential with the same numbers, so the distribution is the same."""
     parts, cells = parts_of(model), Cells(model)
-    field = _field(model, (tuple(v for v in part.axes if v >= 0) for part in parts))
+    field = _field(model, (part.axes + part.inputs for part in parts))
     field.tables = [
         Table(part.table.span, [part.axes], 0, partial(_all_numbers, cells, part.table, part.axes))
         for part in parts
