@@ -24,6 +24,7 @@ _PAPER, _INK, _QUIET, _FAINT, _SHADE, _ALERT, _CALM = COLOURS.values()
 _FONT = "DejaVu Sans,Verdana,sans-serif"
 _LINE, _SMALL_LINE = 56, 66  # characters, in a caption
 _MOST_LEAVES_ACROSS = 5
+_MOST_ROUTED_AROUND = 60  # nodes; among more, bending edges around them is too slow
 
 _NODES: dict[str, Attributes] = {
     "input": {"shape": "plaintext", "width": 0.3, "height": 0.3, "margin": 0.02},
@@ -35,7 +36,7 @@ _NODES: dict[str, Attributes] = {
     "member": {"fillcolor": _SHADE},
     "latent": {"style": "filled,dashed"},
     "asked": {"peripheries": 2},
-    "blocker": {"shape": "octagon", "penwidth": 2.6, "color": _CALM},
+    "blocker": {"shape": "hexagon", "penwidth": 2.6, "color": _CALM},
     "largest": {"penwidth": 2.8, "color": _ALERT},
     "faint": {"color": _FAINT, "fontcolor": _QUIET},
 }
@@ -60,19 +61,14 @@ def as_dot(picture: Picture, has_caption: bool = True) -> str:
         "bgcolor": _PAPER,
         "pad": 0.15,
     }
+    neato = {"layout": "neato", "splines": len(picture.nodes) <= _MOST_ROUTED_AROUND}
     if positions:
-        graph |= {"layout": "neato", "splines": "true"}
+        graph |= neato
     elif is_layered:
         graph |= {"nodesep": 0.4, "ranksep": 0.45, "newrank": "true"}
         graph |= {"rankdir": "LR"} if _is_bushy_tree(picture) else {}
     else:
-        graph |= {
-            "layout": "neato",
-            "mode": "sgd",
-            "overlap": "scale",
-            "sep": "+14",
-            "splines": "true",
-        }
+        graph |= {**neato, "mode": "sgd", "overlap": "scale", "sep": "+14"}
     if has_caption and (caption := _caption(picture)):
         graph["label"] = caption
     shared = {"fontname": _FONT, "color": _INK, "penwidth": 1.2}
@@ -167,8 +163,11 @@ def _plate(picture: Picture, nest: tuple[int, ...]) -> Attributes:
     """Its label is at the bottom, unless edges leave there and none comes in at the top."""
     inside = {n for n, node in enumerate(picture.nodes) if nest[-1] in node.plates}
     ends = {(e.tail in inside, e.head in inside) for e in picture.edges if e.mark != "added"}
-    side = "t" if (True, False) in ends and (False, True) not in ends else "b"
-    return {"label": _label(picture.plates[nest[-1]]), "labelloc": side, **_PLATE}
+    is_above = (True, False) in ends and (False, True) not in ends
+    # Graphviz leaves no room for a loop.
+    has_loop = any(edge.tail == edge.head and edge.tail in inside for edge in picture.edges)
+    label = picture.plates[nest[-1]] + "<br/> <br/> " * (is_above and has_loop)
+    return {"label": _label(label), "labelloc": "t" if is_above else "b", **_PLATE}
 
 
 def _attributes(node: Node, position: Point | None) -> Attributes:

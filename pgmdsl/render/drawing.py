@@ -21,7 +21,7 @@ IMAGES = ("svg", "png", "pdf")
 FORMATS = (*IMAGES, "dot", "mermaid")
 
 # Nodes and edges: what Graphviz lays out in some seconds, and what can be read at a page's width.
-_MOST_LAID_OUT = 500, 1_000
+_MOST_LAID_OUT = 1_200, 2_000
 _MOST_INLINE = 120, 240
 _SECONDS_INLINE = 5
 

@@ -71,12 +71,8 @@ class _Folder:
         distinct = dict.fromkeys((stand_ins[e.tail], stand_ins[e.head], e[2:]) for e in self._edges)
         for tail, head, rest in distinct:
             edge = Edge(tail, head, *rest)
-            if tail == head and nodes[tail].look.kind == "gap":
-                continue
-            if tail == head:
-                letter = self._markup.word([*self._plates.values()][nodes[tail].plates[-1]].name)
-                edge = edge._replace(label=f"{letter} ≠ {letter}′")
-            found.setdefault(((tail, head) if edge.is_arrow else edge.ends, edge.mark), edge)
+            if tail != head or nodes[tail].look.kind != "gap":
+                found.setdefault(((tail, head) if edge.is_arrow else edge.ends, edge.mark), edge)
         return list(found.values())
 
     def _changes_of_look(self) -> set[tuple[Axis, int]]:
@@ -110,7 +106,7 @@ class _Folder:
 
     def _index(self, axis: Axis, value: int) -> Index:
         if axis in self._plates:
-            return self._letter(axis)
+            return Index.of(self._plates[axis])
         return axis.names.get(value, Index(value)) if self._runs[axis] else Index(value)
 
     def _label(self, family: Family, key: Key, indices: list[Index]) -> str:
@@ -120,14 +116,8 @@ class _Folder:
         parts = (part if isinstance(part, str) else next(rest) for part in term.parts)
         return self._markup.term(Term(tuple(parts), term.primes))
 
-    def _letter(self, plate: Axis) -> Index:
-        return Index.of(self._plates[plate])
-
     def _range(self, counter: Counter) -> str:
-        """A bound may use the letter of an outer plate."""
-        letters = {other: self._letter(axis) for axis in self._plates for other in axis.counters}
-        ends = counter.low, counter.high
-        low, high = (self._markup.index(end.substitute(letters)) for end in ends)
+        low, high = map(self._markup.index, (counter.low, counter.high))
         return f"{self._markup.word(counter.name)} = {low}…{high}"
 
 

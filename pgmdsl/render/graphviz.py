@@ -44,9 +44,8 @@ def render(dot: str, format: str, seconds: float = SECONDS) -> bytes:
 # A preview asks again at each keystroke, and most of those change no picture.
 @lru_cache(maxsize=8)
 def _run(dot: str, format: str, seconds: float) -> bytes:
-    # A fixed date keeps a PDF the same from run to run.
-    environment = {"SOURCE_DATE_EPOCH": "0", **os.environ}
-    environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    environment.setdefault("SOURCE_DATE_EPOCH", "0")
     way_out = "draw a part with --query or --blanket, or write DOT (-o FILE.dot)"
     try:
         done = subprocess.run(
@@ -61,7 +60,12 @@ def _run(dot: str, format: str, seconds: float) -> bytes:
     if done.returncode or not done.stdout:
         said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise PgmError(f"Graphviz failed ({said or 'it crashed'}); {way_out}")
-    return _tidied(done.stdout) if format == "svg" else done.stdout
+    return {"svg": _tidied, "pdf": _undated}.get(format, bytes)(done.stdout)
+
+
+def _undated(pdf: bytes) -> bytes:
+    """Only newer builds heed SOURCE_DATE_EPOCH. Blanks keep the file's offsets right."""
+    return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), pdf)
 
 
 def _lowered(subscript: re.Match[bytes]) -> bytes:

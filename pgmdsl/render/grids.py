@@ -7,8 +7,6 @@ from pgmdsl.render.picture import Picture
 
 Point = tuple[float, float]  # in inches
 
-_STAGGER = 0.75
-
 
 def grid_positions(picture: Picture) -> dict[int, Point]:
     """Of every node, or of none if the picture has no grid. A grid's layers are staggered."""
@@ -16,9 +14,10 @@ def grid_positions(picture: Picture) -> dict[int, Point]:
     if picture.plates or not cells:
         return {}
     is_crowded = any(node.look.kind == "factor" or node.look.note for node in picture.nodes)
-    step = 1 + 0.4 * is_crowded + _STAGGER * max(layer for *_, layer in cells.values())
+    stagger = 1.05 if is_crowded else 0.75
+    step = 1 + 0.4 * is_crowded + stagger * max(layer for *_, layer in cells.values())
     found = {
-        number: (column * step + _STAGGER * layer, -row * step - _STAGGER * layer)
+        number: (column * step + stagger * layer, -row * step - stagger * layer)
         for number, (row, column, layer) in cells.items()
     }
     return found | _beside_grid(picture, found, step)

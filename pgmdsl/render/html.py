@@ -63,6 +63,7 @@ _STYLE = (
 .pgmdsl figure svg { max-width: 100%; height: auto; margin: 0.5rem 0 auto; }
 .pgmdsl figcaption { font-weight: 600; }
 .pgmdsl small { display: block; margin-top: 0.5rem; font-size: 0.8em; }
+.pgmdsl small span { display: inline-block; }
 """
     + "".join(
         f'.pgmdsl [{part}="{colour}"] {{ {part}: var(--{name}); }}\n'
@@ -126,10 +127,10 @@ def _figures(analyzer: Analyzer) -> tuple[list[str], str]:
 
 def _figure(picture: Picture) -> str:
     title, svg = picture.title or "Model", inline_svg(picture, has_caption=False)
-    # Two pictures share a line for as long as they keep most of their size.
-    least = int(re.findall(r'width="([0-9]+)', svg)[0]) * 3 // 4
+    # Two pictures share a line for as long as they keep about half their size.
+    least = int(re.findall(r'width="([0-9]+)', svg)[0]) * 2 // 3
     svg = svg.replace("<svg", f'<svg role="img" aria-label="{title}"', 1)
-    small = " · ".join([*picture.notes, *picture.legend()])
+    small = " · ".join(f"<span>{line}</span>" for line in [*picture.notes, *picture.legend()])
     return (
         f'<figure style="--least: {least}px"><figcaption>{title}</figcaption>\n'
         f"{svg}{f'<small>{small}</small>' * bool(small)}</figure>"

@@ -15,14 +15,14 @@ _LEGEND = {
     "input": "no circle: a fixed input",
     "factor": "box: a factor",
     "asked": "double ring: asked about",
-    "blocker": "octagon: blocks a path",
+    "blocker": "hexagon: blocks a path",
     "largest": "thick frame: a largest clique",
     "added": "dashed line: added",
     "open": "thick line: the open path",
     "blocked": "thick line: a blocked path",
     "descent": "dotted arrow: from a collider to what opens it",
     "gap": "dots: more variables, and their edges",
-    "loop": "loop: joins every two copies",
+    "loop": "loop: joins every two copies in its plate",
 }
 
 

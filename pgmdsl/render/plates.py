@@ -8,12 +8,13 @@ that would cross, since Graphviz can only nest them.
 """
 
 from collections import Counter as Tally
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterable, Sequence
+from itertools import chain, combinations, count, islice
 from math import comb
 from typing import NamedTuple
 
-from pgmdsl.model.terms import Counter
+from pgmdsl.model.loops import value_of
+from pgmdsl.model.terms import NOWHERE, Counter, Index, fixed_values
 from pgmdsl.model.variables import Key
 from pgmdsl.render.axes import Axis, Family, Member
 from pgmdsl.render.picture import Edge, Look
@@ -43,9 +44,27 @@ def plates(
         if axis.whole and not axis.is_sequence and len(set(found)) == len(found)
     }
     chosen = sorted(inside, key=lambda axis: -len(inside[axis]))
-    while chosen and (wrong := _crossing(chosen, inside) or _untrue(chosen, members, edges, axes)):
+    while (loops := _loops(chosen, inside)) and (
+        wrong := _crossing(chosen, inside) or _untrue(loops, members, edges, axes)
+    ):
         chosen.remove(wrong)
-    return {axis: axis.whole for axis in chosen if axis.whole}
+    return loops
+
+
+def _loops(chosen: list[Axis], inside: dict[Axis, set[Family]]) -> dict[Axis, Counter]:
+    """A counter for each plate, with a letter that no plate around it has."""
+    loops: dict[Axis, Counter] = {}
+    renamed: dict[Counter, Index] = {}
+    for axis in chosen:
+        assert axis.whole
+        taken = {loop.name for outer, loop in loops.items() if inside[outer] & inside[axis]}
+        written = (counter.name for counter in (axis.whole, *axis.counters))
+        primed = (axis.whole.name + "′" * primes for primes in count(1))
+        letter = next(name for name in chain(written, primed) if name not in taken)
+        low, high = axis.whole.low.substitute(renamed), axis.whole.high.substitute(renamed)
+        loops[axis] = Counter(letter, low, high)
+        renamed |= dict.fromkeys(axis.counters, Index.of(loops[axis]))
+    return loops
 
 
 def _crossing(chosen: list[Axis], inside: dict[Axis, set[Family]]) -> Axis | None:
@@ -56,7 +75,7 @@ def _crossing(chosen: list[Axis], inside: dict[Axis, set[Family]]) -> Axis | Non
 
 
 def _untrue(
-    chosen: list[Axis],
+    loops: dict[Axis, Counter],
     members: Sequence[Member],
     edges: Sequence[Edge],
     axes: dict[Family, tuple[Axis, ...]],
@@ -67,7 +86,7 @@ def _untrue(
     placed: list[tuple[int, Key]] = []
     for family, key, look in members:
         along = axes[family]
-        nest = tuple(axis for axis in chosen if axis in along)
+        nest = tuple(axis for axis in loops if axis in along)
         rest = tuple(value for axis, value in zip(along, key) if axis not in nest)
         if (number := numbers.setdefault((family, rest), len(symbols))) == len(symbols):
             symbols.append(_Symbol(nest, set(), set()))
@@ -75,7 +94,7 @@ def _untrue(
         symbols[number].copies.add(copy)
         symbols[number].looks.add(look)
         placed.append((number, copy))
-    if wrong := _uneven(symbols):
+    if wrong := next(filter(None, (_misdescribed(s, loops) for s in symbols)), None):
         return wrong
     bundles: dict[tuple[int, int, bool, str], set[tuple[Key, Key]]] = {}
     for edge in edges:
@@ -89,17 +108,25 @@ def _untrue(
     return next(filter(None, found), None)
 
 
-def _uneven(symbols: list[_Symbol]) -> Axis | None:
-    """A plate whose copies would not all hold the same things."""
-    known: dict[Axis, set[Key]] = {}
-    for nest, copies, looks in symbols:
-        for depth, axis in enumerate(nest, 1):
-            own = {copy[:depth] for copy in copies}
-            if known.setdefault(axis, own) != own:
-                return axis
-        if len(looks) > 1:
-            return nest[-1]
-    return None
+def _misdescribed(symbol: _Symbol, loops: dict[Axis, Counter]) -> Axis | None:
+    """A plate whose label does not count out exactly these copies, all marked alike."""
+    counters = [loops[axis] for axis in symbol.nest]
+    outer: set[Key] = {()}
+    for depth, (axis, counter) in enumerate(zip(symbol.nest, counters)):
+        if not (counter.low.counters() | counter.high.counters()) <= set(counters[:depth]):
+            return axis
+        own = {copy[: depth + 1] for copy in symbol.copies}
+        counted = ((*copy, n) for copy in outer for n in _values(counter, zip(counters, copy)))
+        if set(islice(counted, len(own) + 1)) != own:
+            return axis
+        outer = own
+    return symbol.nest[-1] if len(symbol.looks) > 1 else None
+
+
+def _values(counter: Counter, outer: Iterable[tuple[Counter, int]]) -> range:
+    known = fixed_values(dict(outer))
+    low, high = (value_of(end.substitute(known), NOWHERE) for end in (counter.low, counter.high))
+    return range(low, high + 1)
 
 
 def _is_loop(symbol: _Symbol, pairs: set[tuple[Key, Key]]) -> bool:
