@@ -14,9 +14,9 @@ from lsprotocol import types
 from lsprotocol.converters import get_converter
 from pygls.exceptions import JsonRpcException
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
+from running import run
 
 from pgmdsl.editor.pool import MOST_WORKERS
-from running import run
 
 COMMAND = [sys.executable, "-m", "pgmdsl", "lsp", "--stdio"]
 PROFILES = {"utf-16": "visual-studio-code", "utf-8": "neovim", "utf-32": "emacs"}

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
-from pgmdsl.editor.names import DEFINING, Names, Occurrence, Stretch
+from pgmdsl.editor.names import DEFINING, Names, Occurrence, Passage
 from pgmdsl.editor.navigation import written_name
 from pgmdsl.editor.sites import KEYWORDS, guessed_sites
 from pgmdsl.editor.snapshot import Snapshot
@@ -144,12 +144,12 @@ def _states(names: Names, variable: str) -> Iterator[Choice]:
         yield Choice(state if re.fullmatch(r"[-+]?[0-9][0-9.]*", state) else quote(state), "state")
 
 
-def _declaration(statement: Stretch) -> tree.Declaration | None:
+def _declaration(statement: Passage) -> tree.Declaration | None:
     node = statement.body
     return node if isinstance(node, tree.Declaration) and node.keyword == "var" else None
 
 
-def _declares(names: Names, statement: Stretch, variable: str) -> bool:
+def _declares(names: Names, statement: Passage, variable: str) -> bool:
     """Whether it is the `var` of this variable, or of its family."""
     _, indices = split_name(variable)
     return bool(_declaration(statement)) and any(

@@ -38,7 +38,7 @@ class Occurrence(NamedTuple):
         return all(a is None or b is None or a == b for a, b in zip(self.indices, indices))
 
 
-class Stretch(NamedTuple):
+class Passage(NamedTuple):
     """A statement, with no tree if it has a syntax error."""
 
     node: tree.Node | None
@@ -53,35 +53,50 @@ class Stretch(NamedTuple):
             node = node.body
         return node
 
+    @property
+    def plain_factors(self) -> Sequence[tree.Plain]:
+        """Its factors, if it is only a product of factors on bare names, as a long line is."""
+        node = self.node
+        if type(node) is tree.Equation and len(node.sides) == 1 and not node.table:
+            plain = [term for term in node.sides[0].terms if type(term) is tree.Plain]
+            return plain if len(plain) == len(node.sides[0].terms) else ()
+        return (node,) if type(node) is tree.Plain else ()
+
 
 class Names:
     def __init__(self, parsed: Parsed) -> None:
         self.parsed, self.text = parsed, parsed.spelling.text
 
-    def span(self, place: Occurrence | Stretch) -> Span:
+    def span(self, place: Occurrence | Passage) -> Span:
         return self.parsed.spelling.span(place.start, place.end)
 
     @cached_property
-    def statements(self) -> Sequence[Stretch]:
-        found = [Stretch(*statement) for statement in self.parsed.statements]
+    def statements(self) -> Sequence[Passage]:
+        found = [Passage(*statement) for statement in self.parsed.statements]
         unread = self.parsed.unread[::-1]
         starts = [0, *(statement.end for statement in found)]
         ends = [*(statement.start for statement in found), len(self.text)]
         for start, end in zip(starts, ends) if unread else ():
             while unread and (start := self.text.find(unread[-1], start, end)) >= 0:
-                found.append(Stretch(None, start, start := start + len(unread.pop())))
+                found.append(Passage(None, start, start := start + len(unread.pop())))
         return sorted(found, key=lambda each: each.start) if self.parsed.unread else found
 
-    def statement_before(self, offset: int) -> Stretch | None:
+    def statement_before(self, offset: int) -> Passage | None:
         """The last one that starts at or before an offset in the typed text."""
         place = bisect_right(self.statements, offset, key=lambda each: self.span(each).start)
         return self.statements[place - 1] if place else None
 
     def at(self, offset: int) -> Occurrence | None:
         """The variable, constant or index at an offset in the typed text."""
-        statement = self.statement_before(offset)
-        found = self.within(statement) if statement else []
-        named = [each for each in found if each.symbol.kind not in ("function", "state")]
+        if not (statement := self.statement_before(offset)):
+            return None
+        if factors := statement.plain_factors:
+            span, first = self.parsed.spelling.span, statement.start
+            place = bisect_right(factors, offset, key=lambda f: span(first + f.start, 0).start)
+            statement = statement._replace(node=factors[place - 1])
+        named = [
+            each for each in self.within(statement) if each.symbol.kind not in ("function", "state")
+        ]
         # First a name under the cursor, then one just before it, then one whose indices hold it.
         for slack, field in (0, "end"), (1, "end"), (0, "reach"):
             for each in reversed(named):
@@ -97,11 +112,11 @@ class Names:
     def of(self, symbol: Symbol) -> list[Occurrence]:
         return [each for each in self.all if each.symbol == symbol]
 
-    def within(self, statement: Stretch) -> list[Occurrence]:
+    def within(self, statement: Passage) -> list[Occurrence]:
         found = (o for site in self.sites(statement) for o in self._read(site, statement.start))
         return [each for _, each in sorted({each.start: each for each in found}.items())]
 
-    def sites(self, statement: Stretch) -> Iterator[Site]:
+    def sites(self, statement: Passage) -> Iterator[Site]:
         text = self.text[statement.start : statement.end]
         return sites(statement.node, text) if statement.node else guessed_sites(text)
 
@@ -131,9 +146,10 @@ class Names:
     def _definitions(self) -> Iterator[tuple[Role, str]]:
         for statement in self.statements:
             node = statement.node
-            if type(node) is tree.Plain and not self.splitter.constants:
-                role = first_role(node.function, bool(node.after_bar))
-                yield from ((role, split_name(name)[0]) for name in node.before_bar)
+            if not self.splitter.constants and (factors := statement.plain_factors):
+                for function, names, after_bar, _, _ in factors:
+                    role = first_role(function, bool(after_bar))
+                    yield from ((role, split_name(name)[0]) for name in names)
             elif type(node) is not tree.Declaration or node.keyword == "input":
                 for site in self.sites(statement):
                     if site.role in ("head", "input", "argument", "condition"):
@@ -146,10 +162,15 @@ class Names:
             symbol = Symbol("constant" if role == "let" else "state", name)
             yield Occurrence(symbol, role, start, end, end)
             return
-        is_bare = not (reference.suffixes or counters or self.splitter.constants)
-        if is_bare and role != "function" and "%" not in name and name in self._defined:
-            yield Occurrence(Symbol("variable", name), role, start, end, end, name)
-            return
+        # The short way, for a name that can only mean itself.
+        if not (reference.suffixes or counters or self.splitter.constants or "%" in name):
+            if role == "function" and "_" not in name:
+                yield Occurrence(Symbol("function", name), role, start, end, end)
+                return
+            is_word = "_" not in name and role != "optional" and name != "T"
+            if is_word or (role != "function" and name in self._defined):
+                yield Occurrence(Symbol("variable", name), role, start, end, end, name)
+                return
         parts = self.splitter.split(site, offset)
         yield from self._whole(site, parts, offset)
         for part in parts[1:]:

@@ -144,7 +144,7 @@ def _states(text: str, start: int, count: int) -> Iterator[Site]:
 
 
 @cache
-def word_pattern() -> re.Pattern[str]:
+def _word_pattern() -> re.Pattern[str]:
     """A number, or else a name as the group `name`."""
     number, quoted, name = (terminal(each).pattern for each in ("NUMBER", "QUOTED", "NAME"))
     return re.compile(f"{number}|(?P<name>{quoted}|{name})")
@@ -153,7 +153,7 @@ def word_pattern() -> re.Pattern[str]:
 def _references(text: str, offset: int = 0) -> Iterator[tree.Reference]:
     """Each name with its indices, if they are complete, in any plain text."""
     position = 0
-    while word := word_pattern().search(text, position):
+    while word := _word_pattern().search(text, position):
         start, position = word.span()
         if not word["name"]:
             continue
@@ -186,7 +186,7 @@ def guessed_sites(text: str) -> Iterator[Site]:
     states = {n for found in _STATES.finditer(text) for n in range(*found.span())}
     counters: Counters = ()
     role: Role = "value"
-    done = 0
+    done, factors_end = 0, 0 if text.startswith("assert") else f"{text}~".index("~")
     for word in _references(text):
         between, after, done = text[done : word.start], text[word.end : word.end + 80], word.end
         if re.search(r"[|;)~=:]", between):
@@ -197,7 +197,7 @@ def guessed_sites(text: str) -> Iterator[Site]:
         elif word.start in states:
             yield Site(word, "state", ())
         elif after.startswith("("):
-            is_factor = "~" not in text[: word.start] and "assert" not in text[:6]
+            is_factor = word.start < factors_end
             role = first_role(word.name, "|" in after.partition(")")[0]) if is_factor else role
             yield Site(word, "function" if is_factor else "optional", counters)
         elif _is_keyword(word, text[max(word.start - 20, 0) : word.start]):

@@ -1,0 +1,171 @@
+"""The language server over real standard input and output, as an editor would meet it.
+
+Every figure is a median of wall-clock seconds, from a message's first byte to its answer's last.
+Each request follows a fresh edit, so that none is answered from what the one before worked out.
+"""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+from statistics import median
+
+from benchmarks.measure import PGMDSL, corpus, duration
+from benchmarks.shapes import SHAPES, field
+
+VARIABLES = 1000
+_REPEATS = 15
+_TYPING_PAUSE = 0.05
+
+
+class Client:
+    def __init__(self):
+        self._server = subprocess.Popen(
+            [*PGMDSL, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+        self._count, self._is_open = 0, False
+        self.uri = Path("benchmark.pgm").absolute().as_uri()
+        self.ask("initialize", capabilities={})
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._server.__exit__(None, None, None)
+
+    def _send(self, message):
+        body = json.dumps({"jsonrpc": "2.0"} | message).encode()
+        start = time.perf_counter()
+        self._server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._server.stdin.flush()
+        return start
+
+    def _await(self, is_answer):
+        output = self._server.stdout
+        while True:
+            length = int(output.readline().partition(b":")[2])
+            while output.readline().strip():
+                pass
+            body, end = output.read(length), time.perf_counter()
+            if is_answer(message := json.loads(body)):
+                assert "error" not in message, message
+                return end, message
+
+    def ask(self, method, **parameters):
+        """The seconds that it took, and the result."""
+        self._count += 1
+        start = self._send({"id": self._count, "method": method, "params": parameters})
+        end, message = self._await(lambda message: message.get("id") == self._count)
+        return end - start, message["result"]
+
+    def change(self, text):
+        self._count += 1
+        which = {"uri": self.uri, "version": self._count}
+        if self._is_open:
+            method, rest = "didChange", {"contentChanges": [{"text": text}]}
+        else:
+            method, rest, which = "didOpen", {}, which | {"languageId": "pgm", "text": text}
+        self._is_open = True
+        return self._send(
+            {"method": f"textDocument/{method}", "params": {"textDocument": which} | rest}
+        )
+
+    def edit(self, text):
+        """The seconds until its diagnostics. A factor is added that no earlier edit had."""
+        time.sleep(_TYPING_PAUSE)
+        start = self.change(f"{text}\nP(added{self._count})\n")
+        end, message = self._await(lambda m: m.get("params", {}).get("version") == self._count)
+        assert all(each["severity"] > 1 for each in message["params"]["diagnostics"])
+        return end - start
+
+    def after_edits(self, text, method, parameters, repeats):
+        """The median times of an edit, and of one request just after it."""
+        rounds = []
+        for _ in range(repeats + 1):
+            edited = self.edit(text)
+            asked, result = self.ask(method, textDocument={"uri": self.uri}, **parameters)
+            assert result is not None, method
+            rounds.append((edited, asked))
+        return tuple(map(median, zip(*rounds[1:])))
+
+
+def _cursor(text):
+    """On the head of the last conditional."""
+    *above, before = text[: text.rindex("P(") + 2].split("\n")
+    return {"line": len(above), "character": len(before)}
+
+
+def _requests(text):
+    at = {"position": _cursor(text)}
+    line = at["position"]["line"]
+    screen = {"start": {"line": line - 50, "character": 0}, "end": at["position"]}
+    return {
+        "hover": at,
+        "completion": at,
+        "definition": at,
+        "references": at | {"context": {"includeDeclaration": True}},
+        "documentHighlight": at,
+        "documentSymbol": {},
+        "semanticTokens/full": {},
+        "inlayHint": {"range": screen},
+        "codeAction": {"range": screen, "context": {"diagnostics": []}},
+        "prepareRename": at,
+        "rename": at | {"newName": "renamed"},
+        "formatting": {"options": {"tabSize": 2, "insertSpaces": True}},
+    }
+
+
+def latencies():
+    """For each model of about 1,000 variables: an edit to its diagnostics, and a hover."""
+    models = {name: SHAPES[name](VARIABLES) for name in ("chain", "grid", "sparse", "one line")}
+    models["field"] = field(VARIABLES)
+    if os.environ.get("PGMDSL_CORPUS"):
+        models["munin"] = (corpus() / "munin.pgm").read_text(encoding="utf-8")
+    with Client() as client:
+        return {
+            name: client.after_edits(
+                text, "textDocument/hover", {"position": _cursor(text)}, _REPEATS
+            )
+            for name, text in models.items()
+        }
+
+
+def request_growth():
+    """For each request: its time on 1,000 variables, and on ten times that."""
+    found = {}
+    with Client() as client:
+        for size in VARIABLES, 10 * VARIABLES:
+            text = SHAPES["sparse"](size)
+            requests = {f"textDocument/{name}": rest for name, rest in _requests(text).items()}
+            for method, rest in (requests | {"pgmdsl/report": {"uri": client.uri}}).items():
+                _, seconds = client.after_edits(text, method, rest, 3)
+                found.setdefault(method.removeprefix("textDocument/"), []).append(seconds)
+    return {name: tuple(times) for name, times in found.items()}
+
+
+def edit_after_a_huge_model():
+    """An edit to its diagnostics, a second into the analysis of two million variables."""
+    times = []
+    with Client() as client:
+        for _ in range(3):
+            client.change(field(2_000_000))
+            time.sleep(1)
+            times.append(client.edit(SHAPES["chain"](10)))
+    return median(times)
+
+
+def measure():
+    return {
+        "latencies": latencies(),
+        "requests": request_growth(),
+        "after_huge": edit_after_a_huge_model(),
+    }
+
+
+if __name__ == "__main__":
+    figures = measure()
+    for title, rows in ("edit, hover", "latencies"), ("1,000 and 10,000 variables", "requests"):
+        for name, times in figures[rows].items():
+            print(f"{name} ({title}): {', '.join(map(duration, times))}")
+    print(f"an edit during a huge analysis: {duration(figures['after_huge'])}")
