@@ -1,0 +1,13 @@
+-- For init.lua, in Neovim 0.11 or later.
+vim.filetype.add({ extension = { pgm = "pgm" } })
+
+vim.lsp.config("pgmdsl", {
+  cmd = { "pgmdsl", "lsp" },
+  filetypes = { "pgm" },
+  root_markers = { "pgmdsl.toml", "pyproject.toml", ".git" },
+  on_attach = function(_, buffer)
+    vim.bo[buffer].commentstring = "# %s"
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  end,
+})
+vim.lsp.enable("pgmdsl")
