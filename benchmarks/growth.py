@@ -55,7 +55,7 @@ def _measure(source, folder):
     )
     found = {}
     for name, words in _commands(names[1], names[-1]).items():
-        run = process([*PGMDSL, *(word.format(path) for word in words)], timeout=120)
+        run = process([*PGMDSL, *(word.format(path) for word in words)])
         found[f"`{name}`"] = run.seconds, run.megabytes
     for name, method in _METHODS.items():
         found[f"`.{name}()`"] = best(method, lambda: pgmdsl.parse(source), 2)[0], 1

@@ -5,12 +5,19 @@ import os
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from pathlib import Path
 from typing import NamedTuple
 
 PGMDSL = [sys.executable, "-m", "pgmdsl"]
+
+# A child's peak memory starts from its parent's, so a small process does the launching.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_maxrss, status, file=sys.stderr)
+"""
 
 
 class Row(NamedTuple):
@@ -63,23 +70,13 @@ def best(work, prepare=lambda: None, repeats=9):
     return min(times), result
 
 
-def process(command, timeout=600):
+def process(command):
     with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        child = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.DEVNULL)
-        watchdog = threading.Timer(timeout, child.kill)
-        watchdog.start()
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
-        child.returncode = os.waitstatus_to_exitcode(status)
-        watchdog.cancel()
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+        report = subprocess.run(launch, stdout=output, stderr=subprocess.PIPE).stderr.split()
         output.seek(0)
-        return Run(
-            seconds,
-            usage.ru_maxrss / 1024,
-            child.returncode,
-            output.read(10**6).decode(errors="ignore"),
-        )
+        text = output.read(10**6).decode(errors="ignore")
+    return Run(float(report[-3]), int(report[-2]) / 1024, int(report[-1]), text)
 
 
 def side_by_side(commands, repeats):

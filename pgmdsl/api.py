@@ -13,7 +13,7 @@ from pgmdsl.analysis.equivalence import EquivalenceClass, Equivalent, equivalenc
 from pgmdsl.analysis.moralization import Moralization
 from pgmdsl.analysis.parameters import Parameters, parameters
 from pgmdsl.analysis.statements import Independence, Names, VStructure
-from pgmdsl.document import Document
+from pgmdsl.document import Document, collector_paused
 from pgmdsl.graph.colliders import v_structures
 from pgmdsl.graph.separation import PairOracle, pair_oracle
 from pgmdsl.model.notation import Notation
@@ -93,6 +93,7 @@ class Model:
         holds = self._analyzer.holds_in_moral if moral else self._analyzer.holds
         return holds(*self._analyzer.sets(x, y, given))
 
+    @collector_paused()
     def explain(
         self,
         x: Variables,
@@ -106,6 +107,7 @@ class Model:
         sets = self._analyzer.sets(x, y, given)
         return self._shown(evidence.explain(self._analyzer, sets, moral, paths))
 
+    @collector_paused()
     def query(self, statement: str) -> Explanation:
         """As `explain`, from text such as `"a ⊥ b | c"` or `"a ⊥ b | ?"`."""
         from pgmdsl.analysis.asking import ask
@@ -120,6 +122,7 @@ class Model:
 
         return Explanation(found, self._analyzer)
 
+    @collector_paused()
     def separator(
         self, x: Variables, y: Variables, *, moral: bool = False, testable: bool = False
     ) -> Names | None:
@@ -135,6 +138,7 @@ class Model:
         """The kinds are `minimal`, `every-minimal`, `local`, `pairwise` and `all`."""
         return listings.independences(self._analyzer, kind, testable)
 
+    @collector_paused()
     def blanket(self, variable: Variables) -> frozenset[str]:
         """The Markov blanket of a variable, or of several together."""
         chosen = self._analyzer.variables(variable)
@@ -146,9 +150,11 @@ class Model:
             found = map(self._analyzer.graph.blanket, chosen)
         return frozenset(map(self._analyzer.name, set().union(*found).difference(chosen)))
 
+    @collector_paused()
     def blankets(self) -> Mapping[str, Set[str]]:
         return blankets.all_blankets(self._model)
 
+    @collector_paused()
     def full_conditional(self, variable: str, *, latex: bool = False) -> str:
         """For a Gibbs sampler, as a product of the written factors; a family has a line a case."""
         from pgmdsl.render.blankets import full_conditionals
@@ -173,14 +179,17 @@ class Model:
         """Each variable's neighbours in the moral graph, which are its blanket."""
         return self.blankets()
 
+    @collector_paused()
     def parameters(self) -> Parameters:
         return parameters(self._model)
 
+    @collector_paused()
     def junction_tree(self, thorough: bool = False) -> JunctionTree:
         from pgmdsl.analysis.junction import JunctionTree
 
         return JunctionTree(self._analyzer, thorough)
 
+    @collector_paused()
     def adjust(
         self, x: Variables | None = None, y: Variables | None = None, *, direct: bool = False
     ) -> Adjustment:
@@ -195,6 +204,7 @@ class Model:
 
         return Difference(self._analyzer, new._analyzer)
 
+    @collector_paused()
     def equivalence_class(self) -> EquivalenceClass:
         """The arrows that every equivalent model shares, and those that could be reversed."""
         return equivalence_class(self._analyzer)
@@ -208,12 +218,14 @@ class Model:
 
         return Report(self._document, self._analyzer, limit)
 
+    @collector_paused()
     def check(self) -> list[Located]:
         """The linter's diagnostics, with default settings."""
         from pgmdsl.loading import diagnostics_of
 
         return diagnostics_of(self._document)
 
+    @collector_paused()
     def convert(self, format: str = "pgm", *, graph: str = "model", uniform: bool = False) -> str:
         """The text of the model in another format. Renamed variables are reported as warnings."""
         import warnings
@@ -244,10 +256,12 @@ class Model:
             drawing.save(path)
         return drawing
 
+    @collector_paused()
     def to_networkx(self) -> networkx.Graph[str]:
         from pgmdsl.formats import libraries
 
-        return libraries.to_networkx(self._model)
+        graph: networkx.Graph[str] = libraries.to_networkx(self._model)
+        return graph
 
     def to_pgmpy(self, *, uniform: bool = False) -> Any:
         from pgmdsl.formats import libraries

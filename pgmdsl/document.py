@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from pgmdsl.diagnostics import PgmError
+from pgmdsl.diagnostics import Diagnostic, Lines, PgmError
 from pgmdsl.model.build import build
 from pgmdsl.model.declarations import Constants
 from pgmdsl.model.factorization import Built, Factorization
@@ -27,6 +27,15 @@ class Document(NamedTuple):
     def is_sound(self) -> bool:
         """Whether questions may be answered: a missing edge would invent independences."""
         return not self.built.structural
+
+    def omissions(self) -> list[str]:
+        """What a file in another format holds and the model does not. Every answer must say so."""
+        found = [] if self.parsed else [f for f in self.built.other if isinstance(f, Diagnostic)]
+        lines = Lines(self.text if found else "")
+        shown = [f"{self.path}:{lines.locate(d.span.start)[0] + 1}: {d.message}" for d in found[:5]]
+        return shown + [f"{self.path}: {len(found) - 5:,} more; `check` lists them"] * (
+            len(found) > 5
+        )
 
 
 @contextmanager

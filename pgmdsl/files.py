@@ -78,7 +78,7 @@ def rewrite(source: Source, text: str) -> None:
 def write_output(path: str, data: bytes, inputs: list[str]) -> None:
     """For `-o`, which must not name a file that was read."""
     for other in inputs:
-        if other != "-" and os.path.exists(path) and os.path.samefile(path, other):
+        if os.path.exists(other) and os.path.exists(path) and os.path.samefile(path, other):
             raise PgmError(f"{path} is the input, and would be lost; choose another name")
     write_atomically(path, data)
 

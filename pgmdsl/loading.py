@@ -1,6 +1,7 @@
 """The API's ways to get a model."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from operator import index
@@ -103,4 +104,6 @@ def _model(document: Document, constants: Constants | None) -> Model:
         message = "\n\n".join(islice(shown, _MOST_ERRORS_SHOWN))
         raise ModelError(message, [located(error, path, lines) for error in errors])
     refuse_unknown_constants(constants or (), document.model.known_constants)
+    for omission in document.omissions():
+        warnings.warn(omission, stacklevel=3)
     return Model(document)

@@ -183,7 +183,7 @@ def test_set_overrides_a_constant_and_refuses_a_slip():
 def test_a_junction_tree_says_what_it_costs(write):
     found = answer("junction", write("var a, c: 10\nψ(a,b) ψ(b,c) ψ(c,d) ψ(d,a)"))
     assert (found["fill_in"], found["memory_bytes"], found["optimal"]) == ([["b", "d"]], 640, True)
-    assert found["fill_in_lost"] == [{"x": ["b"], "y": ["d"], "given": ["a", "c"]}]
+    assert found["fill_in_lost_examples"] == [{"x": ["b"], "y": ["d"], "given": ["a", "c"]}]
     assert found["best_removal"]["after"] < 80
     assert answer("junction", write("P(a)\ny ~ N(a, 1)"))["total_size"] is None
 

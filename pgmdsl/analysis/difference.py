@@ -15,7 +15,7 @@ from pgmdsl.graph.separators import minimal_separators
 
 Edge = tuple[str, str, str]  # a name, `->` or `--`, and a name
 
-_NEARBY_STEPS = 2_000_000
+_NEARBY_STEPS = 300_000
 _MOST_NEARBY = 40
 
 

@@ -8,6 +8,7 @@ from pgmdsl.analysis.statements import Independence, Names, Say
 from pgmdsl.graph import paths
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.repair import repair
+from pgmdsl.graph.separation import separated
 from pgmdsl.graph.separators import Region, smallest_separator
 from pgmdsl.model.notation import quote
 from pgmdsl.wording import some
@@ -141,7 +142,7 @@ def explain(analyzer: Analyzer, sets: Sets, in_moral: bool = False, most: int = 
     graph = analyzer.graph.moral if in_moral else analyzer.graph
     xs, ys, given = sets
     statement = analyzer.statement(*sets)
-    path = paths.open_path(graph, *sets)
+    path = None if separated(graph, *sets) else paths.open_path(graph, *sets)
     if path is None:
         found, are_all = paths.some_paths(graph, xs, ys, most)
         blocked = tuple(named_path(analyzer, graph, path, given) for path in found)

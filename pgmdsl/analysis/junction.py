@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Result
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.graph import junction_blame
+from pgmdsl.graph.colliders import count_edges
 from pgmdsl.graph.effort import OutOfSteps
 from pgmdsl.graph.graph import Scope
 from pgmdsl.graph.separation import pair_separator
@@ -17,6 +18,7 @@ from pgmdsl.model.factors import Factor
 from pgmdsl.model.notation import quote
 
 BYTES_PER_CELL = 8
+_LARGEST_TREE_RETRIED = 200_000  # variables in cliques
 _WIDEST_POTENTIAL_TO_SPLIT = 6
 
 Place = tuple[Factor, int]  # a factor, and the number of one instance
@@ -103,9 +105,13 @@ class JunctionTree(Result):
         """The edges added to the moral graph."""
         return tuple(map(self._analyzer.names, self._tree.fill_in))
 
+    @property
+    def fill_in_count(self) -> int:
+        return self._tree.edge_count - count_edges(self._analyzer.graph.moral)
+
     def fill_in_losses(self) -> Iterator[Independence]:
         """For each added edge, a statement that the moral graph still implied."""
-        for first, second in self._tree.fill_in:
+        for first, second in self._tree.each_fill_in():
             given = pair_separator(self._analyzer.graph.moral, first, second)
             yield self._analyzer.statement([first], [second], given)
 
@@ -117,7 +123,9 @@ class JunctionTree(Result):
 
     @cached_property
     def best_removal(self) -> Removal | None:
-        found = junction_blame.best_removal(self._tree, self._edges()) if self._is_sized else None
+        """None if no edge helps, or the tree is too large to search again for each."""
+        is_searched = self._is_sized and sum(map(len, self._tree.cliques)) <= _LARGEST_TREE_RETRIED
+        found = junction_blame.best_removal(self._tree, self._edges()) if is_searched else None
         if found is None:
             return None
         edge, name = found.edge, self._analyzer.name

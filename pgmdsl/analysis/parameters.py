@@ -89,8 +89,9 @@ def parameters(model: Factorization) -> Parameters:
     inputs = [domain.size for domain in model.input_domains if domain.size]
     full_joint = _free(sizes, inputs)
     costs = [factor_cost(model, factor) for factor in model.ordered_factors if factor.heads]
-    interactions = _interactions(list(model.potential_scopes()), sizes)
-    if model.kind == "mixed" or None in costs or interactions is None:
+    is_mixed = model.kind == "mixed"
+    interactions = None if is_mixed else _interactions(list(model.potential_scopes()), sizes)
+    if None in costs or interactions is None:
         return Parameters(None, full_joint, assumed, None, ())
     summands = [(times, size) for cost in costs if cost for size, times in cost.tables.items()]
     summands += interactions

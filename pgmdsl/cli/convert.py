@@ -44,13 +44,10 @@ def _packed(text: str) -> bytes:
 
 
 def _report_what_was_not_read(document: Document) -> None:
-    """A formula or a faulty assertion is not in the model, so it will not be in the output."""
+    """A faulty assertion or table is not in the model, so it will not be in the output."""
     lost = [found for found in document.built.other if isinstance(found, Diagnostic | Undefined)]
     lines = Lines(document.text if lost else "")
-    for found in lost:
+    for found in lost if document.parsed else ():
         message = found.message if isinstance(found, Diagnostic) else f"{found.name} is undefined"
-        if document.parsed:
-            message = f"left out, because of a fault: {message}"
-        terminal.note(
-            f"warning: {document.path}:{lines.locate(found.span.start)[0] + 1}: {message}"
-        )
+        place = f"{document.path}:{lines.locate(found.span.start)[0] + 1}"
+        terminal.note(f"warning: {place}: left out, because of a fault: {message}")

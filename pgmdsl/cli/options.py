@@ -105,6 +105,8 @@ def sound_document(arguments: argparse.Namespace, path: str) -> Document:
             terminal.write_lines([*excerpt(error, source.path, lines, paint), ""], sys.stderr)
         found = counted(len(errors), "structural error")
         raise PgmError(f"{source.path} has {found}, and a missing edge could change any answer")
+    for omission in document.omissions():
+        terminal.note(f"warning: {omission}")
     return document
 
 

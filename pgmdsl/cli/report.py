@@ -16,13 +16,13 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "markdown":
         from pgmdsl.render.markdown import as_markdown
 
-        terminal.write_document(f"{line}\n" for line in as_markdown(sections))
+        terminal.write_document(f"{line}\n" for line in as_markdown(sections, analyzer))
     elif arguments.format == "html":
         from pgmdsl.render.html import page
 
         terminal.write_document([page(analyzer, sections)])
     else:
         options.answer(arguments, lambda: sections, lambda: report.data(analyzer, document.text))
-    if document.built.other:
+    if document.built.other and document.parsed:
         terminal.note(f"note: `pgmdsl check` has findings in {document.path}")
     return 0

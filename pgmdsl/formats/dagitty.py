@@ -99,7 +99,8 @@ class _Reader:
         if role == "selected":
             message = f"selection on {name} is not applied: results describe the whole population"
             draft.warn(message, span, f"for the selected sample, put {name} among the given")
-            role, draft.model.is_posterior = "observed", True
+            draft.model.selected.append(draft.variable(name, span))
+            role = "observed"
         draft.role(name, span, role)
 
 

@@ -7,14 +7,19 @@ from pgmdsl.formats.export import Export
 _STYLES = {"latent": "stroke-dasharray:4 3", "observed": "fill:#ccc,color:#000"}
 
 
+def escaped(text: str) -> str:
+    """Other punctuation could be read as HTML, Markdown, mathematics or the end of the label."""
+    unsafe = r"[^\w .,\xa0-\u2027\u2190-\U0010ffff]|(?<![^\W_])_|_(?![^\W_])"
+    return re.sub(unsafe, lambda found: f"#{ord(found[0])};", text)
+
+
 def write(export: Export) -> str:
     export.show_factors()
     export.require()
     export.keep_only("marks")
     lines = ["flowchart TD"]
     for node, name in enumerate(export.labels):
-        # Anything else could be read as HTML, Markdown or the end of the label.
-        label = re.sub(r"[^\w .,]|(?<![^\W_])_|_(?![^\W_])", lambda c: f"#{ord(c[0])};", name)
+        label = escaped(name)
         lines.append(
             f'  n{node}["{label}"]' if node in export.factor_nodes else f'  n{node}(["{label}"])'
         )

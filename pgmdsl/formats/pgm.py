@@ -36,7 +36,7 @@ def write(export: Export) -> str:
 
 
 def _quoted(name: str) -> str:
-    return f'"{name}"' if name in _KEYWORDS or re.fullmatch(r"'[\w']*", name) else quote(name)
+    return f'"{name}"' if name in _KEYWORDS else quote(name)
 
 
 class _Writer:

@@ -44,7 +44,10 @@ def topological_order(parents: Sequence[Scope]) -> tuple[Sequence[int], list[lis
             continue
         for parent in above:
             if not state[parent]:
-                break
+                if parents[parent]:
+                    break
+                state[parent] = placed
+                order.append(parent)
         else:
             state[start] = placed
             order.append(start)
@@ -109,6 +112,16 @@ class Graph:
         for place, node in enumerate(self.order):
             rank[node] = place
         return rank
+
+    @cached_property
+    def height(self) -> list[int]:
+        """The most arrows on a path down from each node."""
+        height = [0] * self.size
+        for node in reversed(self.order):
+            for parent in self.parents[node]:
+                if height[parent] <= height[node]:
+                    height[parent] = height[node] + 1
+        return height
 
     @cached_property
     def children(self) -> list[list[int]]:

@@ -5,11 +5,13 @@ a given descendant (Pearl 1988). An undirected edge has no arrowhead, so it make
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from pgmdsl.graph.graph import Graph
 
 Path = list[int]
+
+_SEARCH_STEPS = 50_000
 
 
 def openers(graph: Graph, given: Collection[int]) -> dict[int, int]:
@@ -75,8 +77,8 @@ def some_paths(
 
     There can be exponentially many paths and dead ends, so the search has a budget.
     """
-    distance = _distances(graph, ys, set(xs))
-    steps_left = 50_000 + 10 * len(distance)
+    distance, is_whole = _distances(graph, ys, set(xs))
+    steps_left = _SEARCH_STEPS + 10 * max(distance.values())
 
     def onwards(node: int) -> Iterator[int]:
         nonlocal steps_left
@@ -100,19 +102,24 @@ def some_paths(
             steps_left -= len(trail)
         elif node not in trail:
             trail[node] = onwards(node)
-    return sorted(paths, key=len)[:most], not trail and not starts and len(paths) <= most
+    return sorted(paths, key=len)[:most], is_whole and not (trail or starts) and len(paths) <= most
 
 
-def _distances(graph: Graph, start: Collection[int], avoided: set[int]) -> dict[int, int]:
-    distance = dict.fromkeys(start, 0)
+def _distances(graph: Graph, ys: Collection[int], xs: set[int]) -> tuple[dict[int, int], bool]:
+    """From `ys`, without passing `xs`; and whether the search went everywhere that it could."""
+    distance = dict.fromkeys(ys, 0)
     pending = list(distance)
     crossed: set[int] = set()
+    has_arrived = False
     for node in pending:
+        if has_arrived and len(distance) > _SEARCH_STEPS:
+            return distance, False
         fresh = [clique for clique in graph.cliques_of[node] if id(clique) not in crossed]
         crossed.update(map(id, fresh))
-        for group in (graph.parents[node], graph.children[node], *fresh):
-            for other in group:
-                if other not in distance and other not in avoided:
-                    distance[other] = distance[node] + 1
-                    pending.append(other)
-    return distance
+        for other in chain(graph.parents[node], graph.children[node], *fresh):
+            if other in xs:
+                has_arrived = True
+            elif other not in distance:
+                distance[other] = distance[node] + 1
+                pending.append(other)
+    return distance, True

@@ -30,7 +30,10 @@ def repair(
     """For a `given` that does not separate. None when no set does. Ties avoid unwanted nodes."""
     start = frozenset(given)
     candidates = []
-    for region in Region(graph, [*xs, *ys]), Region(graph, [*xs, *ys, *given]):
+    regions = [Region(graph, [*xs, *ys])]
+    if not start <= regions[0].nodes:
+        regions.append(Region(graph, [*xs, *ys, *given]))
+    for region in regions:
         for banned in (unwanted, ()) if unwanted else ((),):
             cut = smallest_separator(region, xs, ys, banned, start)
             if cut is not None:

@@ -20,7 +20,6 @@ _Steps = list[tuple[int, int, Any]]  # each parent's bit, its lineage and its ow
 
 # Bitsets take quadratic memory: about 15 MB at this size.
 _MOST_NODES_FOR_BITSETS = 8000
-_X, _Y = 0, 1
 
 
 def oracle(graph: Graph) -> Oracle:
@@ -28,9 +27,14 @@ def oracle(graph: Graph) -> Oracle:
     if not _suits_bitsets(graph):
         return partial(separated, graph)
     ask_sets, ask_pair = _bitset_oracles(graph, range(graph.size))
-    return lambda xs, ys, given: (
-        ask_pair(*xs, *ys, given) if len(xs) == 1 == len(ys) else ask_sets(xs, ys, given)  # type: ignore[call-arg]
-    )
+
+    def ask(xs: Collection[int], ys: Collection[int], given: Collection[int]) -> bool:
+        if len(xs) == 1 == len(ys):
+            (x,), (y,) = xs, ys
+            return ask_pair(x, y, given)
+        return ask_sets(xs, ys, given)
+
+    return ask
 
 
 def pair_oracle(graph: Graph, labels: Sequence[Label]) -> PairOracle[Label] | None:
@@ -49,12 +53,7 @@ def separated(
     graph: Graph, xs: Collection[int], ys: Collection[int], given: Collection[int]
 ) -> bool:
     """Whether `given` separates `xs` from `ys`. The three must not overlap."""
-    floods = _Floods(graph, xs, ys, given)
-    while floods.find(_X) != floods.find(_Y):
-        if floods.is_still(_X) or floods.is_still(_Y):
-            return True
-        floods.advance()
-    return False
+    return _sweep(graph, xs, ys, dict.fromkeys(given, 0)) is not None
 
 
 def pair_separator(graph: Graph, first: int, second: int) -> list[int]:
@@ -63,89 +62,78 @@ def pair_separator(graph: Graph, first: int, second: int) -> list[int]:
     The later one's parents (in the core, its neighbours) separate the two, and those that the
     earlier one's flood touches are a minimal subset that does.
     """
-    early, late = sorted((first, second), key=graph.rank.__getitem__)
+    early, late = (first, second) if graph.rank[first] < graph.rank[second] else (second, first)
     if late in graph.core:
-        early, late = late, early
-    elif graph.share_no_ancestor(early, late):
+        early, wall = late, sorted(graph.neighbours(early))
+    elif not graph.parents[late] or graph.share_no_ancestor(early, late):
         return []
-    wall = graph.neighbours(late) or graph.parents[late]
-    floods = _Floods(graph, [early], [], wall)
-    while not floods.is_still(_X) and len(floods.touched(_X)) < len(wall):
-        floods.advance()
-    return sorted(floods.touched(_X))
+    else:
+        wall = sorted(graph.parents[late])
+    bits = {node: 1 << place for place, node in enumerate(wall)}
+    touched = _sweep(graph, (early,), (), bits) or 0
+    return [node for node in wall if bits[node] & touched]
 
 
-class _Floods:
-    """All the floods at once, merged as they meet.
+def _sweep(
+    graph: Graph, xs: Collection[int], ys: Collection[int], given: dict[int, int]
+) -> int | None:
+    """None if the floods of `xs` and `ys` meet; else the bits of the given nodes that `xs` touch.
 
-    Later nodes go first, so a flood with no node waiting can never be met again: a question about
-    a small corner of a large graph ends early.
+    All floods run at once and merge as they meet. Low nodes go first, so a flood with no node
+    waiting can never be met again: a question about a corner of a large graph ends early.
     """
-
-    def __init__(
-        self, graph: Graph, xs: Iterable[int], ys: Iterable[int], given: Collection[int]
-    ) -> None:
-        self._graph = graph
-        self._given = set(given)
-        self._leader = list(range(len(self._given) + 2))
-        self._waiting = [0] * len(self._leader)
-        self._touched: list[set[int]] = [set(), set(), *({node} for node in self._given)]
-        self._owner: dict[int, int] = {}
-        self._queue: list[tuple[int, int]] = []
-        self._crossed: set[int] = set()
-        self._enter(xs, _X)
-        self._enter(ys, _Y)
-        for flood, node in enumerate(self._given, 2):
-            self._enter(graph.parents[node], flood)
-
-    def find(self, flood: int) -> int:
-        leader = self._leader
+    parents, height, core, size = graph.parents, graph.height, graph.core, graph.size
+    # By flood: 0 is that of xs and 1 that of ys. The lower number leads a merger.
+    leader = list(range(len(given) + 2))
+    waiting = [0] * len(leader)
+    touched = [0, 0, *given.values()]
+    everything = sum(touched)
+    owner: dict[int, int] = {}
+    queue: list[tuple[int, int]] = []
+    crossed: set[int] = set()
+    entering: list[tuple[int, Iterable[int]]] = [(0, xs), (1, ys)]
+    entering += enumerate(map(parents.__getitem__, given), 2)
+    highest = max(map(height.__getitem__, given), default=0)
+    while True:
+        for flood, nodes in entering:
+            while leader[flood] != flood:
+                flood = leader[flood]
+            for node in nodes:
+                if node in given:
+                    touched[flood] |= given[node]
+                elif (other := owner.get(node)) is None:
+                    owner[node] = flood
+                    waiting[flood] += 1
+                    # The core comes last, breadth first, so that the smaller side ends the search.
+                    heappush(queue, (size + len(owner) if node in core else height[node], node))
+                elif other != flood:
+                    while leader[other] != other:
+                        leader[other] = leader[leader[other]]
+                        other = leader[other]
+                    if other != flood:
+                        kept, lost = (other, flood) if other < flood else (flood, other)
+                        if lost == 1:
+                            return None
+                        leader[lost] = kept
+                        waiting[kept] += waiting[lost]
+                        touched[kept] |= touched[lost]
+                        flood = kept
+        if not waiting[0] or (not waiting[1] if ys else touched[0] == everything):
+            return touched[0]
+        if not ys and waiting[0] == len(queue) and queue[0][0] >= highest and not core:
+            return touched[0]  # no flood is left to meet, and every given node is behind
+        node = heappop(queue)[1]
+        flood = owner[node]
         while leader[flood] != flood:
             leader[flood] = leader[leader[flood]]
             flood = leader[flood]
-        return flood
-
-    def is_still(self, flood: int) -> bool:
-        return not self._waiting[self.find(flood)]
-
-    def touched(self, flood: int) -> set[int]:
-        """The given nodes that a flood has run into."""
-        return self._touched[self.find(flood)]
-
-    def advance(self) -> None:
-        node = heappop(self._queue)[1]
-        flood = self.find(self._owner[node])
-        self._waiting[flood] -= 1
-        if node not in self._graph.core:
-            self._enter(self._graph.parents[node], flood)
-            return
-        for clique in self._graph.cliques_of[node]:
-            if id(clique) not in self._crossed:
-                self._crossed.add(id(clique))
-                self._enter(clique, self.find(flood))
-
-    def _enter(self, nodes: Iterable[int], flood: int) -> None:
-        owner, graph = self._owner, self._graph
-        for node in nodes:
-            if node in self._given:
-                self._touched[flood].add(node)
-            elif node in owner:
-                flood = self._merge(flood, self.find(owner[node]))
-            else:
-                owner[node] = flood
-                self._waiting[flood] += 1
-                # The core comes last, breadth first, so that the smaller side ends the search.
-                turn = len(owner) if node in graph.core else -graph.rank[node]
-                heappush(self._queue, (turn, node))
-
-    def _merge(self, kept: int, lost: int) -> int:
-        if kept != lost:
-            if len(self._touched[kept]) < len(self._touched[lost]):
-                kept, lost = lost, kept
-            self._leader[lost] = kept
-            self._waiting[kept] += self._waiting[lost]
-            self._touched[kept] |= self._touched[lost]
-        return kept
+        waiting[flood] -= 1
+        if node in core:
+            fresh = [clique for clique in graph.cliques_of[node] if id(clique) not in crossed]
+            crossed.update(map(id, fresh))
+            entering = [(flood, clique) for clique in fresh]
+        else:
+            entering = [(flood, parents[node])]
 
 
 def _bitset_oracles(

@@ -5,9 +5,7 @@ separation in the moral graph of those ancestors (Tian, Paz and Pearl 1998). Enu
 Takata (2010), as van der Zander, Liśkiewicz and Textor (2019) restrict it to allowed nodes.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 
 from pgmdsl.graph.graph import Graph, Scope
 
@@ -94,24 +92,31 @@ def smallest_separator(
 
     By Menger's theorem, it is as large as the most paths that share no allowed node.
     """
-    targets, sources, fixed = set(ys), set(xs), set(given)
-    near = region.spread(xs, lambda v: v not in banned or v in targets or v in fixed)[1]
+    targets, fixed = set(ys), set(given)
+
+    def stops(node: int) -> bool:
+        return node not in banned or node in targets or node in fixed
+
+    near = region.spread(xs, stops)[1]
     if near & targets:
         return None
-    flow = _Flow(region, sources, targets, banned, fixed)
+    first = region.spread(ys, (near | fixed).__contains__)[1] - fixed
+    if len(first) < 2:
+        return sorted(first)
+    flow = _Flow(region, set(xs), targets, banned, fixed)
     while flow.push():
-        pass
+        if flow.paths == len(first):
+            return sorted(first)
     return sorted(
-        node for node in region.nodes if (_IN, node) in flow.seen and (_OUT, node) not in flow.seen
+        node for node in region.nodes if 3 * node in flow.seen and 3 * node + 1 not in flow.seen
     )
 
 
-_IN, _OUT, _SCOPE = range(3)
-_Vertex = tuple[int, int]
-
-
 class _Flow:
-    """Paths through a network in which an allowed node is an arc that carries one path."""
+    """Paths through a network in which an allowed node is an arc that carries one path.
+
+    Node v is entered at vertex 3v and left at 3v + 1; the k-th scope met is vertex 3k + 2.
+    """
 
     def __init__(
         self,
@@ -121,49 +126,60 @@ class _Flow:
         banned: Container[int],
         removed: set[int],
     ) -> None:
-        self._region, self._targets, self._banned = region, targets, banned
+        self._region, self._banned = region, banned
         self._closed = sources | removed
-        self._scopes: dict[int, Scope] = {}
-        self._starts = [step for node in sorted(sources) for step in self._scope_steps(node)]
-        self._inflow: defaultdict[_Vertex, Counter[_Vertex]] = defaultdict(Counter)
-        self.seen: set[_Vertex] = set()
+        self._ends = {3 * node for node in targets}
+        self._numbers: dict[int, int] = {}  # of scopes, by identity
+        self._arcs: dict[int, list[int]] = {}
+        self._inflow: dict[int, list[int]] = {}  # where each path through a vertex comes from
+        self._starts = [step for node in sorted(sources) for step in self._scopes_of(node)]
+        self.seen: set[int] = set()
+        self.paths = 0
 
     def push(self) -> bool:
-        """Add as many paths as one depth-first sweep finds."""
-        self.seen = set()
-        return sum(self._push_from(start) for start in self._starts if start not in self.seen) > 0
+        """Add as many paths as one sweep finds: a breadth-first search from each start in turn."""
+        before = self.paths
+        previous: dict[int, int] = {}
+        for start in self._starts:
+            if start not in previous:
+                self._push_from(start, previous)
+        self.seen = set(previous)
+        return self.paths > before
 
-    def _push_from(self, start: _Vertex) -> bool:
-        self.seen.add(start)
-        trail = [(start, self._steps(start))]
-        while trail:
-            step = next(trail[-1][1], None)
-            if step is None:
-                trail.pop()
-            elif step[0] == _IN and step[1] in self._targets:
-                for (before, _), (after, _) in pairwise(trail):
-                    if self._inflow[before][after]:
-                        self._inflow[before][after] -= 1
-                    else:
-                        self._inflow[after][before] += 1
-                return True
-            elif step not in self.seen:
-                self.seen.add(step)
-                trail.append((step, self._steps(step)))
-        return False
+    def _push_from(self, start: int, previous: dict[int, int]) -> None:
+        previous[start] = -1
+        pending, inflow = [start], self._inflow
+        for vertex in pending:
+            for step in (*self._onwards(vertex), *inflow.get(vertex, ())):
+                if step in self._ends:
+                    self._add_path(vertex, previous)
+                    return
+                if step not in previous:
+                    previous[step] = vertex
+                    pending.append(step)
 
-    def _steps(self, vertex: _Vertex) -> Iterator[_Vertex]:
-        kind, number = vertex
-        if kind == _SCOPE:
-            yield from ((_IN, node) for node in self._scopes[number] if node not in self._closed)
-        elif kind == _OUT:
-            yield from self._scope_steps(number)
-        elif number in self._banned or not self._inflow[_OUT, number][vertex]:
-            yield _OUT, number
-        if vertex in self._inflow:
-            yield from [before for before, paths in self._inflow[vertex].items() if paths]
+    def _add_path(self, last: int, previous: dict[int, int]) -> None:
+        self.paths += 1
+        while (before := previous[last]) >= 0:
+            if last in self._inflow.get(before, ()):
+                self._inflow[before].remove(last)
+            else:
+                self._inflow.setdefault(last, []).append(before)
+            last = before
 
-    def _scope_steps(self, node: int) -> Iterator[_Vertex]:
+    def _onwards(self, vertex: int) -> Sequence[int]:
+        if vertex % 3 == 0:
+            is_free = not self._inflow.get(vertex + 1) or vertex // 3 in self._banned
+            return (vertex + 1,) if is_free else ()
+        if vertex not in self._arcs:
+            self._arcs[vertex] = self._scopes_of(vertex // 3)
+        return self._arcs[vertex]
+
+    def _scopes_of(self, node: int) -> list[int]:
+        found = []
         for scope in self._region.scopes_of(node):
-            self._scopes[id(scope)] = scope
-            yield _SCOPE, id(scope)
+            vertex = self._numbers.setdefault(id(scope), 3 * len(self._numbers) + 2)
+            if vertex not in self._arcs:
+                self._arcs[vertex] = [3 * other for other in scope if other not in self._closed]
+            found.append(vertex)
+        return found

@@ -20,7 +20,7 @@ and the total is then called the best only if such nodes are in every clique any
 (((1, 3),), 2, 80, True)
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, combinations, product
@@ -88,22 +88,30 @@ class JunctionTree:
     @cached_property
     def fill_in(self) -> tuple[Pair, ...]:
         """The pairs that share a clique and no scope, sorted."""
+        return tuple(sorted(self.each_fill_in()))
+
+    def each_fill_in(self) -> Iterator[Pair]:
         holders = {node: set(found) for node, found in scopes_of_nodes(self.scopes).items()}
         written = set(map(frozenset, self.scopes))
-        # Each pair is listed by the clique nearest the root that holds it.
+        for own, shared in self._parts():
+            if own | shared not in written:
+                for first, second in chain(combinations(own, 2), product(own, shared)):
+                    if holders[first].isdisjoint(holders[second]):
+                        yield min(first, second), max(first, second)
+
+    @property
+    def edge_count(self) -> int:
+        """Of the triangulated graph."""
+        return sum(
+            len(own) * (len(own) - 1) // 2 + len(own) * len(rest) for own, rest in self._parts()
+        )
+
+    def _parts(self) -> Iterator[tuple[frozenset[int], frozenset[int]]]:
+        """Each clique's own nodes, and those shared with its parent: a pair is counted once."""
         above = dict(self.edges)
-        members = list(map(frozenset, self.cliques))
-        pairs = []
-        for index, clique in enumerate(members):
-            if clique not in written:
-                shared = clique & members[above[index]] if index in above else frozenset()
-                own = clique - shared
-                pairs += [
-                    (min(first, second), max(first, second))
-                    for first, second in chain(combinations(own, 2), product(own, shared))
-                    if holders[first].isdisjoint(holders[second])
-                ]
-        return tuple(sorted(pairs))
+        for index, clique in enumerate(map(frozenset, self.cliques)):
+            shared = clique.intersection(self.cliques[above[index]] if index in above else ())
+            yield clique - shared, shared
 
 
 def triangulate(

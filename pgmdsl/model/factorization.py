@@ -42,6 +42,7 @@ class Factorization:
         self.latent: set[int] = set()
         self.observed: set[int] = set()
         self.is_posterior = False  # some were observed by a `∝`
+        self.selected: list[int] = []  # a file says that its sample is selected on these
         self.exposures: list[int] = []
         self.outcomes: list[int] = []
         self.constants: dict[str, int | tuple[int, ...]] = {}

@@ -30,8 +30,10 @@ _MOST_ARGUMENTS_SHOWN = 12
 
 def quote(name: str) -> str:
     """A name as the language needs it: bare if it is an identifier, and otherwise in quotes."""
-    bare = name.rstrip("'").replace("'_", "_")
-    if bare.isidentifier() and (bare.isascii() or all(plain_character(c) == (c, "") for c in bare)):
+    if name.isascii() and name.isidentifier():
+        return name
+    bare = name[:1] + name[1:].rstrip("'").replace("'_", "_")
+    if bare.isidentifier() and all(plain_character(c) == (c, "") for c in bare):
         return name
     return '"' + name.replace('"', '""').replace("\n", "\\n") + '"'
 

@@ -13,6 +13,7 @@ from pgmdsl.render.streaming import Items, count, statement
 from pgmdsl.wording import counted, figure, some
 
 _FACTORS_BLAMED = 5
+_FILL_IN_STEPS = 100_000
 
 
 def memory(cells: int) -> str:
@@ -59,13 +60,13 @@ def sections(analyzer: Analyzer, tree: JunctionTree, most: int | None) -> Iterat
     yield Section(
         "Elimination order", some(map(say, tree.order), most and 2 * most, len(tree.order))
     )
-    if tree.fill_in:
-        losses = zip(tree.fill_in, tree.fill_in_losses())
+    if added := tree.fill_in_count:
         rows = (
-            (" — ".join(map(say, edge)), f"loses {lost.text(say, names)}") for edge, lost in losses
+            (" — ".join(map(say, lost.x + lost.y)), f"loses {lost.text(say, names)}")
+            for lost in tree.fill_in_losses()
         )
-        summary = f"{counted(len(tree.fill_in), 'edge')} on top of the moral graph"
-        yield Section("Fill-in", summary, [Table(cut(rows, most, len(tree.fill_in)))])
+        summary = f"{counted(added, 'edge')} on top of the moral graph"
+        yield Section("Fill-in", summary, [Table(cut(rows, most, added))])
     else:
         yield Section("Fill-in", "none, so nothing is lost beyond moralization")
     blocks: list[Block] = [Listing(islice(tree.blamed(), most and _FACTORS_BLAMED))]
@@ -78,6 +79,8 @@ def sections(analyzer: Analyzer, tree: JunctionTree, most: int | None) -> Iterat
 
 def data(analyzer: Analyzer, tree: JunctionTree) -> dict[str, Any]:
     total, removal = tree.total_size, tree.best_removal
+    # Each takes up to a pass over the graph.
+    examples = _FILL_IN_STEPS // max(analyzer.graph.size, 1) + 1
     return {
         "cliques": Items(tree.cliques),
         "tree": Items(tree.tree),
@@ -87,7 +90,7 @@ def data(analyzer: Analyzer, tree: JunctionTree) -> dict[str, Any]:
         "optimal": tree.is_optimal,
         "order": tree.order,
         "fill_in": Items(tree.fill_in),
-        "fill_in_lost": Items(map(statement, tree.fill_in_losses())),
+        "fill_in_lost_examples": list(map(statement, islice(tree.fill_in_losses(), examples))),
         "blame": list(islice(tree.blamed(), _FACTORS_BLAMED)),
         "best_removal": removal
         and {"edge": removal.edge, "before": count(removal.before), "after": count(removal.after)},

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
+from pgmdsl.formats.mermaid import escaped
 from pgmdsl.render.dot import COLOURS
 from pgmdsl.render.picture import Edge, Node, Picture
 
@@ -48,12 +49,9 @@ def as_mermaid(picture: Picture) -> str:
 
 
 def _text(markup: str) -> str:
-    """Our own tags stay; any other punctuation could be read as HTML, Markdown or mathematics."""
+    """Our own tags stay."""
     pieces = re.split("(<[^>]*>)", markup)
-    pieces[::2] = (
-        re.sub(r"[^\w ,\x80-\U0010ffff]|_", lambda c: f"#{ord(c[0])};", html.unescape(piece))
-        for piece in pieces[::2]
-    )
+    pieces[::2] = (escaped(html.unescape(piece)) for piece in pieces[::2])
     return "".join(pieces) or " "
 
 

@@ -32,7 +32,13 @@ def check(context: Context) -> Iterator[Diagnostic]:
             shown[-2:] = [f"… {len(ring) - len(shown) + 1:,} more …", shown[0]]
         labels: dict[Span, str] = {}
         for parent, child in pairwise(ring[: _MOST_SHOWN + 1]):
-            span = context.model.definer(child).site.span
+            factor = context.model.definer(child)
+            span, place = (
+                factor.site.span,
+                factor.find(parent, range(factor.heads, len(factor.columns))),
+            )
+            if place and not context.document.parsed:  # a graph's arrows are written one by one
+                span = factor.site.argument_spans[place[0]]
             labels.setdefault(span, f"{say(parent)} → {say(child)}")
         first, *others = (Label(*entry) for entry in labels.items())
         message = f"the factors form a cycle: {' → '.join(shown)}"
