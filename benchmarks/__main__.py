@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import pgmdsl
-from benchmarks import algorithms, growth, processes
+from benchmarks import algorithms, editor, growth, processes
 from benchmarks.measure import Row
 
 PARTS = [
@@ -20,6 +20,7 @@ PARTS = [
     algorithms.listing,
     algorithms.structure,
     algorithms.junction,
+    editor.editor,
     growth.growth,
 ]
 

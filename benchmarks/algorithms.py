@@ -165,7 +165,8 @@ def junction(_):
         peer, label = min(zip(_peer_sizes(model), ("pyAgrum", "networkx")))
         seconds, tree = best(lambda _, m=model: m.junction_tree(), repeats=1)
         long, thorough = best(lambda _, m=model: m.junction_tree(thorough=True), repeats=1)
-        ours = f"{tree.total_size:,} ({duration(seconds)}); thorough {thorough.total_size:,} ({duration(long)})"
+        ours = f"{tree.total_size:,} ({duration(seconds)}); "
+        ours += f"thorough {thorough.total_size:,} ({duration(long)})"
         is_met, target = tree.total_size <= peer and seconds < 1 and long < 5, "never larger"
         if expected["junction_optimum"] == "unknown":
             gains.append(peer / thorough.total_size)

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import PGMDSL, corpus, duration
+from benchmarks.measure import PGMDSL, Row, corpus, duration, within
 from benchmarks.shapes import SHAPES, field
 
 VARIABLES = 1000
@@ -155,17 +155,15 @@ def edit_after_a_huge_model():
     return median(times)
 
 
-def measure():
-    return {
-        "latencies": latencies(),
-        "requests": request_growth(),
-        "after_huge": edit_after_a_huge_model(),
-    }
-
-
-if __name__ == "__main__":
-    figures = measure()
-    for title, rows in ("edit, hover", "latencies"), ("1,000 and 10,000 variables", "requests"):
-        for name, times in figures[rows].items():
-            print(f"{name} ({title}): {', '.join(map(duration, times))}")
-    print(f"an edit during a huge analysis: {duration(figures['after_huge'])}")
+def editor(_):
+    for name, times in latencies().items():
+        for work, seconds, limit in zip(("edit to diagnostics", "hover"), times, (0.05, 0.01)):
+            yield within(f"editor, {work}: {name}", seconds, limit)
+    yield within("editor, an edit during a huge analysis", edit_after_a_huge_model(), 0.05)
+    times = request_growth()
+    worst = max(times, key=lambda name: times[name][1] / times[name][0])
+    slowest = max(times, key=lambda name: times[name][1])
+    ours = f"slowest: `{slowest}` {duration(times[slowest][1])}"
+    growth = times[worst][1] / times[worst][0]
+    ratio = f"time {growth:.1f}× (`{worst}`)"
+    yield Row("growth: editor requests", ours, "", ratio, "12× at most", growth <= 12)

@@ -67,9 +67,8 @@ def _row(work, small, large, is_verbose):
         return large[name][0] / small[name][0] if large[name][0] > _NEGLIGIBLE_SECONDS else 0
 
     for name in small if is_verbose else ():
-        print(
-            f"{work:12} {name:22} {duration(small[name][0]):>9} {duration(large[name][0]):>9} {large[name][1]:6.0f} MB"
-        )
+        times = f"{duration(small[name][0]):>9} {duration(large[name][0]):>9}"
+        print(f"{work:12} {name:22} {times} {large[name][1]:6.0f} MB")
     worst, slowest = max(small, key=growth), max(large, key=large.get)
     memory = max(large[name][1] / small[name][1] for name in small)
     ours = f"slowest: {slowest} {duration(large[slowest][0])}"

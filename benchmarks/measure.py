@@ -58,6 +58,10 @@ def faster(work, ours, peer, theirs, target):
     )
 
 
+def within(work, seconds, limit):
+    return Row(work, duration(seconds), "", "", f"under {duration(limit)}", seconds <= limit)
+
+
 def best(work, prepare=lambda: None, repeats=9):
     """The least time of `work` on something freshly prepared, and its last result."""
     times = []

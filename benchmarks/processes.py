@@ -4,13 +4,14 @@ import gzip
 import json
 
 from benchmarks import shapes
-from benchmarks.measure import PGMDSL, Row, corpus, faster, process, python, side_by_side
+from benchmarks.measure import PGMDSL, Row, corpus, faster, process, python, side_by_side, within
 
 _AGRUM = """
 import json, pyagrum
 net = pyagrum.loadBN({path!r})
 blanket = pyagrum.MarkovBlanket(net, {name!r})
-print(json.dumps([net.variable(v).name() for v in blanket.nodes() if v != net.idFromName({name!r})]))
+names = [net.variable(node).name() for node in blanket.nodes()]
+print(json.dumps([name for name in names if name != {name!r}]))
 """
 _PGMPY = """
 from pgmpy.readwrite import BIFReader
@@ -22,7 +23,8 @@ import json
 from pydagitty import DAG, Edge, Node
 parents = json.load(open({path!r}))
 nodes = [Node(f"v{{v}}") for v in range(len(parents))]
-graph = DAG(nodes=nodes, edges=[Edge(nodes[p], nodes[c]) for c, ps in enumerate(parents) for p in ps])
+edges = [Edge(nodes[p], nodes[c]) for c, ps in enumerate(parents) for p in ps]
+graph = DAG(nodes=nodes, edges=edges)
 print(json.dumps([str(node) for node in graph.markov_blanket(nodes[50000])]))
 """
 _NETWORKX = """
@@ -69,7 +71,7 @@ def munin(folder):
         "whole process: a blanket from munin.bif", ours.seconds, "pyAgrum", agrum.seconds, 2
     )
     (report,) = side_by_side([[*PGMDSL, "report", corpus() / "munin.pgm"]], 5)
-    yield faster("whole process: `report` on munin", report.seconds, "the limit,", 1, 1)
+    yield within("whole process: `report` on munin", report.seconds, 1)
 
 
 def plain_factors(folder):

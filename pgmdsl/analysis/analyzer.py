@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.diagnostics import Fault, PgmError
+from pgmdsl.graph.colliders import collider_nodes
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation import Oracle, oracle
 from pgmdsl.model.claims import overlap
@@ -50,6 +51,10 @@ class Analyzer:
     @cached_property
     def holds_in_moral(self) -> Oracle:
         return oracle(self.graph.moral)
+
+    @cached_property
+    def colliders(self) -> set[int]:
+        return collider_nodes(self.graph)
 
     @cached_property
     def inputs(self) -> Names:

@@ -37,13 +37,13 @@ def can_collide(factor: Factor) -> bool:
 
 
 def instances(analyzer: Analyzer, factor: Factor) -> Iterator[tuple[int, Scope, Scope]]:
-    """Each instance's number, its heads outside the core, and its parents."""
-    core = analyzer.graph.core
+    """The number, the heads and the parents of each instance that makes a v-structure."""
+    colliders = analyzer.colliders
     heads = flatten(factor.columns[: factor.heads], factor.is_ragged)
     parents = flatten(factor.columns[factor.heads :], factor.is_ragged)
     for row, (below, above) in enumerate(zip(heads, parents)):
-        if below := tuple(head for head in below if head not in core) if core else below:
-            yield row, below, above
+        if not colliders.isdisjoint(below):
+            yield row, tuple(filter(colliders.__contains__, below)), above
 
 
 def collisions(analyzer: Analyzer, factors: Iterable[Factor]) -> Iterator[Collision]:

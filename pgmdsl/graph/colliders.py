@@ -56,6 +56,22 @@ def count_unjoined(graph: Graph, left: Sequence[int], right: Sequence[int]) -> i
     return len(left) * len(right) - arrows - undirected
 
 
+def collider_nodes(graph: Graph) -> set[int]:
+    """The middles of v-structures. Parents within a joined family need no pairwise check."""
+    parents, rank, found = graph.parents, graph.rank, set[int]()
+    for node in graph.order:
+        above = parents[node]
+        if len(above) == 2 and not graph.joined(*above):
+            found.add(node)
+        elif len(above) > 2:
+            last = max(above, key=rank.__getitem__)
+            is_within = len(set(above).difference(parents[last])) == 1
+            is_in_doubt = last in found if is_within else last in graph.core
+            if count_unjoined(graph, above, above) if is_in_doubt else not is_within:
+                found.add(node)
+    return found
+
+
 def neighbour_counts(graph: Graph) -> Iterator[int]:
     """How many undirected edges each node has, in time that a huge clique does not square."""
     large = {id(clique) for clique in graph.cliques if len(clique) > _LARGE_CLIQUE}

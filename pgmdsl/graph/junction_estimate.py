@@ -18,6 +18,7 @@ from pgmdsl.graph.greedy import WEIGHTED_FILL, adjacency_of, greedy_cliques
 _STEPS = 3_000_000
 _MOST_NODES = 120_000
 _MOST_TANGLED_NODES = 2_000
+_MOST_NODES_FINISHED = 150
 
 
 class Verdict(Enum):
@@ -43,7 +44,7 @@ class Estimate:
 def estimate(scopes: Iterable[Scope], sizes: Sequence[int], budget: int) -> Estimate:
     """Whether the total of one greedy triangulation is more than `budget` cells."""
     scopes = list(scopes)
-    cliques, complete = _greedy_cliques(scopes, sizes)
+    cliques, complete = _greedy_cliques(scopes, sizes, budget)
     tables = [cells(clique, sizes) for clique in cliques]
     if not complete:
         widest = max((tuple(set(scope)) for scope in scopes if len(scope) > 2), default=(), key=len)
@@ -56,7 +57,9 @@ def estimate(scopes: Iterable[Scope], sizes: Sequence[int], budget: int) -> Esti
     return Estimate(Verdict.WITHIN if complete else Verdict.UNKNOWN, total, largest, complete)
 
 
-def _greedy_cliques(scopes: list[Scope], sizes: Sequence[int]) -> tuple[list[Scope], bool]:
+def _greedy_cliques(
+    scopes: list[Scope], sizes: Sequence[int], budget: int
+) -> tuple[list[Scope], bool]:
     """The maximal cliques found within the steps, and whether they are all of them."""
     if len(sizes) > _MOST_NODES:
         scopes = [scope for scope in scopes if max(scope, default=0) < _MOST_NODES]
@@ -69,6 +72,9 @@ def _greedy_cliques(scopes: list[Scope], sizes: Sequence[int]) -> tuple[list[Sco
             order.append(node)
             if added:
                 cliques.append(tuple(clique))
+            # The widest cliques come last and cost most, and by then the verdict is known.
+            if (budget := budget - added) < 0 and len(graph) > _MOST_NODES_FINISHED:
+                break
         if len(order) == len(sizes):
             return clique_forest(scopes, order)[0], True
     return cliques, False

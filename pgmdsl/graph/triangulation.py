@@ -20,7 +20,7 @@ and the total is then called the best only if such nodes are in every clique any
 (((1, 3),), 2, 80, True)
 """
 
-from collections.abc import Callable, Iterable, Sequence, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, combinations, product

@@ -59,7 +59,7 @@ class Batch(NamedTuple):
 
     def lengths(self, low: Index, high: Index) -> list[int]:
         lengths = self.evaluate(high.plus(low, -1).plus(1))
-        return lengths if min(lengths) >= 0 else [max(length, 0) for length in lengths]
+        return lengths if min(lengths) >= 0 else [n if n > 0 else 0 for n in lengths]
 
     def instance(self, row: int) -> dict[Counter, int]:
         return {counter: column[row] for counter, column in self.columns.items()}

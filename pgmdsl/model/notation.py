@@ -132,7 +132,9 @@ class Notation:
     def factor(self, factor: Factor, values: Values | None = None) -> str:
         """As written, with some counters replaced."""
         if isinstance(factor.site, Written) and factor.site.pieces:
-            return "".join(self._piece(piece, values or {}) for piece in factor.site.pieces)
+            pieces = factor.site.pieces[: self._most and 10 * self._most]
+            text = "".join(self._piece(piece, values or {}) for piece in pieces)
+            return text + " …)" * (len(pieces) < len(factor.site.pieces))
         function = "P" if factor.function == "~" else factor.function
         return self.applied(function, *self.arguments(factor, values))
 

@@ -223,15 +223,22 @@ def _charge_joint_heads(use: Use, budget: Budget) -> None:
 
 
 def refuse_large_families(unrollings: Sequence[Unrolling]) -> None:
-    """A whole family as an argument is only as large as its family: foresee that from the heads."""
+    """A whole family as an argument is only as large as its family: foresee that from its loops."""
     sizes: dict[str, int] = {}
     single = set()
     for unrolling in unrollings:
-        for term, _ in unrolling.use.heads if unrolling.use.is_conditional else ():
-            if term.positions:
-                sizes[term.stem] = sizes.get(term.stem, 0) + unrolling.instances
-            else:
-                single.add(term.stem)
+        use = unrolling.use
+        for term, _ in use.heads:
+            known = sizes.get(term.stem, 0)
+            shifted = [
+                p.shifted_counter() if isinstance(p, Index) else None for p in term.positions
+            ]
+            if not term.positions:
+                single.update([term.stem] * use.is_conditional)
+            elif use.is_conditional:
+                sizes[term.stem] = known + unrolling.instances
+            elif all(shifted) and term.counters() == set(use.counters):  # no two instances alike
+                sizes[term.stem] = max(known, unrolling.instances)
     budget = Budget()
     for unrolling in unrollings:
         use, instances = unrolling.use, unrolling.instances

@@ -10,6 +10,7 @@ from pgmdsl.wording import printable, width
 
 _WIDEST_EXCERPT = 140
 _LEAD_IN = 30
+_LONGEST_MESSAGE = 2000
 
 
 class _Mark(NamedTuple):
@@ -74,4 +75,6 @@ def _window(lines: Lines, mark: _Mark) -> int:
 
 
 def _safe(text: str) -> str:
+    if len(text) > _LONGEST_MESSAGE:
+        text = f"{text[:_LONGEST_MESSAGE]}…"
     return printable(text.replace("\t", "    ")).replace("\n", "\\n")

@@ -38,13 +38,13 @@ def check(context: Context) -> Iterator[Diagnostic]:
     if found.verdict is Verdict.PAST:
         inside = set(found.clique)
         factor = max(
-            model.factors, key=lambda f: max(len(inside.intersection(s)) for s in f.scopes())
+            model.factors, key=lambda f: max(map(len, map(inside.intersection, f.scopes())))
         )
         yield Diagnostic(
             "large-clique",
             f"a quick junction tree has {'' if found.complete else 'over '}{figure(found.total)} "
-            f"cells, past the budget of {figure(budget)}; this factor has most variables in a "
-            f"clique of {len(inside):,}",
+            f"cells, past the budget of {figure(budget)}; this factor is most to blame for a "
+            f"clique of {len(inside):,} variables",
             factor.site.span,
             "`pgmdsl junction` searches longer, and names the edge that costs most",
         )
