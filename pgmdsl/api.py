@@ -221,9 +221,9 @@ class Model:
     @collector_paused()
     def check(self) -> list[Located]:
         """The linter's diagnostics, with default settings."""
-        from pgmdsl.loading import diagnostics_of
+        from pgmdsl.render.protocols import findings
 
-        return diagnostics_of(self._document)
+        return findings(self._document)
 
     @collector_paused()
     def convert(self, format: str = "pgm", *, graph: str = "model", uniform: bool = False) -> str:

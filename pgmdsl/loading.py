@@ -12,11 +12,10 @@ from pgmdsl.api import Model
 from pgmdsl.diagnostics import Lines, PgmError
 from pgmdsl.document import Document, read_document, refuse_unknown_constants
 from pgmdsl.files import read_source
-from pgmdsl.lint.engine import diagnose, structural_errors
-from pgmdsl.lint.settings import Settings
+from pgmdsl.lint.engine import structural_errors
 from pgmdsl.model.factorization import Built
 from pgmdsl.render.excerpts import excerpt
-from pgmdsl.render.protocols import Located, located
+from pgmdsl.render.protocols import Located, findings, located
 
 Constants = Mapping[str, int | Sequence[int]]
 
@@ -46,7 +45,7 @@ def load(
 
 def check(source: str, *, format: str = "pgm", constants: Constants | None = None) -> list[Located]:
     """Every diagnostic, hints too. Bad source does not raise."""
-    return diagnostics_of(_read(source, "<source>", format, constants))
+    return findings(_read(source, "<source>", format, constants))
 
 
 def from_networkx(graph: Any) -> Model:
@@ -86,11 +85,6 @@ def _whole_numbers(name: str, value: Any) -> int | tuple[int, ...]:
         return tuple(map(index, value)) if isinstance(value, Iterable) else index(value)
     except TypeError:
         raise PgmError(f"the constant `{name}` is a whole number or a list of them") from None
-
-
-def diagnostics_of(document: Document) -> list[Located]:
-    lines = Lines(document.text)
-    return [located(found, document.path, lines) for found in diagnose(document, Settings())]
 
 
 def _imported(built: Built) -> Model:

@@ -7,6 +7,8 @@ The first argument is a format, or `question`; the rest go to libFuzzer. Keep wh
 test_fuzzed.py.
 """
 
+import importlib
+import pkgutil
 import sys
 import tempfile
 import tomllib
@@ -20,9 +22,15 @@ with atheris.instrument_imports(include=["pgmdsl"]):
     import pgmdsl
     from pgmdsl.model import loops
 
+    # Most modules are imported on first use, which would be too late to instrument them.
+    for module in pkgutil.walk_packages(pgmdsl.__path__, "pgmdsl."):
+        if module.name.split(".")[1] not in ("__main__", "cli", "editor"):
+            importlib.import_module(module.name)
+
 WORDS = (
-    r"for|in|let|var|input|latent|observed|assert|not|moral|..|...|_{|^{(|)}|∏_{i=1}^3|⊥|∝|~|1/Z|ψ(|P("
-    r"|\mid|\mathbf{|\frac{|\text{|\left(|\theta|x_{i-1}|x[i]|x_{<i}|μ_z|₁|²|（|//|= {|0: 0.5, 0.5|real"
+    r"for|in|let|var|input|latent|observed|assert|not|moral|..|...|_{|^{(|)}|∏_{i=1}^3|⊥|∝|~|1/Z"
+    r"|ψ(|P(|\mid|\mathbf{|\frac{|\text{|\left(|\theta|x_{i-1}|x[i]|x_{<i}"
+    r"|μ_z|₁|²|（|//|= {|0: 0.5, 0.5|real"
 )
 
 

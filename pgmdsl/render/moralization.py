@@ -118,7 +118,7 @@ def _headline(analyzer: Analyzer, loss: Moralization, everything: bool) -> Secti
         headline += f", and loses {census.lost:,} of {counted(census.implied, 'statement')}"
         if census.lost_elsewhere:
             lines.append(
-                f"{census.lost_elsewhere:,} of the lost are about pairs with no moral edge."
+                f"Pairs with no moral edge account for {census.lost_elsewhere:,} of the lost."
             )
     if not everything:
         lines.append("--all lists every lost statement about two single variables.")

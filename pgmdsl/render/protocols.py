@@ -5,7 +5,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from pgmdsl.diagnostics import Diagnostic, Lines, Severity, Span
+from pgmdsl.document import Document
 from pgmdsl.lint import rules
+from pgmdsl.lint.engine import diagnose
+from pgmdsl.lint.settings import Settings
 from pgmdsl.render.excerpts import footnotes
 from pgmdsl.wording import printable
 
@@ -39,6 +42,12 @@ def located(diagnostic: Diagnostic, path: str, lines: Lines) -> Located:
     return Located(
         path, line + 1, column + 1, last + 1, end + 1, code, severity, message, notes, help
     )
+
+
+def findings(document: Document) -> list[Located]:
+    """With default settings."""
+    lines = Lines(document.text)
+    return [located(found, document.path, lines) for found in diagnose(document, Settings())]
 
 
 def full_message(diagnostic: Diagnostic) -> str:
