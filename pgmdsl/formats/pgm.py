@@ -9,7 +9,7 @@ from pgmdsl.formats.export import Export
 from pgmdsl.formats.parts import Part
 from pgmdsl.graph.graph import Scope
 from pgmdsl.model.build import build
-from pgmdsl.model.factorization import Built
+from pgmdsl.model.factorization import Built, Factorization
 from pgmdsl.model.factors import Written
 from pgmdsl.model.notation import Notation, quote
 from pgmdsl.model.terms import Stretch, Term, stem_of
@@ -28,11 +28,24 @@ def read(text: str) -> Built:
 def write(export: Export) -> str:
     export.require()
     export.keep_only("tables", "states", "marks", "assertions", "inputs")
-    writer = _Writer(export)
-    tables = export.tables(is_needed=False)
-    factors = [writer.factor(part, rows) for part, rows in zip(export.parts, tables)]
-    sections = [*writer.declarations()], factors, [*writer.assertions()]
-    return "\n".join("\n".join(lines) + "\n" for lines in sections if lines)
+    writer, tables = _Writer(export), export.tables(is_needed=False)
+
+    def written(with_formulas: bool) -> str:
+        factors = [writer.factor(*entry, with_formulas) for entry in zip(export.parts, tables)]
+        sections = [*writer.declarations()], factors, [*writer.assertions()]
+        return "\n".join("\n".join(lines) + "\n" for lines in sections if lines)
+
+    # What a name in a formula means can depend on the rest of the file, as with `x_T` and `μ_z`.
+    if any(map(_keeps_its_formula, export.parts)):
+        again = read(text := written(with_formulas=True))
+        if not again.structural and _structure(again.model) == _structure(export.model):
+            return text
+    return written(with_formulas=False)
+
+
+def _structure(model: Factorization) -> tuple[set[object], ...]:
+    scopes = (frozenset(map(model.name, scope)) for scope in model.potential_scopes())
+    return set(model.variables.names), set(model.edges()), set(scopes)
 
 
 def _quoted(name: str) -> str:
@@ -80,9 +93,9 @@ class _Writer:
 
     def declarations(self) -> Iterator[str]:
         """Call after `factor`, which finds out which constants are needed."""
-        model = self._model
+        model, words, self._words = self._model, self._words, set()
         for name, value in model.constants.items():
-            if name in self._words:
+            if name in words:
                 yield f"let {name} = {value if isinstance(value, int) else list(value)}"
         if model.inputs:
             yield f"input {self._listed(tuple(~n for n in range(len(model.inputs))))}"
@@ -96,8 +109,8 @@ class _Writer:
             if marked:
                 yield f"{keyword} {self._listed(tuple(sorted(marked)))}"
 
-    def factor(self, part: Part, rows: Rows | None) -> str:
-        if rows is None and _keeps_its_formula(part):
+    def factor(self, part: Part, rows: Rows | None, with_formulas: bool) -> str:
+        if with_formulas and rows is None and _keeps_its_formula(part):
             text = self._notation.instance(part.factor, part.row)
             self._words.update(re.findall(r"\w++(?!\()", text), re.findall(r"[^\W_]++(?!\()", text))
             return text

@@ -111,6 +111,10 @@ class Factorization:
     def _first_potentials(self) -> dict[int, Factor]:
         return {v: factor for factor in reversed(self.potentials) for v in factor.defined()}
 
+    def has_factor(self, variable: int) -> bool:
+        """False only where the factor that names it has an error."""
+        return self.conditional_of[variable] is not None or variable in self._first_potentials
+
     def definer(self, variable: int) -> Factor:
         """A variable's conditional, or else the first potential that names it."""
         return self.conditional_of[variable] or self._first_potentials[variable]

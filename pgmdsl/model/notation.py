@@ -62,7 +62,7 @@ class Notation:
         for is_text, parts in groupby(term.parts, lambda part: isinstance(part, str)):
             if is_text:
                 word = "_".join(map(str, parts))
-                text += f"_{word}" if text else self.word(word)
+                text += f"_{word}" if text else word and self.word(word)
             else:
                 text += self._indices(term, [p for p in parts if not isinstance(p, str)])
         return text + term.primes

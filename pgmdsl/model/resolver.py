@@ -103,7 +103,11 @@ class Resolver:
         parts = list(term.parts)
         place = 1
         while place < len(parts) <= _MOST_SELECTING_PARTS:
-            for end in range(len(parts), place, -1) if isinstance(parts[place], str) else ():
+            for end in (
+                range(len(parts), place, -1)
+                if isinstance(parts[place], str) and parts[place]
+                else ()
+            ):
                 if self.knows(selector := Term(tuple(parts[place:end]))):
                     parts[place:end] = [Index.of(selector)]
                     break

@@ -120,7 +120,7 @@ def _misdescribed(symbol: _Symbol, loops: dict[Axis, Counter]) -> Axis | None:
         if set(islice(counted, len(own) + 1)) != own:
             return axis
         outer = own
-    return symbol.nest[-1] if len(symbol.looks) > 1 else None
+    return symbol.nest[-1] if len(symbol.looks) > 1 and symbol.nest else None
 
 
 def _values(counter: Counter, outer: Iterable[tuple[Counter, int]]) -> range:

@@ -30,6 +30,8 @@ _GLUED = re.compile(r"(.*[^0-9_])([0-9]+)")
 def check(context: Context) -> Iterator[Diagnostic]:
     model = context.model
     for pair in _pairs(model.variables):
+        if not all(map(model.has_factor, pair)):
+            continue
         first, second = sorted(pair, key=model.span_of)
         names = model.name(first), model.name(second)
         help = "if they are one variable, spell them alike"

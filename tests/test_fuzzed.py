@@ -1,0 +1,36 @@
+"""Inputs that fuzzing found, and any text made from the language's own pieces."""
+
+import pytest
+from exercising import exercise, exercise_question
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pgmdsl
+
+PIECES = (
+    "P(a) P(b|a) P( ψ( N( ) ( [ ] { } | , ; = ∝ ~ ⊥ .. ... : _ _{ ^ ^{( x x_1 x[i] i 1 2 n \" ' \\ # $ "
+    "\\mid \\text{ \\frac{ ∏_{i=1}^2 1/Z for in let var input assert not \n \n \r ₁ ² （ \u200b \x1b"
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P(x_1) P(x_2, _1) P(y | x_2)",
+        "ψ(x[1], z[3])\nN(z1, ..., z3 | y[i+1])",
+        "let n = 3\nψ(y_n, b) P(a[0]) π(y_a)\nfor i in 1..0: ψ(y_i)",
+        "a ~ N(1)\nfor i in 1..2: input a_{z[i]}",
+    ],
+)
+def test_found(text):
+    exercise(text)
+
+
+def test_an_input_cannot_share_a_variable_s_name():
+    assert pgmdsl.check("P(a)\ninput a[:]")[0].code == "bad-declaration"
+
+
+@given(st.lists(st.sampled_from([*PIECES.split(" "), " "]), max_size=14).map("".join))
+def test_any_text(text):
+    exercise(text)
+    exercise_question(text)
