@@ -10,6 +10,7 @@ from math import floor, log10
 # Past a thousand bits or so, a count is kept only to its leading digits.
 Count = int | Decimal
 
+_ROOM_PER_ITEM = 11
 _UNPRINTABLE = re.compile(
     r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
@@ -47,13 +48,20 @@ def counted(count: Count, noun: str, plural: str = "") -> str:
 
 
 def some(items: Iterable[str], most: int | None, total: int | None = None) -> str:
-    """`a, b, c`, or `a, b and 7 more`."""
+    """`a, b, c`, or `a, b and 7 more`: up to `most` short items, or fewer long ones."""
     if total is None:
         items = list(items)
         total = len(items)
-    if most is None or total <= most + 1:
+    if most is None:
         return ", ".join(items)
-    return f"{', '.join(islice(items, most))} and {total - most:,} more"
+    shown: list[str] = []
+    room = most * _ROOM_PER_ITEM
+    for item in islice(items, most + (total == most + 1)):
+        room -= len(item) + 2
+        if shown and room < 0 and (total > len(shown) + 1 or room < -_ROOM_PER_ITEM):
+            break
+        shown.append(item)
+    return ", ".join(shown) + f" and {total - len(shown):,} more" * (len(shown) < total)
 
 
 def nearest(name: str, known: Sequence[str]) -> str | None:

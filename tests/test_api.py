@@ -80,6 +80,7 @@ def test_differences(old, new):
         ([], "wet"),
         ("rain", "sprinkler", [3]),
         ("rain", "sprinkler", ""),
+        ("rain", "sprinkler", None),
         ("rain", "not sprinkler"),
         ("rain", "sprinkler ⊥ wet"),
     ],

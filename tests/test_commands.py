@@ -174,6 +174,11 @@ def test_a_blanket_in_json_has_its_parts():
     assert list(answer("blanket", HMM, "q[T-1..T]")["blankets"]) == ["q_99", "q_100"]
 
 
+def test_explaining_away_is_counted_over_a_whole_family(write):
+    path = write("for t in 1..3: P(a[t]) P(b[t]) P(c[t] | a[t], b[t])\nobserved c[2], c[3]")
+    assert "couples the causes in 2 of them" in run("report", path).out
+
+
 def test_set_overrides_a_constant_and_refuses_a_slip():
     assert len(answer("report", HMM, "--set", "T=7")["variables"]) == 14
     assert run("report", HMM, "--set", "t=7").status == 2

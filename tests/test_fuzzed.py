@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 import pgmdsl
 
 PIECES = (
-    "P(a) P(b|a) P( ψ( N( ) ( [ ] { } | , ; = ∝ ~ ⊥ .. ... : _ _{ ^ ^{( x x_1 x[i] i 1 2 n \" ' \\ # $ "
-    "\\mid \\text{ \\frac{ ∏_{i=1}^2 1/Z for in let var input assert not \n \n \r ₁ ² （ \u200b \x1b"
+    "P(a) P(b|a) P( ψ( N( ) ( [ ] { } | , ; = ∝ ~ ⊥ .. ... : _ _{ ^ ^{( x x_1 x[i] i 1 2 n "
+    "\" ' \\ # $ \\mid \\text{ \\frac{ ∏_{i=1}^2 1/Z for in let "
+    "var input assert not \n \n \r ₁ ² （ \u200b \x1b"
 )
 
 

@@ -69,7 +69,9 @@ class Analyzer:
     def variables(self, names: str | Iterable[str], are_given: bool = False) -> list[int]:
         """Each name is a variable, a family, or either in any spelling, such as `x[1..3]`."""
         found: list[int] = []
-        for name in [names] if isinstance(names, str) else names:
+        for name in (
+            names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+        ):
             if not isinstance(name, str):
                 raise QuestionError(f"a variable's name is a string, not {name!r}")
             members = self.model.variables.family(normalize("NFC", name)) or self._spelt(name)

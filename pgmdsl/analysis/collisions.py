@@ -78,6 +78,22 @@ def _collision(
         yield Collision(factor, columns, total, {s: n for s, n in counts.items() if n}, *first)
 
 
+def count_explained(analyzer: Analyzer, collision: Collision, seen: Container[int]) -> int:
+    """How many of them have their collider among `seen`, and neither parent observed."""
+    factor, columns, observed = collision.factor, collision.columns, analyzer.model.observed
+    counts: dict[tuple[Scope, ...], int] = {}
+    total = 0
+    for row, heads, parents in instances(analyzer, factor):
+        cells = (
+            tuple(factor.cell(n, row) for n in dict.fromkeys(columns)) if columns else (parents,)
+        )
+        if cells not in counts:
+            sides = [tuple(v for v in cell if v not in observed) for cell in cells]
+            counts[cells] = count_unjoined(analyzer.graph, sides[0], sides[-1])
+        total += counts[cells] * sum(head in seen for head in heads)
+    return total
+
+
 def first_marriage(
     analyzer: Analyzer, factor: Factor, among: Container[int] | None = None
 ) -> tuple[int, int, int, int] | None:

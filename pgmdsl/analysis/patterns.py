@@ -147,7 +147,9 @@ class Pattern:
         for counter in site.counters:
             if counter not in values:
                 low, high = counter.low.substitute(values), counter.high.substitute(values)
-                letters = chain([counter.name], "srjklm")
+                variables = self.model.variables
+                spare = (c for c in "srjklm" if not variables.shapes_under(c))
+                letters = chain([counter.name], spare)
                 free.append(Counter(self._unused(letters, free), low, high))
                 values[counter] = Index.of(free[-1])
         stated = (

@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     )
     options.answer(
         arguments,
-        lambda: query.sections(analyzer, answer.explanation, answer.is_search, most is None),
-        lambda: query.data(analyzer, answer.explanation, answer.is_search),
+        lambda: query.sections(analyzer, answer, most is None),
+        lambda: query.data(analyzer, answer),
     )
     return 0 if answer.is_yes else 1

@@ -26,7 +26,7 @@ _SCREENING_STEPS = 5_000_000
 _TRIAL_STEPS = 400_000
 _MOST_TRIALS = 8
 # The nodes in cliques, summed over all trials: each trial has to go over the whole tree.
-_MOST_TRIED_NODES = 100_000
+_MOST_TRIED_NODES = 10_000
 
 
 @dataclass(frozen=True)

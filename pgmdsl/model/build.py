@@ -4,14 +4,16 @@ heads, then inputs, then the arguments of potentials, and then everything that o
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 
-from pgmdsl.diagnostics import Diagnostic, Fault
+from pgmdsl.diagnostics import Fault
 from pgmdsl.model.calls import Use, is_conditional, read_call
 from pgmdsl.model.claims import read_claim
 from pgmdsl.model.declarations import Constants, declare, declare_plainly, settle_domains
+from pgmdsl.model.doubts import hidden_selectors, random_in_normalizer, stray_indices
 from pgmdsl.model.factorization import Built, Factorization
 from pgmdsl.model.factors import Factor
 from pgmdsl.model.findings import Finding, Undefined, Unused
@@ -19,7 +21,7 @@ from pgmdsl.model.lists import mentions
 from pgmdsl.model.loops import Budget
 from pgmdsl.model.plain import NameColumns, PlainSite
 from pgmdsl.model.resolver import Missing, Resolver
-from pgmdsl.model.scope import File, Scope, plain_term
+from pgmdsl.model.scope import File, Scope
 from pgmdsl.model.sides import add_inputs, check_side, conditions
 from pgmdsl.model.statements import Statements
 from pgmdsl.model.terms import Mention, stem_of
@@ -69,6 +71,7 @@ class _Builder:
         settle_domains(model, self.resolver.selected)
         _find_priors(model)
         self.structural += model.link()
+        self.structural += [*stray_indices(model, self.file), *hidden_selectors(model, self.inputs)]
         self._check_equations()
         self._read_claims()
         self.structural += self.statements.faults
@@ -164,26 +167,29 @@ class _Builder:
                         self.inputs.append(mention)
                         add_inputs(resolver, mention, side.counters)
 
+    def _families(self, shapes: Iterable[str]) -> set[str]:
+        """Those that heads have defined, and those that potentials of these shapes will."""
+        return {stem_of(s) for s in shapes if s.endswith("_%d")}.union(
+            self.model.variables.families
+        )
+
     def _define_separate_priors(self) -> None:
         """`π(θ)` on its own line is a prior, so `p(y | θ) = …` does not make θ an input."""
         shapes = {place: self._argument_shapes(place) for place in self._potentials()}
         uses = Counter(chain.from_iterable(shapes.values()))
         equations = {equation.statement.start for equation in self.statements.equations}
+        define = partial(Unrolling.define_arguments, families=self._families(uses))
         for place, found in shapes.items():
             site, statement, _ = self.statements.factors[place]
             if len(found) == 1 == uses[found[0]] and statement.start not in equations:
                 if isinstance(site, PlainSite):
                     self._in_full(place, site)
-                families = set(self.model.variables.families) | {
-                    stem_of(s) for s in uses if "_%d" in s
-                }
-                self._each(lambda u: u.define_arguments(families), [place])  # noqa: B023
+                self._each(define, [place])
 
     def _define_arguments(self) -> None:
         places = self._potentials()
         shapes = {shape for place in places for shape in self._argument_shapes(place)}
-        families = {stem_of(shape) for shape in shapes if shape.endswith("_%d")}
-        families.update(self.model.variables.families)
+        families = self._families(shapes)
         # A family, an input or `μ_z` needs the long way.
         doubtful = {s for s in shapes if s in families or "_" in stem_of(s) or self.model.inputs}
         for place in places:
@@ -248,7 +254,7 @@ class _Builder:
 
     def _check_equations(self) -> None:
         for scope, normalizer in self.statements.normalizers:
-            self._check_normalizer(scope, normalizer)
+            self.structural += random_in_normalizer(self.resolver, scope, normalizer)
         if not self.statements.equations:
             return
         by_statement: dict[int, list[Factor]] = {}
@@ -263,23 +269,6 @@ class _Builder:
                     for side in sides:
                         check_side(self.model, self.resolver, side, factors, is_proportional)
         self.resolver.used_inputs = used_by_factors
-
-    def _check_normalizer(self, scope: Scope, normalizer: tree.Normalizer) -> None:
-        text = re.sub(r"_\{(\w+)\}", r"_\1", normalizer.text.partition("Z")[2]).lstrip("_")
-        for word in re.findall(r'"[^"]*"|[^\s(){}\[\],;|^:.+*/-]+', text):
-            name = word.strip('"')
-            stems = [name, *(name[: gap.start()] for gap in re.finditer("_", name))]
-            known = next(filter(self.resolver.knows, map(plain_term, stems)), None)
-            if known is None or scope.counter(name):
-                continue
-            self.resolver.used_inputs.add(known.stem)
-            if not self.resolver.is_input(known) and self.model.inputs.find(name) is None:
-                end = normalizer.start + len(normalizer.text)
-                span = scope.span(tree.Number("", normalizer.start, end))
-                message = f"the normalizer depends on the random variable {name.rstrip('_')}"
-                help = "ignoring it would invent independences: write a conditional, `P(y | a, b)`"
-                self.structural.append(Diagnostic("syntax", message, span, help))
-                return
 
     def _read_claims(self) -> None:
         self.resolver.budget = Budget()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Fault, Span
@@ -16,6 +17,7 @@ from pgmdsl.syntax.symbols import FUNCTIONS
 PROBABILITIES = frozenset({"P", "p", "Pr"})
 POTENTIALS = frozenset({"ψ", "φ", "Ψ", "Φ", "psi", "phi", "Psi", "Phi"})
 _MOST_LABEL_PARTS = 8
+_POWERS = ("T", "{T}", "{2}", "{-1}")
 
 
 def is_conditional(function: str, has_bar: bool) -> bool:
@@ -34,6 +36,7 @@ class Use(NamedTuple):
     computed: list[Mention]  # in arithmetic
     optional: list[Mention]  # functions and numbers in arithmetic, unless they are variables
     labels: list[Mention]
+    called: list[Mention]  # those of the optional that are functions, unless they are variables
     states: list[str]  # for a table entry, those of the heads and the listed
     pieces: tuple[Piece, ...]
 
@@ -77,6 +80,12 @@ def read_draw(scope: Scope, draw: tree.Draw) -> Use:
         case tree.Arithmetic(("", ""), (tree.Reference() as name, tree.Group("(") as group)):
             pieces = reader.distribution(name, group)
             return reader.finish(True, span, () if draw.given else pieces)
+        case tree.Arithmetic(operators, operands) if set(operators) <= {"", "*"}:
+            calls = [
+                b for a, b in pairwise(operands) if isinstance(b, tree.Group) and a.end == b.start
+            ]
+            if len(calls) > 1:
+                raise advice.ONE_A_LINE.at(scope.span(calls[1]))
     reader.arithmetic([distribution])
     return reader.finish(True, span, ())
 
@@ -89,6 +98,7 @@ class _Reader:
         self.computed: list[Mention] = []
         self.optional: list[Mention] = []
         self.labels: list[Mention] = []
+        self.called: list[Mention] = []
         self.states: list[str] = []
         self._shown: list[tuple[int, int, Sequence[Piece]]] = []
         self._counters: set[Counter] = set()
@@ -97,20 +107,30 @@ class _Reader:
         lists = self.heads, self.listed, self.computed, self.optional, self.labels
         used = self._counters.union(*(m.term.counters() for group in lists for m in group))
         counters = needed(self.scope.counters, used)
-        return Use(self.function, conditional, span, counters, *lists, self.states, tuple(pieces))
+        return Use(
+            self.function,
+            conditional,
+            span,
+            counters,
+            *lists,
+            self.called,
+            self.states,
+            tuple(pieces),
+        )
 
     def distribution(self, name: tree.Reference, group: tree.Group) -> list[Piece]:
         """What follows `~`, when it is one call. Returns how the factor prints, if it can say."""
         scope, head = self.scope, self.heads[0].term
         if name.name.partition("_")[0] in PROBABILITIES:
             self.function = "P"
-        elif name.name != "N":  # `θ ~ G(·)` draws from a variable, if there is one of that name
-            self.optional.append(Mention(scope.term(name), scope.span(name)))
         label, ((first, *beside), *others) = self.label(name), group.sections
         # In `x ~ N(x | μ)`, `x ~ N(· | μ)` and `x ~ p(x)`, the head is only named again.
         is_head = isinstance(first, tree.Reference) and scope.term(first) == head
         is_head_again = (is_head or isinstance(first, tree.Open)) and not beside
         is_head_again &= bool(others) or self.function == "P" or not is_head
+        if is_head_again and self.function != "P" and name.name != "N":
+            # `θ ~ G(·)` draws from a variable, if there is one of that name.
+            self.optional.append(Mention(scope.term(name), scope.span(name)))
         for section in others if is_head_again else group.sections:
             self.arithmetic([item if others else _without_keyword(item) for item in section])
         if others or is_head_again:
@@ -185,20 +205,33 @@ class _Reader:
                     raise advice.PARENT_SCHEMA.at(self.scope.span(item))
                 if base.name.endswith("_"):
                     raise advice.GLUED_INDEX.at(self.scope.span(item))
+                if self._is_index_of_family(base, following):
+                    raise advice.GLUED_INDEX.at(self.scope.span(item))
                 self._name(base, is_optional=True)
+                self.called += self.optional[-1:] * (not self.scope.value(base))
                 self.optional += _label_terms(self.scope, base)
                 if isinstance(operand, tree.Arithmetic):
                     self.arithmetic(operand.operands[1:], is_exponent=True)
             else:
                 self.arithmetic([operand], is_exponent or operator.startswith("^"))
-        if item.operators[-1] == "^" and isinstance(item.operands[-1], tree.Group):
-            # `x^(i)` may be a power or a mistyped index.
-            base, exponent = item.operands[0], item.operands[-1]
-            letters = (n.name for n in walk(exponent) if isinstance(n, tree.Reference))
-            is_bare = isinstance(base, tree.Reference) and not base.suffixes
-            is_family = is_bare and base[0] in self.scope.file.indexed_stems
-            if is_family and any(map(self.scope.counter, letters)):
-                raise advice.SUPERSCRIPT.at(self.scope.span(item))
+        base, exponent = item.operands[0], item.operands[-1]
+        is_plain_power = (
+            isinstance(exponent, tree.Number)
+            or self.scope.text(exponent.start, exponent.end) in _POWERS
+        )
+        if (
+            item.operators[-1] == "^"
+            and not is_plain_power
+            and self._is_index_of_family(base, exponent)
+        ):
+            raise advice.SUPERSCRIPT.at(self.scope.span(item))
+
+    def _is_index_of_family(self, name: tree.Item, inside: tree.Item | None) -> bool:
+        """`x(t)` and `x^t` would name all of `x`, where one member was surely meant."""
+        if not isinstance(name, tree.Reference) or name.suffixes:
+            return False
+        names = (node for node in walk(inside) if isinstance(node, tree.Reference))
+        return all(map(self.scope.value, names)) and name.name in self.scope.file.indexed_stems
 
     def _name(self, reference: tree.Reference, is_optional: bool) -> None:
         mention = Mention(self.scope.term(reference), self.scope.span(reference))

@@ -182,7 +182,8 @@ class Notation:
 
     def ranges(self, counters: Iterable[Counter]) -> str:
         """`t in 2..T`."""
-        return ", ".join(f"{c.name} in {self.index(c.low)}..{self.index(c.high)}" for c in counters)
+        bounds = ((c.name, self.index(c.low), self.index(c.high)) for c in counters)
+        return ", ".join(f"{n} = {a}" if a == b else f"{n} in {a}..{b}" for n, a, b in bounds)
 
     def products(self, counters: Iterable[Counter]) -> str:
         """`∏_{t=2}^{T} `."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Edit, Fault, Fix, Span
-from pgmdsl.model.loops import batches, bounded, extremes, needed
+from pgmdsl.model.loops import batches, bounded, extremes, needed, value_of
 from pgmdsl.model.terms import (
     Counter,
     Index,
@@ -77,6 +77,14 @@ def plain_term(name: str) -> Term:
     return Term(tuple(parts), shape[len(bare) :])
 
 
+def _counts_down(counter: Counter) -> bool:
+    """`T..1`. Other empty ranges are the edge cases of a size, and are allowed."""
+    low, high = counter.low, counter.high
+    if high.multiples or high.offset > 2 or not low.multiples or low.counters():
+        return False
+    return value_of(low, counter.span) > high.offset
+
+
 def unbound(name: str, span: Span) -> Fault:
     fix = Fix(f"add `let {name} = 3`", (Edit(Span(0, 0), f"let {name} = 3\n"),))
     help = (
@@ -109,6 +117,11 @@ class Scope(NamedTuple):
                 message = f"loops nest more than {DEEPEST_NESTING} deep"
                 raise Fault("too-large", message, self.span(letter))
             counter = Counter(letter.name, scope.number(low), scope.number(high), self.span(letter))
+            if _counts_down(counter):
+                help = "the order of factors does not matter: write the lower bound first"
+                raise Fault(
+                    "syntax", "this range counts down, and so is empty", self.span(low), help
+                )
             self.file.counters.append(counter)
             scope = scope._replace(counters=(*scope.counters, counter))
         return scope

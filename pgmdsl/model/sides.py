@@ -21,8 +21,8 @@ def add_inputs(resolver: Resolver, mention: Mention, counters: Sequence[Counter]
     if not term.positions or is_open(term):
         if variables.shapes_under(term.shape):
             return list(resolver.listed(mention, counters))
-        if random := variables.family(term.stem % ()):
-            return random
+        if namesakes := variables.family(term.stem % ()):
+            return namesakes
         resolver.inputs.define(term.stem % ())
         return []
     counters = needed(counters, term.counters())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.graph.graph import Scope
 from pgmdsl.model.calls import Use
+from pgmdsl.model.doubts import is_variable_misspelt, letters_of
 from pgmdsl.model.factors import Column, Factor, Written, instance_of
 from pgmdsl.model.findings import Repeated, Undefined
 from pgmdsl.model.loops import Budget, measure
@@ -101,6 +102,10 @@ class Unrolling:
             terms = self._meaning(mention)
             wanted += ((Mention(term, mention.span), None, len(terms) == 1) for term in terms)
         known = [mention for mention in use.optional if self._is_known(mention.term)]
+        for term, span in use.called:
+            is_unknown = not term.positions and not self._is_known(term)
+            if is_unknown and is_variable_misspelt(written_name(term), resolver):
+                self._note_missing(Missing(written_name(term), span))
         for mention in use.computed + known:
             wanted += ((Mention(t, mention.span), None, False) for t in self._meaning(mention))
         first_parent = len(use.heads) if use.is_conditional else 0
@@ -143,7 +148,12 @@ class Unrolling:
     def _check_label(self) -> None:
         terms = {argument.term for argument in self.arguments}
         whole = {term.stem for term in terms if is_open(term) or not term.positions}
+        labels = list(self.use.labels)
         for term, span in self.use.labels:
+            if not self._resolver.knows(term):
+                letters = letters_of(written_name(term), self._resolver)
+                labels += (Mention(Term((letter,)), span) for letter in letters)
+        for term, span in labels:
             if self._resolver.is_input(term):
                 self._resolver.used_inputs.add(term.stem)
             elif self._resolver.knows(term) and term not in terms and term.stem not in whole:

@@ -12,13 +12,13 @@ from pgmdsl.analysis.resampling import Block, blocks
 from pgmdsl.model.factors import Factor
 from pgmdsl.model.notation import Latex, Notation, quote
 from pgmdsl.render.layout import Listing, Row, Section, Table, cut, remark
-from pgmdsl.render.remarks import conditions
+from pgmdsl.render.remarks import conditions, names_shown
 from pgmdsl.render.streaming import Items
 from pgmdsl.wording import counted, some
 
 _ROLES = ("parents", "children", "neighbours", "co-parents")
 _MOST_RANGES = 4
-_MOST_TERMS = 30
+_MOST_TERMS = 60
 
 
 class Describer:
@@ -107,7 +107,8 @@ def summary_rows(analyzer: Analyzer, most: int | None) -> Iterator[Row]:
     left = len(analyzer.model.variables)
     for describer in describers(analyzer.notation, islice(found, most), most):
         left -= len(describer.pattern.group.members)
-        yield describer.subject(), describer.listed(chain.from_iterable(describer.parts().values()))
+        terms = chain.from_iterable(describer.parts().values())
+        yield describer.subject(), some(terms, names_shown(most)) or "nothing"
     if left:
         yield remark(left)
 

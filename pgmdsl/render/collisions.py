@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.collisions import Collision
+from pgmdsl.analysis.collisions import Collision, count_explained
 from pgmdsl.analysis.moralization import lost_statement
 from pgmdsl.graph.colliders import v_structures
 from pgmdsl.graph.paths import openers
 from pgmdsl.model.factors import Written
 from pgmdsl.render.layout import Row, cut
 from pgmdsl.render.remarks import MOST_NAMES
-from pgmdsl.wording import counted, some
-
-_DESCENDANTS_SHOWN = 2
+from pgmdsl.wording import counted
 
 
 def written_terms(analyzer: Analyzer, collision: Collision) -> tuple[str, str, str]:
@@ -48,14 +46,21 @@ def v_structure_rows(
             seen = collider if opener[child] == child else analyzer.notation.variable(opener[child])
             return f"{seen} is observed, so each cause can explain it away"
         below = analyzer.graph.children[child] if is_one else []
-        also = f" or {some(map(analyzer.notation.variable, below), _DESCENDANTS_SHOWN)}" * bool(
-            below
-        )
+        also = " or a descendant" * bool(below)
+        if len(below) == 1 and not analyzer.graph.children[below[0]]:
+            also = f" or {analyzer.notation.variable(below[0])}"
         return f"seeing {collider}{also} couples them"
+
+    def family_effect(collision: Collision, collider: str) -> str:
+        if not observed or collision.total == 1:
+            return effect(collision.example, collider, collision.total == 1)
+        active = count_explained(analyzer, collision, opener)
+        share = "all" if active == collision.total else f"{active:,}" if active else "none"
+        return f"what is observed couples the causes in {share} of them"
 
     if analyzer.model.is_indexed:
         rows: Iterator[Row] = (
-            (f"{one} → {child} ← {other}", f"×{c.total:,}", effect(c.example, child, c.total == 1))
+            (f"{one} → {child} ← {other}", f"×{c.total:,}", family_effect(c, child))
             for c in found
             for one, child, other in [written_terms(analyzer, c)]
         )

@@ -11,7 +11,7 @@ Paint = Callable[[str, str], str]  # from a style and a text to the text in that
 Row = Sequence[str]  # its cells; a plain string is a remark across all the columns
 
 _STYLES = {"title": "1", "error": "1;31", "warning": "1;33", "hint": "1;36", "frame": "34"}
-_WIDEST_COLUMN = 44
+_WIDEST_COLUMN = 70
 
 
 def unpainted(style: str, text: str) -> str:

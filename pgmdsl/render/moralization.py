@@ -29,7 +29,7 @@ def edge_table(
     say, names = analyzer.notation.name, names_shown(most)
 
     def row(edge: MoralEdge) -> Row:
-        children = some(map(say, edge.children), names and 3, len(edge.children))
+        children = some(map(say, edge.children), names and 2, len(edge.children))
         return (
             " — ".join(map(say, edge.between)),
             f"parents of {children}",
@@ -39,8 +39,10 @@ def edge_table(
     return Table(cut(map(row, loss.each_moral_edge()), most, loss.edge_count))
 
 
-def needs_more_rows(analyzer: Analyzer, loss: Moralization, most: int | None) -> list[Row]:
-    say, names = analyzer.notation.name, names_shown(most)
+def needs_more_rows(
+    analyzer: Analyzer, loss: Moralization, most: int | None, names: int | None
+) -> list[Row]:
+    say = analyzer.notation.name
     found = islice(loss.needs_more(), most)
     return [
         (f"{lost.text(say, names)} is lost", f"{kept.text(say, names)} survives")
@@ -70,7 +72,7 @@ def summary(analyzer: Analyzer, found: Sequence[Collision], text: str, most: int
     if found:
         blocks += [
             edge_table(analyzer, loss, found, most),
-            Table(needs_more_rows(analyzer, loss, 2)),
+            Table(needs_more_rows(analyzer, loss, 2, 3)),
         ]
     if loss.assertions:
         fates = [verdict.fate for verdict in loss.assertions]
@@ -96,7 +98,7 @@ def sections(
             "no set separates these pairs any more",
             [edge_table(analyzer, loss, found, most)],
         )
-        if rows := needs_more_rows(analyzer, loss, most):
+        if rows := needs_more_rows(analyzer, loss, most, names_shown(most)):
             yield Section(
                 "Pairs that stay separable but need more", "examples, nearest first", [Table(rows)]
             )

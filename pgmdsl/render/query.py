@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.evidence import Explanation, Path
+from pgmdsl.analysis.asking import Answer
+from pgmdsl.analysis.evidence import Path
 from pgmdsl.render.layout import Section
 from pgmdsl.render.remarks import conditions
 from pgmdsl.render.streaming import statement
 from pgmdsl.wording import counted
 
 
-def sections(
-    analyzer: Analyzer, found: Explanation, is_search: bool = False, is_whole: bool = False
-) -> Iterator[Section]:
+def sections(analyzer: Analyzer, answer: Answer, is_whole: bool = False) -> Iterator[Section]:
+    found, is_search, is_yes = answer
     say = analyzer.notation.name
     title, _, summary = found.verdict(say).partition(": ")
     lines = list(found.reasons(say, None) if is_whole else found.reasons(say))
@@ -27,6 +27,8 @@ def sections(
     elif advice := found.advice(say):
         is_proved = not found.change or found.change.is_smallest
         lines.append(f"help: {advice}" + " (a smaller change may exist)" * (not is_proved))
+    if is_yes != found.independent:
+        lines.append(f"so the claim with `not` is {'true' if is_yes else 'false'}")
     yield Section(title, summary, [*lines, *conditions(analyzer)])
 
 
@@ -34,8 +36,9 @@ def path_data(path: Path) -> dict[str, Any]:
     return {"path": path.variables, "links": path.links}
 
 
-def data(analyzer: Analyzer, found: Explanation, is_search: bool = False) -> dict[str, Any]:
-    answer = {"independent": found.independent, **statement(found.statement)}
+def data(analyzer: Analyzer, asked: Answer) -> dict[str, Any]:
+    found, is_search, is_yes = asked
+    answer = {"independent": found.independent, "holds": is_yes, **statement(found.statement)}
     answer |= {"moral": found.in_moral, "inputs": analyzer.inputs}
     if is_search:
         answer["separator"] = found.statement.given if found else None

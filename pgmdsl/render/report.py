@@ -1,7 +1,7 @@
 """Everything about a model at a glance."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, combinations, product
+from itertools import combinations, product
 from typing import Any
 
 from pgmdsl.analysis import listings
@@ -27,8 +27,9 @@ _KINDS = {
     "mixed": "a mixed model",
 }
 _STATEMENTS_IN_JSON = 1000
-_NAMES_IN_A_CELL = 5
-_LINE_LENGTH = 70
+_NAMES_IN_A_CELL = 4
+_ITEMS_IN_A_LINE = 6
+_MOST_VARIABLES_BESIDE_CHAIN_RULE = 10
 
 
 def sections(analyzer: Analyzer, path: str, text: str, most: int | None) -> Iterator[Section]:
@@ -75,8 +76,10 @@ def _factorization(analyzer: Analyzer, most: int | None) -> Section:
     if model.is_indexed:
         rows = ((*_with_loops(analyzer, f), _dropped_in_all(analyzer, f)) for f in factors)
         return Section("Factorization", summary, [Table(cut(rows, most, len(factors)))])
-    rows = (_beside_chain_rule(analyzer, factor, most) for factor in factors)
-    table = Table(cut(rows, most, len(factors)), ("factor", "chain rule", "dropped"))
+    # In a larger model, the chain rule's own factors are all cut short, and say nothing.
+    step = 1 if size <= _MOST_VARIABLES_BESIDE_CHAIN_RULE else 2
+    rows = (_beside_chain_rule(analyzer, factor, most)[::step] for factor in factors)
+    table = Table(cut(rows, most, len(factors)), ("factor", "chain rule", "dropped")[::step])
     return Section("Factorization", summary, [table])
 
 
@@ -100,22 +103,10 @@ def _beside_chain_rule(analyzer: Analyzer, factor: Factor, most: int | None) -> 
     dropped = [variable for variable in earlier if variable not in parents]
 
     def listed(variables: list[int]) -> str:
-        return _fitted(map(notation.variable, variables), len(variables), most, _LINE_LENGTH // 3)
+        return some(map(notation.variable, variables), most and _NAMES_IN_A_CELL, len(variables))
 
     needed = notation.applied("P", map(notation.variable, heads), [listed(earlier)])
     return notation.factor(factor), needed, listed(dropped)
-
-
-def _fitted(items: Iterator[str], total: int, most: int | None, length: int = _LINE_LENGTH) -> str:
-    """As many as fit in a line, and a count of the rest."""
-    if most is None:
-        return ", ".join(items)
-    shown: list[str] = []
-    for item in items:
-        shown.append(item)
-        if (length := length - len(item) - 2) < 0:
-            break
-    return some(chain(shown, items), len(shown), total)
 
 
 def _parameters(analyzer: Analyzer, most: int | None) -> Section:
@@ -206,7 +197,7 @@ def _connections(analyzer: Analyzer, most: int | None) -> Iterator[Section]:
         rows.append(
             (
                 counted(total, noun),
-                _fitted(triples, total, most, _LINE_LENGTH - 20) if total else "",
+                some(triples, most and _ITEMS_IN_A_LINE, total) if total else "",
             )
         )
     summary = "a given middle blocks a chain or a fork, and opens a collider"
@@ -227,7 +218,7 @@ def _equivalence(analyzer: Analyzer, most: int | None) -> Section:
             for parent in graph.parents[child]
             if (parent in compelled[child]) == is_shared
         )
-        return _fitted(found, total, most, _LINE_LENGTH - 20) if total else ""
+        return some(found, most and _ITEMS_IN_A_LINE, total) if total else ""
 
     rows = [
         (f"{shared:,} shared by all", arrows(True, shared)),

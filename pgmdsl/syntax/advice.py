@@ -91,4 +91,13 @@ TABLE = Advice(
     "a table stands in curly brackets: `P(a) = {0.2, 0.8}`",
 )
 SQUARE_CALL = Advice("a factor's variables stand in round brackets", "write `P(b | a)`")
+BLOCK = Advice(
+    "`for` repeats one statement, and this indented line is a second",
+    "give it a `for` of its own, or put the factors on one line",
+)
+PROGRAM = Advice(
+    "this is a block from another language",
+    "write one statement a line, with no curly brackets: `for i in 1..N: y[i] ~ Normal(μ, 1)`",
+)
+PERCENT = Advice("a table holds no percentages", "write 20% as 0.2 or 20/100")
 COMMENT = Advice("this is not how a comment starts", "a comment starts with `#`")

@@ -16,6 +16,8 @@ _BOTH_BOUNDS = rf" *(?:_\{{[^{{}}]*=|\^{_BOUND} *_\{{[^{{}}]*=|_\{{[^{{}}]* in [
 
 # Wherever one of these stands, it is the likely cause.
 _ANYWHERE = [
+    (r"^for *\(\w+ in |^(?:model|data|parameters) *\{", advice.PROGRAM),
+    (r"= *\{[^}]*[0-9] *(?P<at>%)", advice.PERCENT),
     (r"∑|\bΣ_(?:\w+|\{[^{}]*\}) +\w+\(|\bsum(?:_\S+| over\b)", advice.SUM),
     (r"∫|\\i+nt\b", advice.INTEGRAL),
     (r"<?-+>|<-+|(?<=\w) *-- *(?=\w)", advice.ARROW),
@@ -147,6 +149,8 @@ def _expected(error: UnexpectedInput, typed: str, form: str | None) -> Advice:
             wanted = [text for text in wanted if text not in ("a name", "`=`")]
     found = f"`{typed[:40]}`" if typed else "the end of the statement"
     message = (
-        f"expected {' or '.join(wanted[:3])}, found {found}" if wanted else f"unexpected {found}"
+        f"expected {' or '.join(wanted[:3])}, found {found}"
+        if wanted
+        else f"unexpected {found.removeprefix('the ')}"
     )
     return Advice(message, f"the form is `{form}`" if form else "")

@@ -10,6 +10,7 @@ from lark import Lark, UnexpectedInput
 from pgmdsl.diagnostics import Diagnostic, Fault
 from pgmdsl.grammars import load_grammar
 from pgmdsl.syntax import tree
+from pgmdsl.syntax.advice import BLOCK
 from pgmdsl.syntax.builder import TreeBuilder, plain_declaration, plain_factor
 from pgmdsl.syntax.spelling import Spelling
 
@@ -130,6 +131,9 @@ class _Reader:
             if text and not too_deep:
                 node = self._trees.get(text) or _statement(text)
                 self.parsed.statements.append(tree.Statement(node, start, start + len(text)))
+                if isinstance(node, tree.Loop) and self._is_block(first, last):
+                    second = BLOCK.at(self._spelling.span(*lines[last + 1]))
+                    return self._give_up(second, last + 1, last + 1)
             elif too_deep:
                 _statement(text + "\0")
         except UnexpectedInput as error:
@@ -140,6 +144,14 @@ class _Reader:
                 return self._give_up(too_deep, first, last)
             return self._recover(error, place, first, last, is_closed=not opened)
         return last + 1
+
+    def _is_block(self, first: int, last: int) -> bool:
+        """Whether the line after a `for` is indented like its body, as if that were a block."""
+        if last + 1 == len(self._lines) or self._text[self._lines[first][1] - 1] != ":":
+            return False
+        starts = (self._lines[line][0] for line in (first, first + 1, last + 1))
+        header, body, following = (start - self._text.rfind("\n", 0, start) for start in starts)
+        return header < body <= following
 
     def _recover(
         self, error: UnexpectedInput, place: int, first: int, last: int, is_closed: bool

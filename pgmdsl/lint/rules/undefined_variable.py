@@ -48,6 +48,9 @@ def _word(context: Context, finding: Undefined, known: list[str]) -> Diagnostic:
         help = f"its family runs from {shape % min(members)} to {shape % max(members)}"
         if finding.instance and key < min(members):
             help += f": start the product one later, or add a factor for {name}"
+    elif (stem := shape.rpartition("_")[0]) in context.model.variables.families:
+        help = f"{stem % ()} is a family, and no loop here gives its index a value"
+        return Diagnostic("undefined-variable", message, span, help)
     elif guess := _guess(finding.name, known):
         help = f"did you mean {quote(guess[1])}?"
         if context.typed(span).startswith(typed := quote(guess[0])):
