@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any
 
 from pgmdsl.analysis import blankets, evidence, listings
@@ -132,11 +132,14 @@ class Model:
         )
         return None if found is None else self._analyzer.names(found)
 
+    @collector_paused()
     def independences(
         self, kind: str = "minimal", *, testable: bool = False
     ) -> Iterator[Independence]:
         """The kinds are `minimal`, `every-minimal`, `local`, `pairwise` and `all`."""
-        return listings.independences(self._analyzer, kind, testable)
+        found = listings.independences(self._analyzer, kind, testable)
+        # The first builds the graph's indexes.
+        return chain(list(islice(found, 1)), found)
 
     @collector_paused()
     def blanket(self, variable: Variables) -> frozenset[str]:

@@ -164,7 +164,7 @@ def test_blankets_moral_edges_and_their_counts(sketch):
     assert [graph.blanket(v) for v in sketch.nodes] == [set(moral[v]) for v in sketch.nodes]
     assert list(colliders.neighbour_counts(graph.moral)) == [moral.degree[v] for v in sketch.nodes]
     added = {tuple(sorted(edge)) for edge in moral.edges if not graph.joined(*edge)}
-    assert set(colliders.moral_edges(graph)) == added
+    assert {tuple(sorted(v[::2])) for v in colliders.v_structures(graph, sketch.nodes)} == added
     middles = {child for _, child, _ in colliders.v_structures(graph, sketch.nodes)}
     assert colliders.collider_nodes(graph) == middles
     assert colliders.count_edges(graph) == len(moral.edges) - len(added)

@@ -59,20 +59,22 @@ def _blanket(model: Factorization, variable: int, places: list[tuple[Factor, int
 def all_blankets(model: Factorization) -> dict[str, set[str]]:
     names = model.variables.names
     found: list[set[str]] = [set() for _ in names]
+    larger = list(model.potential_scopes())
+    # Nearly every conditional has one parent or two, and naming them is quicker than a loop.
     for child, parents in enumerate(model.parents):
         if len(parents) == 1:
             found[child].add(names[parents[0]])
             found[parents[0]].add(names[child])
+        elif len(parents) == 2:
+            first, second = parents
+            found[child].update((names[first], names[second]))
+            found[first].update((names[child], names[second]))
+            found[second].update((names[child], names[first]))
         elif parents:
-            family = [names[parent] for parent in parents]
-            found[child].update(family)
-            family.append(names[child])
-            for parent in parents:
-                found[parent].update(family)
-                found[parent].discard(names[parent])
-    for scope in model.potential_scopes():
+            larger.append((child, *parents))
+    for scope in larger:
         clique = [names[variable] for variable in scope]
         for variable in scope:
             found[variable].update(clique)
-            found[variable].discard(names[variable])
+            found[variable].remove(names[variable])
     return dict(zip(names, found))

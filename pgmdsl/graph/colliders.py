@@ -15,19 +15,12 @@ def v_structures(graph: Graph, labels: Sequence[Label]) -> Iterator[tuple[Label,
     for child, above in enumerate(parents):
         if len(above) < 2:
             continue
-        for first, second in combinations(above, 2):
+        # Two parents are by far the commonest case, and are their own only pair.
+        for first, second in (above,) if len(above) == 2 else combinations(above, 2):
             if first in parents[second] or second in parents[first]:
                 continue
             if not (core and graph.joined(first, second)):
                 yield labels[first], labels[child], labels[second]
-
-
-def moral_edges(graph: Graph) -> dict[tuple[int, int], list[int]]:
-    """Each pair that moralization joins, lower number first, with the children that force it."""
-    found: dict[tuple[int, int], list[int]] = {}
-    for first, child, second in v_structures(graph, range(graph.size)):
-        found.setdefault((first, second) if first < second else (second, first), []).append(child)
-    return found
 
 
 def unjoined_pairs(
@@ -44,6 +37,8 @@ def count_unjoined(graph: Graph, left: Sequence[int], right: Sequence[int]) -> i
     """How many pairs `unjoined_pairs` gives, without visiting each."""
     if len(left) == 1 == len(right):
         return left is not right and not graph.joined(left[0], right[0])
+    if left is right and len(left) == 2:
+        return not graph.joined(left[0], left[1])
 
     def edges_into(heads: Sequence[int], tails: set[int]) -> int:
         return sum(len(tails.intersection(graph.parents[head])) for head in heads)

@@ -13,7 +13,7 @@ from enum import Enum, auto
 from pgmdsl.graph.effort import Effort, OutOfSteps
 from pgmdsl.graph.elimination import cells, clique_forest, peel, scopes_of_nodes
 from pgmdsl.graph.graph import Scope
-from pgmdsl.graph.greedy import WEIGHTED_FILL, adjacency_of, greedy_cliques
+from pgmdsl.graph.greedy import MIN_FILL, WEIGHTED_FILL, adjacency_of, greedy_cliques
 
 _STEPS = 3_000_000
 _MOST_NODES = 120_000
@@ -68,7 +68,9 @@ def _greedy_cliques(
     cliques = []
     with suppress(OutOfSteps):
         graph = adjacency_of(_first_part(tangle), effort)
-        for node, clique, added in greedy_cliques(graph, sizes, effort, WEIGHTED_FILL):
+        # With one size throughout, the two choose alike and counting is quicker than weighing.
+        heuristic = MIN_FILL if min(sizes, default=0) == max(sizes, default=0) else WEIGHTED_FILL
+        for node, clique, added in greedy_cliques(graph, sizes, effort, heuristic):
             order.append(node)
             if added:
                 cliques.append(tuple(clique))
