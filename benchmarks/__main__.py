@@ -22,6 +22,7 @@ PARTS = [
     algorithms.junction,
     editor.editor,
     growth.growth,
+    processes.field_growth,
 ]
 
 

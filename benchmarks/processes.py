@@ -4,7 +4,17 @@ import gzip
 import json
 
 from benchmarks import shapes
-from benchmarks.measure import PGMDSL, Row, corpus, faster, process, python, side_by_side, within
+from benchmarks.measure import (
+    PGMDSL,
+    Row,
+    corpus,
+    duration,
+    faster,
+    process,
+    python,
+    side_by_side,
+    within,
+)
 
 _AGRUM = """
 import json, pyagrum
@@ -104,3 +114,20 @@ def image_field(folder):
         ratio = peer.megabytes / ours.megabytes
         sizes = f"{ours.megabytes:,.0f} MB", f"networkx {peer.megabytes:,.0f} MB"
         yield Row("the same, in memory", *sizes, f"{ratio:.3g}×", "2×", ratio >= 2)
+
+
+def field_growth(folder):
+    paths = {size: folder / f"field{size}.pgm" for size in (200_000, 2_000_000)}
+    for size, path in paths.items():
+        path.write_text(shapes.field(size), encoding="utf-8")
+    for command in "check", "report":
+        small, large = side_by_side([[*PGMDSL, command, path] for path in paths.values()], 2)
+        time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
+        yield Row(
+            f"growth: `{command}`, up to the 1,000 × 1,000 field",
+            f"{duration(large.seconds)}, {large.megabytes:,.0f} MB",
+            "",
+            f"time {time:.1f}×, memory {memory:.1f}×",
+            "12× at most",
+            max(time, memory) <= 12,
+        )

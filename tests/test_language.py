@@ -204,6 +204,7 @@ def test_a_table_may_stand_beside_its_factor():
     ("source", "model", "full_joint"),
     [
         ("input x\nvar x: 3\nP(a | x) P(b | a)", 5, 9),
+        ("input x\nvar x: 3\n∏_{n=1}^2 P(y_n | x_n)", 6, 27),
         ("P(c) P(a, b | c)", 7, 7),
         ("ψ(a, b, c) ψ(b, c, d)", 11, 15),
         ("ψ(x[1..30]) ψ(x[21..40]) ψ(x[1], x[40])", 2**30 + 2**20 - 2**10, 2**40 - 1),

@@ -86,7 +86,12 @@ def parameters(model: Factorization) -> Parameters:
     assumed = sum(domain is ASSUMED_BINARY for domain in model.domains)
     if not all(sizes):
         return Parameters(None, None, assumed, None, ())
-    inputs = [domain.size for domain in model.input_domains if domain.size]
+    inputs = [
+        domain.size
+        for number, domain in enumerate(model.input_domains)
+        if domain.size
+        for _ in range(model.input_members.get(number, 1))
+    ]
     full_joint = _free(sizes, inputs)
     costs = [factor_cost(model, factor) for factor in model.ordered_factors if factor.heads]
     is_mixed = model.kind == "mixed"

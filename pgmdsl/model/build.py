@@ -231,6 +231,9 @@ class _Builder:
     def _declare(self) -> None:
         model = self.model
         model.domains = [ASSUMED_BINARY] * len(model.variables)
+        model.input_members = {
+            number: len(keys) for number, keys in self.resolver.input_keys.items()
+        }
         model.input_domains = [UNKNOWN] * len(model.inputs)
         used_by_factors = set(self.resolver.used_inputs)
         for scope, node, statement in self.statements.declarations:

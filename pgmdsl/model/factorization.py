@@ -36,6 +36,7 @@ class Factorization:
         self.domains: list[Domain] = []
         self.inputs = Variables()
         self.input_domains: list[Domain] = []
+        self.input_members: dict[int, int] = {}  # for `input x`, how many `x[i]` the factors name
         self.factors: list[Factor] = []
         self.tables: list[Table] = []
         self.assertions: list[Assertion] = []

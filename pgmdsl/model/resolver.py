@@ -65,6 +65,7 @@ class Resolver:
         self.budget = Budget()
         self.selected: set[str] = set()  # the stems of families that a variable selects from
         self.used_inputs: set[str] = set()  # stems
+        self.input_keys: dict[int, set[Key]] = {}  # the members named, of each input
         self._groups: dict[tuple[str, tuple[int, ...]], dict[Key, list[Key]]] = {}
 
     def is_input(self, term: Term) -> bool:
@@ -181,6 +182,7 @@ class Resolver:
                         row = next(islice(rows, place, None), place)
                         raise Missing(shape % key, batch.span, batch.instance(row))
                     found[place] = ~number
+                    self.input_keys.setdefault(number, set()).add(key)
         return _grouped(found, lengths)
 
     def _matching(self, term: Term, shapes: list[str], batch: Batch) -> list[Scope]:
