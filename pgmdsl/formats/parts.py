@@ -41,9 +41,10 @@ def parts_of(model: Factorization) -> list[Part]:
     parts = []
     for part in chain.from_iterable(map(_instances, model.factors)):
         # A prior may have been written, with its table, as a potential.
+        is_alone = tables and not part.rest and model.graph.core.isdisjoint(part.heads)
         if tables and (
             found := tables.get(_key(part.heads, part.rest))
-            or (not part.rest and tables.get(_key((), part.heads)))
+            or (is_alone and tables.get(_key((), part.heads)))
         ):
             table, heads, rest = found.pop()
             inputs = tuple(number for number in part.inputs if number not in rest)
