@@ -274,3 +274,32 @@ def test_front_door_sets_and_instruments(question):
     for node, zs in effect.instruments():
         assert cut([x])([node], [y], zs) and not sketch.separation()([node], [x], zs)
         assert {node, *zs}.isdisjoint(hidden)
+
+
+@settings(max_examples=400)
+@given(questions(kinds=["directed"], least=4, most=7))
+def test_direct_effects_and_optimal_sets_in_a_linear_model(question):
+    sketch, (x, *_), (y, *_), hidden = question
+    random, size, hidden = np.random.default_rng(0), len(sketch.nodes), set(hidden[:2])
+    weights = np.zeros((size, size))
+    for child, parents in enumerate(sketch.parents):
+        weights[child, list(parents)] = random.uniform(0.5, 1.5, len(parents))
+    effects = np.linalg.inv(np.eye(size) - weights)
+    covariance = effects @ np.diag(random.uniform(0.5, 1.5, size)) @ effects.T
+
+    def regression(chosen):
+        """The coefficient of x, and its asymptotic variance."""
+        inputs = [x, *chosen]
+        precision = np.linalg.inv(covariance[np.ix_(inputs, inputs)])
+        slopes = precision @ covariance[inputs, y]
+        return slopes[0], (covariance[y, y] - slopes @ covariance[inputs, y]) * precision[0, 0]
+
+    proposals = subsets({*sketch.nodes} - {x, y, *hidden})
+    if x in sketch.parents[y]:
+        valid = {s for s in proposals if abs(regression(s)[0] - weights[y, x]) < 1e-9}
+        direct = Effect(sketch.graph(), {x}, {y}, hidden, direct=True)
+        assert sorted(direct.minimal_sets()) == sorted(map(sorted, minimal_among(valid)))
+    if (optimal := Effect(sketch.graph(), {x}, {y}, hidden).optimal_set()) is not None:
+        valid = {s for s in proposals if abs(regression(s)[0] - effects[y, x]) < 1e-9}
+        assert frozenset(optimal) in valid
+        assert regression(optimal)[1] <= min(regression(s)[1] for s in valid) + 1e-9
