@@ -179,6 +179,13 @@ def test_explaining_away_is_counted_over_a_whole_family(write):
     assert "couples the causes in 2 of them" in run("report", path).out
 
 
+def test_moral_edges_that_factors_share_are_pointed_out(write):
+    source = "for t in 1..3: P(a[t]) P(b[t]) P(c[t] | a[t], b[t])"
+    assert "several factors" not in run("moralize", write(source)).out
+    shared = run("moralize", write(source + " P(d[t] | a[t], b[t])")).out
+    assert "adds 3 edges" in shared and "several factors" in shared
+
+
 def test_set_overrides_a_constant_and_refuses_a_slip():
     assert len(answer("report", HMM, "--set", "T=7")["variables"]) == 14
     assert run("report", HMM, "--set", "t=7").status == 2

@@ -1,7 +1,6 @@
 """V-structures and moral edges: one by one, or for each written factor of an indexed model."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.collisions import Collision, count_explained
@@ -74,20 +73,18 @@ def v_structure_rows(
 
 
 def family_edge_rows(
-    analyzer: Analyzer, found: Sequence[Collision], most: int | None
+    analyzer: Analyzer, found: Sequence[Collision], distinct: int, most: int | None
 ) -> Iterator[Row]:
-    def row(collision: Collision) -> Row:
-        one, child, other = written_terms(analyzer, collision)
-        edges = collision.count_moral_edges(analyzer.graph)
-        lost = lost_statement(analyzer, *collision.example[::2]).text(
-            analyzer.notation.name, MOST_NAMES
-        )
-        size = "over a million edges" if edges is None else counted(edges, "edge")
-        return (
-            f"{one} — {other}",
-            size,
-            f"parents of {child}",
-            f"loses {lost}" + ", and so on" * (edges != 1),
-        )
+    """`distinct` is the number of moral edges in the whole model."""
+    counts = [collision.count_moral_edges(analyzer.graph) for collision in found]
 
-    return cut(map(row, islice(found, most and most + 1)), most, len(found))
+    def row(collision: Collision, edges: int | None) -> Row:
+        one, child, other = written_terms(analyzer, collision)
+        lost = lost_statement(analyzer, *collision.example[::2])
+        size = "over a million edges" if edges is None else counted(edges, "edge")
+        loss = f"loses {lost.text(analyzer.notation.name, MOST_NAMES)}"
+        return f"{one} — {other}", size, f"parents of {child}", loss + ", and so on" * (edges != 1)
+
+    yield from cut(map(row, found, counts), most, len(found))
+    if sum(filter(None, counts)) > distinct:
+        yield "an edge that several factors force is counted in each of their rows"
