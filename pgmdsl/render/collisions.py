@@ -73,9 +73,9 @@ def v_structure_rows(
 
 
 def family_edge_rows(
-    analyzer: Analyzer, found: Sequence[Collision], distinct: int, most: int | None
+    analyzer: Analyzer, found: Sequence[Collision], most: int | None, distinct: int | None = None
 ) -> Iterator[Row]:
-    """`distinct` is the number of moral edges in the whole model."""
+    """`distinct` is the total that stands above the rows, if one does."""
     counts = [collision.count_moral_edges(analyzer.graph) for collision in found]
 
     def row(collision: Collision, edges: int | None) -> Row:
@@ -86,5 +86,5 @@ def family_edge_rows(
         return f"{one} — {other}", size, f"parents of {child}", loss + ", and so on" * (edges != 1)
 
     yield from cut(map(row, found, counts), most, len(found))
-    if sum(filter(None, counts)) > distinct:
+    if distinct is not None and sum(filter(None, counts)) > distinct:
         yield "an edge that several factors force is counted in each of their rows"

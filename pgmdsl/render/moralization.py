@@ -25,7 +25,7 @@ def edge_table(
     analyzer: Analyzer, loss: Moralization, found: Sequence[Collision], most: int | None
 ) -> Table:
     if analyzer.model.is_indexed:
-        return Table(family_edge_rows(analyzer, found, loss.edge_count, most))
+        return Table(family_edge_rows(analyzer, found, most, loss.edge_count))
     say, names = analyzer.notation.name, names_shown(most)
 
     def row(edge: MoralEdge) -> Row:
