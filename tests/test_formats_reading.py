@@ -97,7 +97,7 @@ def test_undirected_edges_are_pairwise_potentials(format, text):
 
 def test_dagitty_roles():
     model = load("dag { x [e] y [outcome] u [latent] z [adjusted] x <-> y }", "dagitty")
-    assert (model.exposures, model.outcomes, model.observed) == ([0], [1], {3})
+    assert [model.roles[role] for role in ("exposure", "outcome", "observed")] == [{0}, {1}, {3}]
     assert model.latent == {2, 4}
 
 

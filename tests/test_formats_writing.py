@@ -152,7 +152,7 @@ def test_a_stand_in_may_need_a_prefix_to_be_told_apart():
 def test_roles_survive(format):
     model = load("dag { u [latent] x [exposure] y [outcome] z [adjusted] x -> y }", "dagitty")
     again = load(formats.write(format, model).text, format)
-    assert (again.latent, again.exposures, again.outcomes, again.observed) == ({0}, [1], [2], {3})
+    assert list(again.roles.values()) == [{0}, {3}, {1}, {2}, set(), set()]
 
 
 def test_what_a_format_has_no_place_for_is_reported():

@@ -49,13 +49,13 @@ class Adjustment(Result):
         self._analyzer, model = analyzer, analyzer.model
         if model.potentials:
             raise QuestionError("adjustment reads arrows as causes, and this model has potentials")
-        if model.selected:
+        if selected := model.roles["selected"]:
             raise QuestionError(
-                f"the sample is selected on {model.name(model.selected[0])}, and adjustment under "
+                f"the sample is selected on {model.name(min(selected))}, and adjustment under "
                 "selection is not supported; for the whole population, remove that mark"
             )
-        x = analyzer.names(model.exposures) if x is None else x
-        y = analyzer.names(model.outcomes) if y is None else y
+        x = analyzer.names(sorted(model.roles["exposure"])) if x is None else x
+        y = analyzer.names(sorted(model.roles["outcome"])) if y is None else y
         if not x or not y:
             raise QuestionError("name an exposure and an outcome: the file does not mark them")
         xs, ys, _ = analyzer.sets(x, y, ())

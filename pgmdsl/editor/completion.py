@@ -103,7 +103,7 @@ def _choices(names: Names, before: str, offset: int) -> Iterator[Choice]:
         yield from _in_assertion(claim[1].strip(), known)
     elif before.count("(") > before.count(")") or "~" in before:
         yield from [*_named(known, "variable"), *values]
-    elif re.search(r"\b(?:var|latent|observed|input) ", before):
+    elif re.search(r"\b(?:var|latent|observed|input|exposure|outcome|adjusted|selected) ", before):
         yield from _named(known, "variable")
     else:
         yield from [Choice("P", "function"), Choice("ψ", "function", "psi")]

@@ -33,6 +33,7 @@ Role = Literal[
 Counters = tuple[tree.Reference, ...]
 
 KEYWORDS = ("assert", "for", "let", "var", "latent", "observed", "input")
+KEYWORDS += ("exposure", "outcome", "adjusted", "selected")
 INNER_KEYWORDS = ("not", "in", "moral", "real")
 
 _BINDER = re.compile(r"([^\W\d]\w*)(?= +in (?!moral))|(?:∏|Π|prod)(?:\^\S+?)?_\{ *(\w+) *=")

@@ -99,7 +99,7 @@ class _Reader:
         if role == "selected":
             message = f"selection on {name} is not applied: results describe the whole population"
             draft.warn(message, span, f"for the selected sample, put {name} among the given")
-            draft.model.selected.append(draft.variable(name, span))
+            draft.role(name, span, "selected")
             role = "observed"
         draft.role(name, span, role)
 

@@ -75,7 +75,7 @@ class Export:
             "tables": model.tables and "tables",
             "states": any(d.kind in ("declared", "real") for d in model.domains) and "states",
             "marks": (model.latent or model.observed) and "latent and observed marks",
-            "roles": (model.exposures or model.outcomes) and "exposure and outcome",
+            "roles": (model.roles["exposure"] or model.roles["outcome"]) and "exposure and outcome",
             "assertions": model.assertions and "assertions",
             "inputs": model.inputs and f"inputs ({some(model.inputs.names, 5)})",
         }
@@ -87,7 +87,7 @@ class Export:
 
     def roles(self, variable: int) -> list[str]:
         model = self.model
-        holders = model.latent, model.observed, model.exposures, model.outcomes
+        holders = model.latent, model.observed, model.roles["exposure"], model.roles["outcome"]
         return [role for role, holder in zip(ROLES, holders) if variable in holder]
 
     def edges(self) -> Iterator[tuple[int, str, int]]:

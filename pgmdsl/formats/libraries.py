@@ -193,8 +193,8 @@ def to_pgmpy(model: Factorization, uniform: bool = False) -> Any:
             network.add_factors(discrete.DiscreteFactor(scope, shape, _floats(table), states))
     network.latents = {names[variable] for variable in model.latent}
     if is_directed:
-        network.exposures = {names[variable] for variable in model.exposures}
-        network.outcomes = {names[variable] for variable in model.outcomes}
+        network.exposures = {names[variable] for variable in model.roles["exposure"]}
+        network.outcomes = {names[variable] for variable in model.roles["outcome"]}
     return network
 
 

@@ -25,7 +25,7 @@ def _field(
     field.domains = model.domains + [ASSUMED_BINARY] * (len(field.variables) - len(model.domains))
     field.inputs, field.input_domains = model.inputs, model.input_domains
     field.latent, field.observed = model.latent, model.observed
-    field.exposures, field.outcomes = model.exposures, model.outcomes
+    field.roles = model.roles
     field.factors = list(map(_potential, scopes))
     field.link()
     return field

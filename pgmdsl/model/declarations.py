@@ -1,4 +1,4 @@
-"""Reads `let`, `var`, `latent` and `observed`."""
+"""Reads `let`, `var` and the roles."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,6 +17,7 @@ from pgmdsl.syntax import tree
 
 Constants = Mapping[str, int | tuple[int, ...]]
 
+_CONTRADICTORY_ROLES = [("latent", "observed")]
 _SMALL_DOMAINS = {str(size): Domain("declared", size) for size in range(1, 101)}
 
 
@@ -106,11 +107,11 @@ def _assign(model: Factorization, members: Iterable[int], domain: Domain, span: 
 
 
 def mark(model: Factorization, role: str, variables: Sequence[int], span: Span) -> None:
-    """As `latent` or as `observed`."""
-    own, other = (model.latent, model.observed)[:: 1 if role == "latent" else -1]
-    if both := other.intersection(variables):
-        raise _bad(f"{model.name(min(both))} cannot be both latent and observed", span)
-    own.update(variables)
+    for first, second in _CONTRADICTORY_ROLES:
+        other = {first: second, second: first}.get(role)
+        if other and (both := model.roles[other].intersection(variables)):
+            raise _bad(f"{model.name(min(both))} cannot be both {first} and {second}", span)
+    model.roles[role].update(variables)
 
 
 def settle_domains(model: Factorization, selected: set[str]) -> None:

@@ -65,12 +65,7 @@ class Draft:
         return self.model.domains[self._numbers[normalize("NFC", name)]]
 
     def role(self, name: str, span: Span, role: str) -> None:
-        """`latent`, `observed`, `exposure` or `outcome`."""
-        variable = self.variable(name, span)
-        if role in ("latent", "observed"):
-            mark(self.model, role, [variable], span)
-        elif variable not in (chosen := getattr(self.model, f"{role}s")):
-            chosen.append(variable)
+        mark(self.model, role, [self.variable(name, span)], span)
 
     def conditional(
         self, head: Name, parents: Sequence[Name], span: Span, numbers: Numbers | None = None

@@ -13,6 +13,8 @@ from pgmdsl.model.tables import Table
 from pgmdsl.model.terms import Counter
 from pgmdsl.model.variables import Domain, Variables
 
+ROLES = ("latent", "observed", "exposure", "outcome", "adjusted", "selected")
+
 _MOST_CYCLES = 20
 
 
@@ -40,12 +42,9 @@ class Factorization:
         self.factors: list[Factor] = []
         self.tables: list[Table] = []
         self.assertions: list[Assertion] = []
-        self.latent: set[int] = set()
-        self.observed: set[int] = set()
+        self.roles: dict[str, set[int]] = {role: set() for role in ROLES}
+        self.latent, self.observed = self.roles["latent"], self.roles["observed"]
         self.is_posterior = False  # some were observed by a `∝`
-        self.selected: list[int] = []  # a file says that its sample is selected on these
-        self.exposures: list[int] = []
-        self.outcomes: list[int] = []
         self.constants: dict[str, int | tuple[int, ...]] = {}
         self.known_constants: set[str] = set()  # those that the file declares or uses
         self.bracketed: set[str] = set()  # the stems that their author writes as `x[i]`
