@@ -97,7 +97,7 @@ def test_undirected_edges_are_pairwise_potentials(format, text):
 
 def test_dagitty_roles():
     model = load("dag { x [e] y [outcome] u [latent] z [adjusted] x <-> y }", "dagitty")
-    assert [model.roles[role] for role in ("exposure", "outcome", "observed")] == [{0}, {1}, {3}]
+    assert [model.roles[role] for role in ("exposure", "outcome", "adjusted")] == [{0}, {1}, {3}]
     assert model.latent == {2, 4}
 
 
@@ -153,7 +153,6 @@ def test_faults_of_the_model_are_found_as_in_any_file():
 @pytest.mark.parametrize(
     ("format", "text", "words"),
     [
-        ("dagitty", "dag { a -> b  b [selected] }", "selection on b"),
         ("dot", "digraph { a -> b [style=invis] }", "invisible"),
         ("xdsl", xdsl('<noisymax id="b"><state id="y"/><parents>a</parents></noisymax>'), "noisy"),
         ("net", COMMENTED_NET.replace("data", "model_data"), "formula"),

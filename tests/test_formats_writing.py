@@ -148,11 +148,11 @@ def test_a_stand_in_may_need_a_prefix_to_be_told_apart():
     assert (model.domains[0].names, model.name(1)) == (("1", "s_1"), "default_ed")
 
 
-@pytest.mark.parametrize("format", ["dot", "dagitty"])
+@pytest.mark.parametrize("format", ["dot", "dagitty", "pgm"])
 def test_roles_survive(format):
-    model = load("dag { u [latent] x [exposure] y [outcome] z [adjusted] x -> y }", "dagitty")
+    model = load("dag { u [latent] x [exposure] y [outcome] z [a] s [s] x -> y }", "dagitty")
     again = load(formats.write(format, model).text, format)
-    assert list(again.roles.values()) == [{0}, {3}, {1}, {2}, set(), set()]
+    assert list(again.roles.values()) == [{0}, set(), {1}, {2}, {3}, {4}]
 
 
 def test_what_a_format_has_no_place_for_is_reported():

@@ -31,7 +31,8 @@ _ROLES = {
         "exposure": "exposure e source",
         "outcome": "outcome o target",
         "latent": "latent l u unobserved",
-        "observed": "adjusted a",
+        "observed": "observed",
+        "adjusted": "adjusted a",
         "selected": "selected s",
     }.items()
     for spelling in spellings.split()
@@ -83,7 +84,7 @@ class _Reader:
             key, *value = (unescaped(word).lower() for word in attribute.children)
             if key in _ROLES and value not in (["false"], ["0"]):
                 for name in ends[0]:
-                    self._mark(name, _ROLES[key], span_of(attribute.children[0]))
+                    self.sketch.draft.role(name, span_of(attribute.children[0]), _ROLES[key])
         return {name: span for end in ends for name, span in end.items()}
 
     def _end(self, part: Node) -> dict[str, Span]:
@@ -93,15 +94,6 @@ class _Reader:
             help = f'for a variable with this name, write "{part}"'
             raise Fault("syntax", f"`{part}` is a keyword in dagitty", span_of(part), help)
         return self.sketch.node(unescaped(part), span_of(part))
-
-    def _mark(self, name: str, role: str, span: Span) -> None:
-        draft = self.sketch.draft
-        if role == "selected":
-            message = f"selection on {name} is not applied: results describe the whole population"
-            draft.warn(message, span, f"for the selected sample, put {name} among the given")
-            draft.role(name, span, "selected")
-            role = "observed"
-        draft.role(name, span, role)
 
 
 def write(export: "Export") -> str:
@@ -114,7 +106,7 @@ def write(export: "Export") -> str:
     ]
     lines = ["dag {" if is_directed else "graph {"]
     for variable, name in enumerate(names):
-        roles = ",".join(export.roles(variable)).replace("observed", "adjusted")
+        roles = ",".join(export.roles(variable))
         lines.append(f"{name} [{roles}]" if roles else name)
     lines += (f"{names[first]} {link} {names[second]}" for first, link, second in export.edges())
     return "\n".join([*lines, "}", ""])

@@ -11,7 +11,7 @@ from pgmdsl.formats.sketch import Sketch
 from pgmdsl.model.draft import Name
 from pgmdsl.model.factorization import Built
 
-_ROLES = {"E": "exposure", "O": "outcome", "A": "observed", "U": "latent", "1": ""}
+_ROLES = {"E": "exposure", "O": "outcome", "A": "adjusted", "U": "latent", "1": ""}
 _WORD = re.compile(r"(?<!\S)[^\s@]\S*")  # a position, `@x,y`, is no word
 _VARIABLE = r"[^\s@{}\[\]<>]++[ \t]++[EOAU1][ \t]*+"
 

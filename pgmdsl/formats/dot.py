@@ -4,10 +4,9 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from pgmdsl.diagnostics import Fault, Span
-from pgmdsl.formats.intake import ROLES
 from pgmdsl.formats.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
 from pgmdsl.formats.sketch import Link, Sketch
-from pgmdsl.model.factorization import Built
+from pgmdsl.model.factorization import ROLES, Built
 
 if TYPE_CHECKING:
     from pgmdsl.formats.export import Export

@@ -8,7 +8,6 @@ from itertools import combinations
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.formats import GRAPHS, views
 from pgmdsl.formats.cells import Cells, Filled, Rows, decimal
-from pgmdsl.formats.intake import ROLES
 from pgmdsl.formats.naming import fitted
 from pgmdsl.formats.parts import Part, parts_of
 from pgmdsl.graph.graph import topological_order
@@ -86,9 +85,7 @@ class Export:
             )
 
     def roles(self, variable: int) -> list[str]:
-        model = self.model
-        holders = model.latent, model.observed, model.roles["exposure"], model.roles["outcome"]
-        return [role for role, holder in zip(ROLES, holders) if variable in holder]
+        return [role for role, holders in self.model.roles.items() if variable in holders]
 
     def edges(self) -> Iterator[tuple[int, str, int]]:
         """The normal form's edges, `--` or `->`, each once."""

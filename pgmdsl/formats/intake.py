@@ -10,8 +10,6 @@ from pgmdsl.model.factorization import Built
 from pgmdsl.model.tables import Row
 from pgmdsl.wording import counted, some
 
-ROLES = ("latent", "observed", "exposure", "outcome")
-
 
 class Intake(Draft):
     def __init__(self) -> None:

@@ -11,9 +11,8 @@ from unicodedata import normalize
 from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.formats.cells import Filled
 from pgmdsl.formats.export import Export
-from pgmdsl.formats.intake import ROLES
 from pgmdsl.model.draft import Draft, Name, Numbers
-from pgmdsl.model.factorization import Built, Factorization
+from pgmdsl.model.factorization import ROLES, Built, Factorization
 from pgmdsl.model.tables import Row
 from pgmdsl.model.terms import NOWHERE
 

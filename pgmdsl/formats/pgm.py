@@ -27,7 +27,7 @@ def read(text: str) -> Built:
 
 def write(export: Export) -> str:
     export.require()
-    export.keep_only("tables", "states", "marks", "assertions", "inputs")
+    export.keep_only("tables", "states", "marks", "roles", "assertions", "inputs")
     writer, tables = _Writer(export), export.tables(is_needed=False)
 
     def written(with_formulas: bool) -> str:
@@ -105,7 +105,7 @@ class _Writer:
                 yield f"var {self._names[number]}: {{{', '.join(self._states[number])}}}"
             elif domain.kind in ("declared", "real"):
                 yield f"var {self._names[number]}: {domain.size or 'real'}"
-        for keyword, marked in ("latent", model.latent), ("observed", model.observed):
+        for keyword, marked in model.roles.items():
             if marked:
                 yield f"{keyword} {self._listed(tuple(sorted(marked)))}"
 
