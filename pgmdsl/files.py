@@ -1,5 +1,6 @@
 """Reading and writing files."""
 
+import contextlib
 import os
 import re
 import sys
@@ -10,6 +11,7 @@ from pgmdsl.diagnostics import Lines, PgmError
 
 LARGEST_FILE = 64 * 2**20  # bytes, after unpacking
 
+_STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
 _NETPBM = re.compile(rb"P[1-6]\s+(?:#[^\r\n]*\s+)*[0-9]+\s+(?:#[^\r\n]*\s+)*[0-9]")
 
 
@@ -53,9 +55,8 @@ def read_source(path: str, format: str | None = None) -> Source:
         raise PgmError(f"{shown} is not UTF-8 text ({problem}); save it as UTF-8") from None
     if "\0" in text:
         raise PgmError(f"{shown} is not UTF-8 text (it has NUL bytes); save it as UTF-8")
-    return Source(
-        shown, text, format, data.startswith(b"\xef\xbb\xbf"), path != "-" and not is_packed
-    )
+    is_rewritable = path != "-" and os.path.isfile(path) and not is_packed
+    return Source(shown, text, format, data.startswith(b"\xef\xbb\xbf"), is_rewritable)
 
 
 def _unpack(data: bytes, shown: str) -> bytes:
@@ -70,40 +71,85 @@ def _unpack(data: bytes, shown: str) -> bytes:
 
 
 def rewrite(source: Source, text: str) -> None:
-    write_atomically(
-        source.path, text.encode("utf-8-sig" if source.has_byte_order_mark else "utf-8")
-    )
+    if read_source(source.path, source.format).text != source.text:
+        raise PgmError(f"{source.path} has changed since it was read, and is left alone")
+    _write(source.path, text.encode("utf-8-sig" if source.has_byte_order_mark else "utf-8"))
 
 
-def write_output(path: str, data: bytes, inputs: list[str]) -> None:
-    """For `-o`, which must not name a file that was read."""
-    for other in inputs:
-        if os.path.exists(other) and os.path.exists(path) and os.path.samefile(path, other):
-            raise PgmError(f"{path} is the input, and would be lost; choose another name")
-    write_atomically(path, data)
+def write_output(path: str, data: bytes, input_path: str, input_text: str | None = None) -> None:
+    """For `-o`, which must not name the file that was read."""
+    if os.path.isfile(path) and (
+        _is_same_file(path, _STANDARD_INPUT if input_path == "-" else input_path)
+        or (not os.path.isfile(input_path) and _was_piped(path, input_text, data))
+    ):
+        raise PgmError(f"{path} is the input, and would be lost; choose another name")
+    _write(path, data)
 
 
-def write_atomically(path: str, data: bytes) -> None:
-    """Replace a file whole or not at all, through any link, keeping its permissions."""
-    import contextlib
+def _is_same_file(path: str, other: str | int) -> bool:
+    try:
+        return os.path.samefile(path, other)
+    except OSError:
+        return False
+
+
+def _was_piped(path: str, text: str | None, data: bytes) -> bool:
+    """A pipe does not say which file fed it, but its text does."""
+    try:
+        return text is not None and text.encode() != data and read_source(path).text == text
+    except PgmError:
+        return False
+
+
+def _write(path: str, data: bytes) -> None:
+    is_device = os.path.exists(path) and not os.path.isfile(path)
+    try:
+        if is_device or (path.startswith("/dev/") and _is_same_file(path, _STANDARD_OUTPUT)):
+            with open(path, "ab") as file:
+                file.write(data)
+        else:
+            _refuse_if_protected(path)
+            _replace(os.path.realpath(path), data)
+    except OSError as error:
+        raise PgmError(f"cannot write {path}: {(error.strerror or str(error)).lower()}") from None
+
+
+def _refuse_if_protected(path: str) -> None:
+    """A new file would part hard links, and writing in place would not survive a crash."""
+    if not os.path.exists(path):
+        return
+    status = os.stat(path)
+    if not status.st_mode & 0o222 or not os.access(path, os.W_OK):
+        raise PgmError(f"{path} is read-only, and is left alone")
+    if status.st_nlink > 1:
+        raise PgmError(
+            f"{path} is left alone: it has {status.st_nlink} hard links, which replacing it "
+            "would part; use a copy or a symbolic link"
+        )
+
+
+def _replace(target: str, data: bytes) -> None:
+    """Whole or not at all, keeping the permissions and, where that is allowed, the owner."""
     import shutil
 
-    target = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(target), f".pgmdsl-{os.urandom(6).hex()}.tmp")
     try:
-        if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe
-            with open(path, "wb") as file:
-                file.write(data)
-            return
         with open(temporary, "xb") as file:
             if os.path.exists(target):
-                shutil.copymode(target, temporary)
+                _copy_owner(target, temporary)
+                shutil.copystat(target, temporary)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         os.replace(temporary, target)
-    except OSError as error:
-        raise PgmError(f"cannot write {path}: {(error.strerror or str(error)).lower()}") from None
     finally:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
+
+
+def _copy_owner(old: str, new: str) -> None:
+    if sys.platform != "win32":
+        status = os.stat(old)
+        with contextlib.suppress(OSError):
+            os.chown(new, -1, status.st_gid)
+            os.chown(new, status.st_uid, -1)

@@ -129,8 +129,8 @@ class Drawing:
         from pgmdsl.files import write_output
         from pgmdsl.render.drawing import format_of
 
-        name, inputs = os.fspath(path), [self._source] * os.path.exists(self._source)
-        write_output(name, self.render(format_of(name)), inputs)
+        name = os.fspath(path)
+        write_output(name, self.render(format_of(name)), self._source)
 
     def _repr_svg_(self) -> str | None:
         from pgmdsl.render import notebook

@@ -29,9 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     if path == "-":
         terminal.write_document([text])
     else:
-        write_output(
-            path, _packed(text) if path.endswith(".gz") else text.encode(), [arguments.file]
-        )
+        data = _packed(text) if path.endswith(".gz") else text.encode()
+        write_output(path, data, arguments.file, document.text)
     for note in notes:
         terminal.note(f"note: {note}")
     return 0

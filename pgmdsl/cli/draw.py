@@ -27,13 +27,13 @@ def run(arguments: argparse.Namespace) -> int:
     format = arguments.to or ("dot" if path == "-" else drawing.format_of(path))
     if path == "-" and format in ("png", "pdf") and sys.stdout.isatty():
         raise PgmError(f"a terminal cannot show {format.upper()}; name a file with -o")
-    _, analyzer = options.load(arguments)
+    document, analyzer = options.load(arguments)
     picture = drawing.picture_of(
         analyzer, arguments.graph, arguments.query, arguments.blanket, arguments.unrolled
     )
     data = drawing.written(picture, format)
     if path != "-":
-        write_output(path, data, [arguments.file])
+        write_output(path, data, arguments.file, document.text)
     elif format in ("png", "pdf"):
         sys.stdout.buffer.write(data)
     else:
