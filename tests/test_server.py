@@ -262,3 +262,45 @@ def test_no_worker_outlives_a_killed_server():
         server.kill()
         # The workers share this pipe, so it ends only when the last of them has.
         assert server.communicate(timeout=PATIENCE)[1] == b""
+
+
+def next_published(server):
+    while True:
+        length = int(server.stdout.readline().partition(b":")[2])
+        while server.stdout.readline().strip():
+            pass
+        message = json.loads(server.stdout.read(length))
+        if message.get("method") == "textDocument/publishDiagnostics":
+            return message["params"]["diagnostics"]
+
+
+# A server whose workers die on being given a job, for as long as files named `doom…` are left.
+DOOMED = """
+import glob, os
+from pgmdsl.editor import pool, server
+exchange = pool._Worker.exchange
+def doomed(worker, job):
+    for name in glob.glob("doom*")[:1]:
+        os.remove(name)
+        worker.process.kill()
+    return exchange(worker, job)
+pool._Worker.exchange = doomed
+server.serve()
+"""
+
+
+@pytest.mark.parametrize("deaths", [1, 2])
+def test_a_dead_worker_does_not_make_a_file_look_clean(deaths, write):
+    for number in range(deaths):
+        write("", f"doom{number}")
+    item = {"uri": "untitled:1", "languageId": "pgm", "version": 1, "text": "P(a | a)"}
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", DOOMED], **pipes) as server:
+        server.stdin.write(INITIALIZE + framed("textDocument/didOpen", textDocument=item))
+        server.stdin.flush()
+        if deaths == 2:
+            (notice,) = next_published(server)
+            assert notice["severity"] == 1 and "could not be checked" in notice["message"]
+            server.stdin.write(framed("textDocument/didSave", textDocument={"uri": item["uri"]}))
+            server.stdin.flush()
+        assert [each["code"] for each in next_published(server)] == ["cycle"]

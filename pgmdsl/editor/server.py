@@ -47,14 +47,25 @@ class _Version:
     """An open document as it is now, and the work that is under way for it."""
 
     def __init__(self, source: Source, number: int | None, is_excluded: bool) -> None:
-        self.source, self.number, self.is_excluded = source, number, is_excluded
+        self.source, self.number, self.is_excluded = self.state = source, number, is_excluded
         self.tasks: set[asyncio.Task[Any]] = set()
+        self.has_failed = False  # its check did; a save tries again
 
     def start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
         return task
+
+
+def _unchecked(reason: str) -> dict[str, Any]:
+    """Stands in for a file's diagnostics, since none at all would say that it is clean."""
+    return {
+        "range": {"start": {"line": 0, "character": 0}, "end": {"line": 1, "character": 0}},
+        "severity": types.DiagnosticSeverity.Error.value,
+        "source": "pgmdsl",
+        "message": f"this file could not be checked: {reason}\nhelp: edit or save it to try again",
+    }
 
 
 class Server(LanguageServer):
@@ -121,7 +132,7 @@ class Server(LanguageServer):
             types.MarkupKind.Markdown in (getattr(hover, "content_format", None) or ()),
         )
         old, new = self._open.get(uri), _Version(source, document.version, is_excluded)
-        if old and (old.source, old.number, old.is_excluded) == (source, new.number, is_excluded):
+        if old and not old.has_failed and old.state == new.state:
             return
         self._abandon(uri)
         self._open[uri] = new
@@ -134,10 +145,12 @@ class Server(LanguageServer):
     async def _diagnose(self, version: _Version) -> None:
         reply = Reply("answered", [])
         if not version.is_excluded:
-            reply = await self._pool.run("model", Job(version.source, "diagnostics", {}))
-        if reply.outcome != "answered":
-            self._complain(f"cannot check {version.source.path}: {reply.value}")
-        found = reply.value if reply.outcome == "answered" else []
+            job = Job(version.source, "diagnostics", {})
+            reply = await self._pool.run("model", job)
+            if reply.outcome == "failed":  # a new worker may fare better
+                reply = await self._pool.run("model", job)
+        version.has_failed = reply.outcome != "answered"
+        found = [_unchecked(reply.value)] if version.has_failed else reply.value
         self._publish({"uri": version.source.uri, "version": version.number, "diagnostics": found})
 
     def _publish(self, parameters: dict[str, Any]) -> None:
