@@ -26,7 +26,8 @@ class Edit(NamedTuple):
 class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
-    is_safe: bool = False  # a safe fix cannot change the graph
+    is_safe: bool = False  # meant to leave the model as it is; `lint.fixing` makes sure
+    is_guess: bool = False  # only a person may take it
 
 
 class Diagnostic(NamedTuple):

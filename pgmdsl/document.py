@@ -1,11 +1,11 @@
 """The one path from text to a model, for the command line, the API and the editor alike."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from pgmdsl.diagnostics import Diagnostic, Lines, PgmError
+from pgmdsl.diagnostics import Diagnostic, Edit, Lines, PgmError, apply_edits
 from pgmdsl.model.build import build
 from pgmdsl.model.declarations import Constants
 from pgmdsl.model.factorization import Built, Factorization
@@ -18,6 +18,7 @@ class Document(NamedTuple):
     text: str
     built: Built
     parsed: Parsed | None  # None for a format other than .pgm
+    overrides: Constants | None = None
 
     @property
     def model(self) -> Factorization:
@@ -27,6 +28,10 @@ class Document(NamedTuple):
     def is_sound(self) -> bool:
         """Whether questions may be answered: a missing edge would invent independences."""
         return not self.built.structural
+
+    def edited(self, edits: Sequence[Edit]) -> "Document":
+        """A .pgm text, changed and read again."""
+        return read_document(apply_edits(self.text, edits), self.path, constants=self.overrides)
 
     def omissions(self) -> list[str]:
         """What a file in another format holds and the model does not. Every answer must say so."""
@@ -60,7 +65,7 @@ def read_document(
     with collector_paused():
         if format == "pgm":
             parsed = parse(text, trees)
-            return Document(path, text, build(parsed, constants or {}), parsed)
+            return Document(path, text, build(parsed, constants or {}), parsed, constants)
         from pgmdsl import formats
 
         return Document(path, text, formats.read(format, text), None)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
 from math import floor, log10
@@ -11,6 +11,8 @@ from math import floor, log10
 Count = int | Decimal
 
 _ROOM_PER_ITEM = 11
+_NUMBER = re.compile(r"\d+")
+_BETWEEN_WORDS = re.compile(r"[\d_ -]+|(?<=[a-z])(?=[A-Z])")
 _UNPRINTABLE = re.compile(
     r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
@@ -65,7 +67,7 @@ def some(items: Iterable[str], most: int | None, total: int | None = None) -> st
 
 
 def nearest(name: str, known: Sequence[str]) -> str | None:
-    """The known name that this one is most likely a slip for."""
+    """The closest known name, if any is close. It errs towards a match; `slips` errs against."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
@@ -76,7 +78,46 @@ def nearest(name: str, known: Sequence[str]) -> str | None:
     return found[0] if found else None
 
 
+def slips(name: str, known: Sequence[str]) -> Iterator[str]:
+    """The known names that this one is likely a slip for, the closest first."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    numbers = _NUMBER.findall(name)
+    close = process.extract(
+        name, known, scorer=OSA.distance, processor=str.casefold, score_cutoff=2, limit=None
+    )
+    for other, _, _ in close:
+        if other != name and _NUMBER.findall(other) == numbers and _is_slip(name, other):
+            yield other
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Mathematics tells its names apart by a letter or a number, so only a word can be misspelt."""
+    ours, theirs = ([w.casefold() for w in _BETWEEN_WORDS.split(n) if w] for n in (typed, meant))
+    if "".join(ours) == "".join(theirs):  # only capitals or underscores differ
+        return True
+    pairs = [pair for pair in zip(ours, theirs) if pair[0] != pair[1]]
+    return len(ours) == len(theirs) and all(_is_misspelt(*pair) for pair in pairs)
+
+
+def _is_misspelt(typed: str, meant: str) -> bool:
+    """The shorter a word, the likelier that its neighbour is another: phi, psi; age, wage."""
+    from rapidfuzz.distance import OSA
+
+    length, starts_alike = min(len(typed), len(meant)), typed[0] == meant[0]
+    if not (typed + meant).isalpha():
+        return False
+    if OSA.distance(typed, meant) > 1:
+        return length >= 8 and starts_alike
+    if typed == meant * 2 or length >= 5:
+        return True
+    if sorted(typed) == sorted(meant):
+        return length >= 3
+    return starts_alike and length >= (4 if len(typed) == len(meant) else 3)
+
+
 def did_you_mean(name: str, known: Sequence[str]) -> str:
     """`; did you mean …?`, or nothing."""
-    guess = nearest(name, known)
+    guess = next(slips(name, known), None)
     return f"; did you mean {guess}?" if guess else ""

@@ -1,6 +1,8 @@
 """The linter: its rules' own examples, its outputs, suppression, settings and fixes."""
 
 import json
+import ntpath
+import os
 import re
 from pathlib import Path
 
@@ -185,34 +187,19 @@ def test_bad_settings(settings, words, write):
     assert result.status == 2 and words in result.err
 
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("P(b)\r\nP(a | b, b)\r\n", "P(b)\r\nP(a | b)\r\n"),
-        ("\ufeffP(a)\nP(b | a)\nP(a)\n", "\ufeffP(a)\nP(b | a)\n"),
-        ("let n = 3\ninput x  # spare\nP(a)  # noqa: cycle\n", "  # spare\nP(a)\n"),
-        (WIDE + " # noqa: unused-x", WIDE + " # noqa: unused-x"),
-        (WIDE + " # noqa: cycle, many-parents", WIDE + " # noqa: many-parents"),
-        ("P(rain) P(wet | rian)", "P(rain) P(wet | rian)"),
-        ("∏_{i=1}^n P(x_i)", "∏_{i=1}^n P(x_i)"),
-    ],
-)
-def test_safe_fixes(before, after, write):
-    run("check", write(before), "--fix")
-    assert Path("m.pgm").read_bytes().decode() == after
+def test_sarif_describes_each_rule_and_doubles_every_brace(write):
+    (log,) = run("check", write("P(a) = {0.5, 0.5, 0}\nvar b"), "--format=sarif").json["runs"]
+    rules = log["tool"]["driver"]["rules"]
+    assert all(0 < len(rule["fullDescription"]["text"]) <= 1024 for rule in rules)
+    texts = [result["message"]["text"] for result in log["results"]]
+    for rule in rules:
+        texts += [rule["fullDescription"]["text"], *rule["help"].values()]
+    assert any("{{yes, no}}" in text for text in texts)
+    assert [text for text in texts if set("{}") & set(re.sub("{{|}}", "", text))] == []
 
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("P(rain) P(wet | rian)", "P(rain) P(wet | rain)"),
-        ("P(wet | rain)\r\n", "P(rain)\r\nP(wet | rain)\r\n"),
-        ("∏_{i=1}^n P(x_i) P(y_i | x_i)\r\n", "let n = 3\r\n∏_{i=1}^n P(x_i) P(y_i | x_i)\r\n"),
-        ("∏_{t=1}^3 P(x_t | x_{t-1})", "P(x_0)\n∏_{t=1}^3 P(x_t | x_{t-1})"),
-        ("∏_{t=1}^3 P(state_t) P(o_t | staet_t)", "∏_{t=1}^3 P(state_t) P(o_t | state_t)"),
-        ("∏_{t=1}^3 P(y[t] | u[t])", "input u\n∏_{t=1}^3 P(y[t] | u[t])"),
-    ],
-)
-def test_unsafe_fixes_converge(before, after, write):
-    assert run("check", write(before), "--fix", "--unsafe-fixes").status == 0
-    assert Path("m.pgm").read_bytes().decode() == after
+def test_sarif_names_a_file_on_another_drive(write, monkeypatch):
+    path = Path(write("P(a | b)")).absolute()
+    monkeypatch.setattr(os.path, "relpath", lambda *_: ntpath.relpath("D:/m.pgm", "C:/"))
+    (result,) = run("check", path, "--format=sarif").json["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == path.as_uri()

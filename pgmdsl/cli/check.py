@@ -1,7 +1,6 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from pgmdsl.cli import options, terminal
@@ -10,7 +9,7 @@ from pgmdsl.diagnostics import Diagnostic, Lines, PgmError
 from pgmdsl.document import read_document, refuse_unknown_constants
 from pgmdsl.files import IsAnImage, read_source, rewrite
 from pgmdsl.lint.engine import diagnose
-from pgmdsl.lint.fixing import fix
+from pgmdsl.lint.fixing import fix, vetted
 from pgmdsl.lint.settings import Settings
 from pgmdsl.render import excerpts, protocols
 from pgmdsl.render.layout import remark
@@ -22,6 +21,7 @@ class Checked(NamedTuple):
     lines: Lines
     diagnostics: list[Diagnostic]
     fixed: int
+    is_unwritten: bool  # it had fixes, and could not be replaced
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--fix", action="store_true", help="apply the fixes that cannot change the graph"
     )
     parser.add_argument(
-        "--unsafe-fixes", action="store_true", help="with --fix, also those that can"
+        "--unsafe-fixes", action="store_true", help="with --fix, also add a missing prior or `let`"
     )
 
 
@@ -61,6 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         except PgmError as error:
             terminal.complain(error)
             has_failed = True
+    has_failed |= any(result.is_unwritten for result in results)
     _write(results, arguments)
     if any(d.severity != "hint" for result in results for d in result.diagnostics):
         return 2 if has_failed else 1
@@ -72,24 +73,28 @@ def _check(
     path: str, settings: Settings, arguments: argparse.Namespace, constants: set[str]
 ) -> Checked:
     source = read_source(path, arguments.source_format)
-    read = partial(
-        read_document, path=source.path, format=source.format, constants=dict(arguments.set)
-    )
-    document, fixed = read(source.text), 0
+    document = read_document(source.text, source.path, source.format, dict(arguments.set))
+    diagnostics, fixed, is_unwritten = None, 0, False
     if arguments.fix and not source.is_rewritable:
         terminal.note(f"note: {source.path} cannot be rewritten, so nothing in it is fixed")
-    if arguments.fix and source.is_rewritable:
-        document, diagnostics, fixed = fix(document, settings, read, arguments.unsafe_fixes)
-        if fixed:
-            rewrite(source, document.text)
-    else:
+    elif arguments.fix:
+        mended, remaining, count = fix(document, settings, arguments.unsafe_fixes)
+        try:
+            if count:
+                rewrite(source, mended.text)
+            document, diagnostics, fixed = mended, remaining, count
+        except PgmError as error:
+            terminal.complain(error)
+            is_unwritten = True
+    if diagnostics is None:
         diagnostics = diagnose(document, settings)
     constants |= document.model.known_constants
-    return Checked(source.path, Lines(document.text if diagnostics else ""), diagnostics, fixed)
+    lines = Lines(document.text if diagnostics else "")
+    return Checked(source.path, lines, vetted(document, diagnostics), fixed, is_unwritten)
 
 
 def _write(results: list[Checked], arguments: argparse.Namespace) -> None:
-    found = [(d, path, lines) for path, lines, diagnostics, _ in results for d in diagnostics]
+    found = [(d, result.path, result.lines) for result in results for d in result.diagnostics]
     match arguments.format:
         case "json":
             from pgmdsl.render.streaming import Items

@@ -1,26 +1,29 @@
 """Fixes and formatting, as edits."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from math import inf
 
 from pgmdsl.diagnostics import Diagnostic, Edit, Fix, Lines, Span
 from pgmdsl.editor.snapshot import Snapshot
-from pgmdsl.lint.fixing import fix
+from pgmdsl.lint.fixing import fix, vetted
 from pgmdsl.syntax.formatter import format_source
+
+_MOST_DIAGNOSTICS = 20  # each safe fix costs a reading of the file
 
 
 def quick_fixes(snapshot: Snapshot, chosen: Span) -> Iterator[tuple[Diagnostic, Fix]]:
     """Also those that can change the graph: here a person picks each one."""
-    for diagnostic in snapshot.diagnostics:
-        if diagnostic.span.start <= chosen.end and chosen.start <= diagnostic.span.end:
-            yield from ((diagnostic, each) for each in diagnostic.fixes)
+    fixable = (d for d in snapshot.diagnostics if d.fixes)
+    touched = (d for d in fixable if d.span.start <= chosen.end and chosen.start <= d.span.end)
+    for diagnostic in islice(touched, _MOST_DIAGNOSTICS):
+        (checked,) = vetted(snapshot.document, [diagnostic])
+        yield from ((diagnostic, each) for each in checked.fixes)
 
 
 def safe_fixes(snapshot: Snapshot) -> list[Edit]:
     """What `check --fix` would do."""
-    fixed, _, _ = fix(
-        snapshot.document, snapshot.settings, lambda text: snapshot.edited(text).document, False
-    )
+    fixed, _, _ = fix(snapshot.document, snapshot.settings, unsafe=False)
     return _changed_lines(snapshot, fixed.text)
 
 

@@ -41,6 +41,13 @@ class Context:
         """Fixes are written in the .pgm language."""
         return self.document.parsed is not None
 
+    @cached_property
+    def statements(self) -> set[Span]:
+        """Where each stands. The body of a loop is not one, nor is a line that continues one."""
+        if not (parsed := self.document.parsed):
+            return set()
+        return {parsed.spelling.span(each.start, each.end) for each in parsed.statements}
+
     def insertion(self, line: int, statement: str) -> Edit:
         """Adds a statement before a line."""
         start = self.lines.starts[line]

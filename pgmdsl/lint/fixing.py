@@ -1,40 +1,92 @@
-"""Applies fixes until none is left."""
+"""Applies fixes until none is left. No fix counts as safe until its result has been read."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
 
-from pgmdsl.diagnostics import Diagnostic, Edit, apply_edits
+from pgmdsl.diagnostics import Diagnostic, Edit, Fix
 from pgmdsl.document import Document
 from pgmdsl.lint.engine import diagnose
+from pgmdsl.lint.meaning import faults, meaning
 from pgmdsl.lint.settings import Settings
+from pgmdsl.model.findings import Repeated
 
 _MOST_ROUNDS = 20
+_MOST_READINGS = 50  # in one search for the fixes that do harm
 
 
 def fix(
-    document: Document, settings: Settings, reread: Callable[[str], Document], unsafe: bool
+    document: Document, settings: Settings, unsafe: bool
 ) -> tuple[Document, list[Diagnostic], int]:
     """The fixed document, the diagnostics that remain, and how many fixes were applied."""
     diagnostics, applied = diagnose(document, settings), 0
+    tried: set[str] = set()
     for _ in range(_MOST_ROUNDS):
-        edits = _compatible(diagnostics, unsafe)
-        if not edits:
+        chosen, fixed = _harmless(document, _safe(diagnostics))
+        if unsafe and not chosen:
+            # An addition that did not mend its error would not mend it a second time.
+            chosen = _apart(f for f in _unsafe(diagnostics) if f.title not in tried)
+            tried.update(each.title for each in chosen)
+            fixed = document.edited(_edits(chosen)) if chosen else document
+        if not chosen or _unreadable(fixed) > _unreadable(document):
             break
-        fixed = reread(apply_edits(document.text, edits))
-        if _unreadable(fixed) > _unreadable(document):
-            break
-        document, diagnostics, applied = fixed, diagnose(fixed, settings), applied + len(edits)
+        document, diagnostics, applied = fixed, diagnose(fixed, settings), applied + len(chosen)
     return document, diagnostics, applied
+
+
+def vetted(document: Document, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """Without the fixes that are meant to be safe and are not."""
+    harmless = set(_harmless(document, _safe(diagnostics))[0])
+    return [
+        d._replace(fixes=tuple(f for f in d.fixes if not f.is_safe or f in harmless))
+        for d in diagnostics
+    ]
+
+
+def _safe(diagnostics: Sequence[Diagnostic]) -> list[Fix]:
+    return _apart(each for d in diagnostics for each in d.fixes if each.is_safe)
+
+
+def _unsafe(diagnostics: Sequence[Diagnostic]) -> list[Fix]:
+    """A likely slip is left to a person: to define the misspelt name would only hide it."""
+    return [
+        d.fixes[0]
+        for d in diagnostics
+        if d.fixes and not any(each.is_safe or each.is_guess for each in d.fixes)
+    ]
+
+
+def _harmless(document: Document, fixes: list[Fix]) -> tuple[list[Fix], Document]:
+    """Those that together keep the model and add no error, and their result; found by halving."""
+    kept: list[Fix] = []
+    if not fixes:
+        return kept, document
+    said, errors = meaning(document.model), faults(document)
+    result, groups = document, [fixes]
+    for _ in range(_MOST_READINGS):
+        group = groups.pop()
+        edited = document.edited(_edits(kept + group))
+        # A factor reports only its first repeat, so removing that one may uncover the next.
+        added = [kind for kind, _ in faults(edited) - errors if kind is not Repeated]
+        if not added and meaning(edited.model) == said:
+            kept, result = kept + group, edited
+        elif half := len(group) // 2:
+            groups += [group[half:], group[:half]]
+        if not groups:
+            break
+    return kept, result
 
 
 def _unreadable(document: Document) -> int:
     return len(document.parsed.errors) if document.parsed else 0
 
 
-def _compatible(diagnostics: list[Diagnostic], unsafe: bool) -> list[Edit]:
-    """Each diagnostic's first allowed fix, leaving for a later round those that would overlap."""
-    allowed = (next((f for f in d.fixes if f.is_safe or unsafe), None) for d in diagnostics)
-    edits: list[Edit] = []
-    for edit in sorted({edit for fix in allowed if fix for edit in fix.edits}):
-        if not edits or edits[-1].span.end <= edit.span.start:
-            edits.append(edit)
-    return edits
+def _edits(fixes: list[Fix]) -> list[Edit]:
+    return [edit for each in fixes for edit in each.edits]
+
+
+def _apart(fixes: Iterable[Fix]) -> list[Fix]:
+    """Leaves for a later round those that would overlap."""
+    kept: list[Fix] = []
+    for each in sorted(set(fixes), key=lambda each: each.edits):
+        if not kept or kept[-1].edits[-1].span.end <= each.edits[0].span.start:
+            kept.append(each)
+    return kept

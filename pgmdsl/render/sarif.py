@@ -1,6 +1,7 @@
 """Diagnostics as SARIF 2.1.0, for code scanning."""
 
 import os
+import re
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote
@@ -17,8 +18,9 @@ def log(found: Iterable[tuple[Diagnostic, str, Lines]]) -> dict[str, Any]:
     rules = [
         {
             "id": code,
-            "shortDescription": {"text": summary(code)},
-            "help": {"text": explanation(code), "markdown": explanation(code)},
+            "shortDescription": _message(summary(code)),
+            "fullDescription": _message(_prose(code)),
+            "help": _message(_unlinked(code)) | {"markdown": _doubled(_unlinked(code))},
             "defaultConfiguration": {"level": _LEVELS[severity]},
         }
         for code, severity in RULES.items()
@@ -33,18 +35,40 @@ def log(found: Iterable[tuple[Diagnostic, str, Lines]]) -> dict[str, Any]:
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
 
 
+def _unlinked(code: str) -> str:
+    """A link to another page of the manual would lead nowhere from a log."""
+    return re.sub(r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", explanation(code))
+
+
+def _prose(code: str) -> str:
+    """A rule's explanation up to its first example, on one line."""
+    return " ".join(_unlinked(code).partition("```")[0].split())
+
+
+def _doubled(text: str) -> str:
+    """Single curly brackets would be placeholders."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 def _message(text: str) -> dict[str, str]:
-    """Curly brackets would be placeholders, and `[a](b)` a link."""
-    text = text.replace("{", "{{").replace("}", "}}")
+    """`[a](b)` would be a link."""
+    text = _doubled(text)
     return {"text": text.replace("[", "\\[").replace("]", "\\]") if "](" in text else text}
 
 
+def _uri(path: str) -> str:
+    """Relative within the working folder, and absolute outside it."""
+    try:
+        relative = os.path.relpath(path)
+    except ValueError:  # on another Windows drive
+        return file_uri(path)
+    if relative.startswith(os.pardir + os.sep):
+        return file_uri(path)
+    return quote(os.fsencode(relative.replace(os.sep, "/")))
+
+
 def _result(diagnostic: Diagnostic, path: str, lines: Lines) -> dict[str, Any]:
-    relative = os.path.relpath(path)
-    is_outside = relative.startswith(os.pardir + os.sep)
-    artifact = {
-        "uri": file_uri(path) if is_outside else quote(os.fsencode(relative.replace(os.sep, "/")))
-    }
+    artifact = {"uri": _uri(path)}
 
     def region(span: Span) -> dict[str, int]:
         numbers = (number + 1 for offset in span for number in lines.locate(offset))
@@ -65,18 +89,18 @@ def _result(diagnostic: Diagnostic, path: str, lines: Lines) -> dict[str, Any]:
         ],
         "fixes": [
             {
-                "description": _message(title),
+                "description": _message(fix.title),
                 "artifactChanges": [
                     {
                         "artifactLocation": artifact,
                         "replacements": [
                             {"deletedRegion": region(span), "insertedContent": {"text": text}}
-                            for span, text in edits
+                            for span, text in fix.edits
                         ],
                     }
                 ],
             }
-            for title, edits, _ in diagnostic.fixes
+            for fix in diagnostic.fixes
         ],
     }
     return {key: value for key, value in result.items() if value != []}

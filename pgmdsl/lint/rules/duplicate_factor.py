@@ -51,6 +51,6 @@ def _fixes(context: Context, first: Factor, second: Factor) -> tuple[Fix, ...]:
     line = context.lines[context.lines.locate(span.start)[0]]
     is_alone = re.split("[#＃]", line)[0].strip() == context.typed(span)
     is_copy = not first.counters and context.typed(first.site.span) == context.typed(span)
-    if is_alone and is_copy and context.is_fixable:
+    if is_alone and is_copy and span in context.statements:
         return (Fix("remove the copy", (context.removal(span),), is_safe=True),)
     return ()

@@ -1,8 +1,10 @@
 """No factor defines a name.
 
 Every variable needs a conditional or a potential, and nothing becomes an input unless you say so.
-Otherwise a typo would drop an edge and invent independences. The unsafe fixes correct a near miss,
-add a prior, or declare an input. In an assertion, this error does not stop questions.
+Otherwise a typo would drop an edge and invent independences. Another name is suggested only where
+this one is a likely slip for it, and the change adds no error; the editor offers that change, and
+`--fix` never makes it. Otherwise the unsafe fix adds a prior. In an assertion, this error does not
+stop questions.
 
 ```pgm
 P(rain) P(wet | rian)
@@ -13,65 +15,77 @@ P(rain) P(wet | rain)
 ```
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from pgmdsl.diagnostics import Diagnostic, Edit, Fix
+from pgmdsl.diagnostics import Diagnostic, Fix
 from pgmdsl.lint.context import Context
+from pgmdsl.lint.guessing import Guesser
 from pgmdsl.model.findings import Undefined, when
 from pgmdsl.model.notation import quote
 from pgmdsl.model.variables import split_name
 from pgmdsl.syntax.spelling import Spelling
-from pgmdsl.wording import nearest
 
-# Each guess compares with every name, so a file of typos gets guesses only for the first.
-_COMPARISONS = 5_000_000
+_MOST_PRIORS_SHOWN = 8
 
 
 def check(context: Context) -> Iterator[Diagnostic]:
     found = list(context.findings(Undefined))
     if not found:
         return
-    tables = context.model.variables, context.model.inputs
-    known = [shape % () for table in tables for shape in table.members if "_%d" not in shape]
-    known += (stem % () for table in tables for stem in table.families)
-    for place, finding in enumerate(found):
-        yield _word(context, finding, known if place * len(known) < _COMPARISONS else [])
+    guesser = Guesser(context)
+    unexplained: dict[int, list[tuple[str, Diagnostic]]] = defaultdict(list)  # by line
+    for finding in found:
+        name, span = quote(finding.name), finding.span
+        message = f"no factor defines {name}{when(finding.instance)}"
+        error = Diagnostic("undefined-variable", message, span, fixes=_additions(context, finding))
+        if help := _missing_member(context, finding):
+            yield error._replace(help=help)
+        elif family := _family_without_index(context, finding):
+            help = f"{family} is a family, and no loop here gives its index a value"
+            yield error._replace(help=help, fixes=())
+        elif guess := guesser.guess(finding):
+            yield error._replace(help=f"did you mean {guess[0]}?", fixes=(guess[1], *error.fixes))
+        elif finding.is_argument:
+            # With no guesses left, it may still be a slip, which a prior would hide.
+            error = error._replace(fixes=()) if guesser.is_spent else error
+            unexplained[context.lines.locate(span.start)[0]].append((name, error))
+        else:
+            yield error
+    for errors in unexplained.values():
+        for start in range(0, len(errors), _MOST_PRIORS_SHOWN):
+            together = errors[start : start + _MOST_PRIORS_SHOWN]
+            help = _what_to_add(list(dict.fromkeys(name for name, _ in together)))
+            yield from (error._replace(help=help) for _, error in together)
 
 
-def _word(context: Context, finding: Undefined, known: list[str]) -> Diagnostic:
-    name, span = quote(finding.name), finding.span
-    message = f"no factor defines {name}{when(finding.instance)}"
+def _missing_member(context: Context, finding: Undefined) -> str:
     shape, key = split_name(finding.name)
-    members = context.model.variables.members.get(shape) if key else None
-    fixes = []
-    if members:
-        help = f"its family runs from {shape % min(members)} to {shape % max(members)}"
-        if finding.instance and key < min(members):
-            help += f": start the product one later, or add a factor for {name}"
-    elif (stem := shape.rpartition("_")[0]) in context.model.variables.families:
-        help = f"{stem % ()} is a family, and no loop here gives its index a value"
-        return Diagnostic("undefined-variable", message, span, help)
-    elif guess := _guess(finding.name, known):
-        help = f"did you mean {quote(guess[1])}?"
-        if context.typed(span).startswith(typed := quote(guess[0])):
-            edit = Edit(span._replace(end=span.start + len(typed)), quote(guess[1]))
-            fixes.append(Fix(f"change it to {quote(guess[1])}", (edit,)))
-    elif finding.is_argument:
-        help = f"if it is random, give it a factor: `P({name})`; if it is fixed: `input {name}`"
-    else:
-        help = ""
-    if finding.is_argument:
-        if key or Spelling(context.typed(span)).text.strip('" ') == finding.name:
-            fixes.append(Fix(f"add the prior `P({name})`", (context.insertion(0, f"P({name})"),)))
-        fixes.append(Fix(f"declare `input {name}`", (context.insertion(0, f"input {name}"),)))
-    return Diagnostic(
-        "undefined-variable", message, span, help, fixes=tuple(fixes) * context.is_fixable
-    )
+    if not key or not (members := context.model.variables.members.get(shape)):
+        return ""
+    help = f"its family runs from {shape % min(members)} to {shape % max(members)}"
+    if finding.instance and key < min(members):
+        help += f": start the product one later, or add a factor for {quote(finding.name)}"
+    return help
 
 
-def _guess(name: str, known: list[str]) -> tuple[str, str] | None:
-    """The misspelt part of a name, and what it may stand for."""
-    shape, key = split_name(name)
-    typed = shape.partition("_%d")[0] % () if key else name
-    guess = nearest(typed, known) if known else None
-    return (typed, guess) if guess and guess != typed else None
+def _family_without_index(context: Context, finding: Undefined) -> str:
+    stem = split_name(finding.name)[0].rpartition("_")[0]
+    return stem % () if stem in context.model.variables.families else ""
+
+
+def _what_to_add(names: list[str]) -> str:
+    priors, inputs = " ".join(f"P({name})" for name in names), f"input {', '.join(names)}"
+    if len(names) == 1:
+        return f"if it is random, give it a factor: `{priors}`; if it is fixed: `{inputs}`"
+    return f"if they are random, give each a factor: `{priors}`; if they are fixed: `{inputs}`"
+
+
+def _additions(context: Context, finding: Undefined) -> tuple[Fix, ...]:
+    if not finding.is_argument or not context.is_fixable:
+        return ()
+    name = quote(finding.name)
+    prior = Fix(f"add the prior `P({name})`", (context.insertion(0, f"P({name})"),))
+    declaration = Fix(f"declare `input {name}`", (context.insertion(0, f"input {name}"),))
+    is_whole_name = Spelling(context.typed(finding.span)).text.strip('" ') == finding.name
+    return (prior, declaration) if is_whole_name or split_name(finding.name)[1] else (declaration,)

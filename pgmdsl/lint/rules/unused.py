@@ -46,5 +46,7 @@ def _fixes(context: Context, name: Span) -> tuple[Fix, ...]:
     ):
         return ()
     start = context.lines.starts[line]
-    edit = context.removal(Span(start + found.start(1), start + found.end(1)))
-    return (Fix("remove it", (edit,), is_safe=True),)
+    span = Span(start + found.start(1), start + found.end(1))
+    if span not in context.statements:
+        return ()
+    return (Fix("remove it", (context.removal(span),), is_safe=True),)

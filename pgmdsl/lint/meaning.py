@@ -1,0 +1,51 @@
+"""What a text says, apart from how it is written. An edit is judged by reading its result."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+
+from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.document import Document
+from pgmdsl.model.factorization import Factorization
+from pgmdsl.model.findings import Cycle, Duplicate, Repeated, Undefined
+
+
+def meaning(model: Factorization) -> dict[str, object]:
+    """By name, since an edit may renumber the variables."""
+    known = model.variables.names
+
+    def names(numbers: Iterable[int]) -> tuple[str, ...]:
+        return tuple(known[n] if n >= 0 else model.name(n) for n in numbers)
+
+    inputs = {n for f in model.factors for column in f.inputs for cell in column for n in cell}
+    return {
+        "variables and states": dict(zip(known, model.domains)),
+        "inputs in use": {model.name(n): model.domain(n) for n in inputs},
+        "edges": set(model.edges()),
+        "potentials": Counter(frozenset(names(scope)) for scope in model.potential_scopes()),
+        "roles": {role: set(names(members)) for role, members in model.roles.items()},
+        "assertions": [
+            (a.is_negated, a.in_moral, [list(map(names, side)) for side in (a.xs, a.ys, a.given)])
+            for a in model.assertions
+        ],
+        "tables": [
+            (list(map(names, table.instances)), [(r.states, r.numbers) for r in table.read()])
+            for table in model.tables
+        ],
+    }
+
+
+def faults(document: Document) -> Counter[tuple[type, Hashable]]:
+    """The errors of reading, by kind and subject, and without their places."""
+    found: Counter[tuple[type, Hashable]] = Counter()
+    name = document.model.name
+    for finding in document.built.structural + document.built.other:
+        match finding:
+            case Diagnostic():
+                found[Diagnostic, finding.message] += 1
+            case Undefined() | Repeated():
+                found[type(finding), finding.name] += 1
+            case Duplicate():
+                found[Duplicate, name(finding.variable)] += 1
+            case Cycle():
+                found[Cycle, frozenset(map(name, finding.variables))] += 1
+    return found
