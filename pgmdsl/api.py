@@ -23,11 +23,10 @@ if TYPE_CHECKING:
 
     import networkx
 
-    from pgmdsl.analysis.adjustment import Adjustment
     from pgmdsl.analysis.difference import Difference
     from pgmdsl.analysis.junction import JunctionTree
     from pgmdsl.render.protocols import Located
-    from pgmdsl.results import Drawing, Explanation, Report
+    from pgmdsl.results import Adjustment, Drawing, Explanation, Report
 
 Variables = str | Iterable[str]
 
@@ -62,11 +61,27 @@ class Model:
 
     @property
     def latent(self) -> Names:
-        return self._analyzer.names(sorted(self._model.latent))
+        return self._analyzer.role("latent")
 
     @property
     def observed(self) -> Names:
-        return self._analyzer.names(sorted(self._model.observed))
+        return self._analyzer.role("observed")
+
+    @property
+    def exposure(self) -> Names:
+        return self._analyzer.role("exposure")
+
+    @property
+    def outcome(self) -> Names:
+        return self._analyzer.role("outcome")
+
+    @property
+    def adjusted(self) -> Names:
+        return self._analyzer.role("adjusted")
+
+    @property
+    def selected(self) -> Names:
+        return self._analyzer.role("selected")
 
     @property
     def edges(self) -> tuple[tuple[str, str], ...]:
@@ -194,12 +209,18 @@ class Model:
 
     @collector_paused()
     def adjust(
-        self, x: Variables | None = None, y: Variables | None = None, *, direct: bool = False
+        self,
+        x: Variables | None = None,
+        y: Variables | None = None,
+        *,
+        direct: bool = False,
+        include: Variables = (),
+        exclude: Variables = (),
     ) -> Adjustment:
         """What to control for to estimate the effect of x on y, reading the arrows as causes."""
-        from pgmdsl.analysis.adjustment import Adjustment
+        from pgmdsl.results import Adjustment
 
-        return Adjustment(self._analyzer, x, y, direct)
+        return Adjustment(self._analyzer, x, y, direct, include, exclude)
 
     def diff(self, new: Model) -> Difference:
         """What the edit from this model to `new` did to the assumptions."""

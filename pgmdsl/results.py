@@ -6,11 +6,12 @@ from typing import Any
 
 import attrs
 
-from pgmdsl.analysis import evidence
+from pgmdsl.analysis import adjustment, evidence
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.document import Document
 from pgmdsl.render import report
+from pgmdsl.render.adjustment import one_line
 from pgmdsl.render.layout import Section, as_text
 from pgmdsl.render.picture import Picture
 from pgmdsl.render.streaming import chunks
@@ -55,6 +56,11 @@ class Explanation:
         """The first paths, each with its `blocker`, when the statement is implied."""
         return self._found.blocked
 
+    @property
+    def reversal(self) -> evidence.Reversal | None:
+        """The opposite verdict, if it comes with the observed, adjusted or selected given."""
+        return self._found.reversal
+
     def __bool__(self) -> bool:
         return self.independent
 
@@ -79,6 +85,13 @@ class Explanation:
         return "\n  ".join(
             filter(None, [found.verdict(say), *found.reasons(say), found.advice(say)])
         )
+
+
+class Adjustment(adjustment.Adjustment):
+    """What to control for. True as a condition when some set will do, even the empty one."""
+
+    def __str__(self) -> str:
+        return one_line(self._analyzer, self)
 
 
 @attrs.frozen(repr=False, eq=False)

@@ -39,16 +39,39 @@ def check_report(case, report):
     assert [key for key, is_right in found.items() if key in case and not is_right(case[key])] == []
 
 
+def in_any_order(value):
+    return sorted(map(in_any_order, value), key=repr) if isinstance(value, list) else value
+
+
+def check_answers(case, path):
+    for asked in case.get("ask", []):
+        command, *rest = asked["args"]
+        result = run(command, path, *rest, "--format", "json")
+        assert result.status == asked["status"], result.err
+        for key, value in asked.get("json", {}).items():
+            assert in_any_order(result.json[key]) == in_any_order(value), key
+
+
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
 def test_case(case, write):
     path = write(case["source"], "m" + case.get("suffix", ".pgm"))
-    diagnostics = answer("check", path)["diagnostics"]
+    for statement in case.get("never_independent", []):
+        assert run("query", path, statement).status in (1, 2), statement
+    constants = [
+        word for pair in case.get("set", {}).items() for word in ("--set", "{}={}".format(*pair))
+    ]
+    report = run("report", path, "--format", "json", *constants)
+    if "variables_or_refused" in case and report.status != 2:
+        check_report({"variables": case["variables_or_refused"]}, report.json)
+    if report.status == 2 and case.keys() & {"never_independent", "variables_or_refused"}:
+        return
+    diagnostics = answer("check", path, *constants)["diagnostics"]
     if "finds" in case:
         lines = [found["line"] for found in diagnostics if found["code"] == case["finds"]]
         assert lines and case.get("line", lines[0]) in lines
     else:
         assert [found for found in diagnostics if found["severity"] == "error"] == []
-    if (report := run("report", path, "--format", "json")).status == 0:
+    if report.status == 0:
         check_report(case, report.json)
     else:
         assert case.keys() <= {"name", "source", "suffix", "finds", "line", "refused"}
@@ -67,6 +90,10 @@ def test_case(case, write):
     for effect, sets in case.get("adjust", {}).items():
         result = run("adjust", path, *effect.split(), "--format", "json")
         assert (as_sets(result.json["sets"]), result.status) == (as_sets(sets), int(not sets))
+    check_answers(case, path)
+    for format in case.get("survives", []):
+        assert run("convert", path, "-o", f"converted.{format}").status == 0
+        check_answers(case, f"converted.{format}")
     if "other" in case:
         result = run("diff", path, write(case["other"], "other.pgm"), "--format", "json")
         assert (result.json["equivalent"], not result.status) == (case["equivalent"],) * 2

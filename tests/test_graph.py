@@ -9,7 +9,6 @@ from graphs import product as multiply
 from hypothesis import given, settings
 
 from pgmdsl.graph import colliders, listing
-from pgmdsl.graph.adjustment import Effect
 from pgmdsl.graph.equivalence import compelled_parents, equivalent, equivalent_graphs
 from pgmdsl.graph.graph import topological_order
 from pgmdsl.graph.paths import open_path, roles, some_paths
@@ -213,93 +212,3 @@ def test_equivalence_is_having_the_same_independences(sketch):
     assert all(member.statements() == statements for member in listed)
     if directed := [list(map(sorted, o.parents)) for o in same if not o.potentials]:
         assert sorted(list(map(sorted, member.parents)) for member in listed) == sorted(directed)
-
-
-def true_effect(sketch, tables, xs, ys):
-    cut = [np.ones_like(t) if node in xs else t for node, t in enumerate(tables)]
-    return marginal(multiply(cut), xs + ys)
-
-
-@settings(max_examples=200)
-@given(questions(kinds=["directed"], least=4, most=7))
-def test_adjustment_sets_are_those_that_give_the_true_effect(question):
-    sketch, xs, ys, hidden = question
-    hidden, tables = set(hidden[:1]), sketch.tables(0)
-    joint, truth = multiply(tables), true_effect(sketch, tables, xs, ys)
-
-    def works(chosen):
-        zs = list(chosen)
-        strata = marginal(joint, xs + ys + zs) / marginal(joint, xs + zs) * marginal(joint, zs)
-        return np.abs(marginal(strata, xs + ys) - truth).max() < 1e-12
-
-    effect = Effect(sketch.graph(), set(xs), set(ys), hidden)
-    proposals = subsets({*sketch.nodes} - {*xs, *ys, *hidden})
-    valid = set(filter(works, proposals))
-    assert sorted(effect.minimal_sets()) == sorted(map(sorted, minimal_among(valid)))
-    for chosen in proposals:
-        accepted = not chosen & effect.forbidden and not effect.biasing_path(chosen)
-        assert accepted == (chosen in valid)
-    optimal = effect.optimal_set()
-    assert optimal is None or frozenset(optimal) in valid
-    if valid and not hidden and set(ys) <= effect.on_causal_paths:
-        assert optimal is not None
-
-
-@settings(max_examples=300)
-@given(questions(kinds=["directed"], least=4, most=7))
-def test_front_door_sets_and_instruments(question):
-    sketch, (x, *_), (y, *_), hidden = question
-    tables, digraph = sketch.tables(0), sketch.digraph()
-    effect = Effect(sketch.graph(), {x}, {y}, set(hidden))
-
-    def cut(causes):
-        return Sketch([tuple({*p} - {*causes}) for p in sketch.parents], []).separation()
-
-    def meets_criterion(chosen):
-        intercepts = not nx.has_path(digraph.subgraph({*digraph} - chosen), x, y)
-        return intercepts and cut([x])([x], chosen, []) and cut(chosen)(chosen, [y], [x])
-
-    if y not in effect.on_causal_paths:
-        return
-    found = effect.front_door_set()
-    options = subsets({*sketch.nodes} - {x, y, *hidden})[1:]
-    assert (found is not None) == any(map(meets_criterion, options))
-    if found:
-        joint = multiply(tables)
-        inner = (
-            marginal(joint, [x, y, *found]) / marginal(joint, [x, *found]) * marginal(joint, [x])
-        )
-        outer = marginal(inner, [y, *found]) * marginal(joint, [x, *found]) / marginal(joint, [x])
-        assert np.allclose(marginal(outer, [x, y]), true_effect(sketch, tables, [x], [y]))
-    for node, zs in effect.instruments():
-        assert cut([x])([node], [y], zs) and not sketch.separation()([node], [x], zs)
-        assert {node, *zs}.isdisjoint(hidden)
-
-
-@settings(max_examples=400)
-@given(questions(kinds=["directed"], least=4, most=7))
-def test_direct_effects_and_optimal_sets_in_a_linear_model(question):
-    sketch, (x, *_), (y, *_), hidden = question
-    random, size, hidden = np.random.default_rng(0), len(sketch.nodes), set(hidden[:2])
-    weights = np.zeros((size, size))
-    for child, parents in enumerate(sketch.parents):
-        weights[child, list(parents)] = random.uniform(0.5, 1.5, len(parents))
-    effects = np.linalg.inv(np.eye(size) - weights)
-    covariance = effects @ np.diag(random.uniform(0.5, 1.5, size)) @ effects.T
-
-    def regression(chosen):
-        """The coefficient of x, and its asymptotic variance."""
-        inputs = [x, *chosen]
-        precision = np.linalg.inv(covariance[np.ix_(inputs, inputs)])
-        slopes = precision @ covariance[inputs, y]
-        return slopes[0], (covariance[y, y] - slopes @ covariance[inputs, y]) * precision[0, 0]
-
-    proposals = subsets({*sketch.nodes} - {x, y, *hidden})
-    if x in sketch.parents[y]:
-        valid = {s for s in proposals if abs(regression(s)[0] - weights[y, x]) < 1e-9}
-        direct = Effect(sketch.graph(), {x}, {y}, hidden, direct=True)
-        assert sorted(direct.minimal_sets()) == sorted(map(sorted, minimal_among(valid)))
-    if (optimal := Effect(sketch.graph(), {x}, {y}, hidden).optimal_set()) is not None:
-        valid = {s for s in proposals if abs(regression(s)[0] - effects[y, x]) < 1e-9}
-        assert frozenset(optimal) in valid
-        assert regression(optimal)[1] <= min(regression(s)[1] for s in valid) + 1e-9

@@ -1,21 +1,24 @@
 """What to control for to estimate an effect, by name. Arrows are read as causes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import islice, permutations, product
-from math import factorial
+from itertools import islice
+from operator import or_
 from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Result
-from pgmdsl.analysis.evidence import Path, named_path
+from pgmdsl.analysis.evidence import Path, named_paths
+from pgmdsl.analysis.listings import endless
+from pgmdsl.analysis.readings import joint_heads, order_matters, readings
 from pgmdsl.analysis.statements import Names
+from pgmdsl.analysis.study import Variables, refuse_any, study_of
+from pgmdsl.graph import fragility, identification
 from pgmdsl.graph.adjustment import Effect
-from pgmdsl.graph.graph import Graph, Scope
-from pgmdsl.model.factors import Factor, flatten
-from pgmdsl.model.notation import quote
 
-_MOST_ORDERS = 720
 _MOST_SETS_COMPARED = 200
+# Each set takes a pass over the graph, so a large model has room for fewer.
+_MOST_SETS, _FEWEST_SETS, _NODE_VISITS_FOR_SETS = 10_000, 20, 2_000_000
+_MOST_VARIABLES_FOR_FRAGILITY = 50_000
 
 
 class Instrument(NamedTuple):
@@ -30,10 +33,42 @@ class Proposal(NamedTuple):
     forbidden: Names  # on a causal path, or affected by something on one
     latent: Names
     biasing_path: Path | None
-    is_opened: bool  # the path is closed until the set is given
+    is_opened: bool  # a member of the set opens a collider on that path
+    selection_path: Path | None  # ties the outcome to being selected
+    keeps_odds_ratio: bool
 
     def __bool__(self) -> bool:
-        return not (self.forbidden or self.latent or self.biasing_path)
+        return not (self.forbidden or self.latent or self.biasing_path or self.selection_path)
+
+
+class BiasingPaths(NamedTuple):
+    given: Names
+    paths: tuple[Path, ...]
+    are_all: bool
+
+
+class Pairs:
+    """Pairs of names, which are counted at once and made on demand."""
+
+    def __init__(self, names: Names, rows: Sequence[int]) -> None:
+        self._names, self._rows = names, rows
+
+    def __len__(self) -> int:
+        return sum(row.bit_count() for row in self._rows)
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return ((self._names[a], self._names[b]) for a, b in fragility.pairs(self._rows))
+
+    def __repr__(self) -> str:
+        return repr(list(self)) if len(self) <= 100 else f"<{len(self):,} pairs>"
+
+
+class Fragility(NamedTuple):
+    """What would spoil a valid set: any one of these, if it were added to the model."""
+
+    given: Names
+    arrows: Pairs
+    confounders: Pairs
 
 
 class Adjustment(Result):
@@ -42,149 +77,204 @@ class Adjustment(Result):
     def __init__(
         self,
         analyzer: Analyzer,
-        x: str | Iterable[str] | None = None,
-        y: str | Iterable[str] | None = None,
+        x: Variables | None = None,
+        y: Variables | None = None,
         direct: bool = False,
+        include: Variables = (),
+        exclude: Variables = (),
     ) -> None:
-        self._analyzer, model = analyzer, analyzer.model
-        if model.potentials:
+        if analyzer.model.potentials:
             raise QuestionError("adjustment reads arrows as causes, and this model has potentials")
-        if selected := model.roles["selected"]:
-            raise QuestionError(
-                f"the sample is selected on {model.name(min(selected))}, and adjustment under "
-                "selection is not supported; for the whole population, remove that mark"
-            )
-        x = analyzer.names(sorted(model.roles["exposure"])) if x is None else x
-        y = analyzer.names(sorted(model.roles["outcome"])) if y is None else y
-        if not x or not y:
-            raise QuestionError("name an exposure and an outcome: the file does not mark them")
-        xs, ys, _ = analyzer.sets(x, y, ())
-        if hidden := model.latent.intersection([*xs, *ys]):
-            raise QuestionError(
-                f"{model.name(min(hidden))} is latent, so no effect can be estimated"
-            )
-        self._effect = Effect(analyzer.graph, set(xs), set(ys), model.latent, direct)
-        self._joint_heads = self._relevant_joint_heads()
+        self._analyzer, graph = analyzer, analyzer.graph
+        self._effect = effect = Effect(graph, study_of(analyzer, x, y, direct, include, exclude))
+        between = effect.affected & graph.ancestors(effect.xs | effect.ys)
+        self._joints = joint_heads(analyzer, between | effect.ys)
         self._refuse_if_order_matters(_first_sets)
+
+    def _names(self, variables: Iterable[int]) -> Names:
+        return self._analyzer.names(sorted(variables))
 
     @property
     def exposure(self) -> Names:
-        return self._analyzer.names(sorted(self._effect.xs))
+        return self._names(self._effect.xs)
 
     @property
     def outcome(self) -> Names:
-        return self._analyzer.names(sorted(self._effect.ys))
+        return self._names(self._effect.ys)
+
+    @property
+    def adjusted(self) -> Names:
+        """What every set holds: the file's adjusted variables, and the included ones."""
+        return self._names(self._effect.included)
+
+    @property
+    def excluded(self) -> Names:
+        return self._names(self._effect.hidden - self._analyzer.model.latent)
+
+    @property
+    def selected(self) -> Names:
+        return self._names(self._effect.selected)
 
     @property
     def direct(self) -> bool:
         return self._effect.direct
 
+    @property
+    def has_causal_path(self) -> bool:
+        return bool(self._effect.on_causal_paths)
+
+    @property
+    def mediators(self) -> Names:
+        return self._names(self._effect.mediators)
+
+    @property
+    def through_outcomes(self) -> Names:
+        """The outcomes whose direct effect takes in a path through another outcome."""
+        return self._names(self._effect.reached_through_outcomes() if self.direct else ())
+
     def sets(self) -> Iterator[Names]:
         """The minimal ones. An empty tuple among them means: control for nothing."""
         return map(self._analyzer.names, self._effect.minimal_sets())
 
+    def every_set(self) -> list[Names]:
+        """Raises if there are too many to find in reasonable time."""
+        affordable = _NODE_VISITS_FOR_SETS // self._effect.graph.size
+        most = max(_FEWEST_SETS, min(affordable, _MOST_SETS))
+        found = list(islice(self.sets(), most + 1))
+        if len(found) > most:
+            raise endless(f"there are over {most:,} minimal sets")
+        return found
+
     @cached_property
     def is_possible(self) -> bool:
-        return next(self._effect.minimal_sets(), None) is not None
+        return next(self.sets(), None) is not None
 
     def __bool__(self) -> bool:
         return self.is_possible
 
     @property
-    def has_causal_path(self) -> bool:
-        return bool(self._effect.on_causal_paths)
+    def needs_population(self) -> bool:
+        """Whether a valid set must be averaged over as the population has it, not the sample."""
+        return self.is_possible and self._effect.needs_population
 
     @cached_property
     def optimal(self) -> Names | None:
         """The valid set with the least variance, where the graph proves one best."""
-        answers = [effect.optimal_set() for effect in self._readings()]
-        is_agreed = answers[0] is not None and answers.count(answers[0]) == len(answers)
-        return self._analyzer.names(answers[0] or ()) if is_agreed else None
-
-    def check(self, given: str | Iterable[str]) -> Proposal:
-        analyzer, effect = self._analyzer, self._effect
-        chosen = set(analyzer.sets(self.exposure, self.outcome, given)[2])
-        self._refuse_if_order_matters(
-            lambda e: not (chosen & e.forbidden or e.biasing_path(chosen))
-        )
-        path = effect.biasing_path(chosen)
-        named = path and named_path(analyzer, effect.back_door, path, chosen)
-        is_opened = bool(named and any(step.role == "collider" for step in named.steps))
-        parts = chosen, chosen & effect.forbidden, chosen & analyzer.model.latent
-        names, forbidden, latent = (analyzer.names(sorted(part)) for part in parts)
-        return Proposal(names, forbidden, latent, named or None, is_opened)
-
-    def unblockable_path(self) -> Path | None:
-        """When no set will do: a path left open by controlling for all that could help."""
-        effect = self._effect
-        usable = effect.back_door.ancestors(effect.xs | effect.ys)
-        usable -= effect.forbidden | effect.hidden | effect.xs | effect.ys
-        path = effect.biasing_path(usable)
-        return named_path(self._analyzer, effect.back_door, path, usable) if path else None
+        return self._agreed_set(Effect.optimal_set)
 
     @cached_property
-    def instruments(self) -> tuple[Instrument, ...]:
-        if not self._has_alternatives:
-            return ()
+    def odds_ratio_set(self) -> Names | None:
+        """When selection leaves no valid set: one given which the odds ratio is still causal."""
+        return self._agreed_set(Effect.odds_ratio_set) if self.selected and not self else None
+
+    @cached_property
+    def within_sample_set(self) -> Names | None:
+        """When selection leaves no valid set: one that gives the effect among the selected."""
+        return self._agreed_set(Effect.set_within_sample) if self.selected and not self else None
+
+    def check(self, given: Variables = ()) -> Proposal:
+        """The verdict on these together with the adjusted variables."""
+        chosen = self._chosen(given)
+        self._refuse_if_order_matters(lambda effect: effect.is_valid(chosen))
+        return self._proposal(chosen)
+
+    @cached_property
+    def obstacle(self) -> Proposal | None:
+        """When no set will do: the verdict on controlling for all that could help."""
+        return None if self else self._proposal(self._effect.fullest_set())
+
+    def _chosen(self, given: Variables) -> Set[int]:
+        analyzer, effect = self._analyzer, self._effect
+        chosen = set(analyzer.sets(self.exposure, self.outcome, given)[2])
+        excluded = effect.hidden - analyzer.model.latent
+        refuse_any(analyzer, chosen & excluded, "is both given and excluded")
+        return (chosen | effect.included) - effect.selected
+
+    def _proposal(self, chosen: Set[int]) -> Proposal:
+        effect, given = self._effect, self._names(chosen)
+        biasing = self._named(effect.biasing_path(chosen), chosen | effect.selected)
+        openers = {step.opened_by for step in biasing.steps} if biasing else set()
+        latent = chosen & effect.hidden
+        return Proposal(
+            given,
+            self._names(chosen & effect.forbidden),
+            self._names(latent),
+            biasing,
+            not openers.isdisjoint(given),
+            self._named(effect.selection_path(chosen), chosen | effect.xs),
+            not latent and all(each.keeps_odds_ratio(chosen) for each in self._readings()),
+        )
+
+    def _named(self, path: Sequence[int] | None, given: Set[int]) -> Path | None:
+        graph = self._effect.back_door
+        return named_paths(self._analyzer, graph, [path], given)[0] if path else None
+
+    def biasing_paths(self, given: Variables = (), most: int = 1000) -> BiasingPaths:
+        """Those that are open in the sample, given these and the adjusted variables."""
+        effect, chosen = self._effect, self._chosen(given)
+        found, are_all = effect.biasing_paths(chosen, most)
+        paths = named_paths(self._analyzer, effect.graph, found, chosen | effect.selected)
+        return BiasingPaths(self._names(chosen), paths, are_all)
+
+    def fragile(self, given: Variables | None = None) -> Fragility | None:
+        """About this set, or else the first. None if it is not valid to begin with."""
+        analyzer, size = self._analyzer, self._effect.graph.size
+        if size > _MOST_VARIABLES_FOR_FRAGILITY:
+            raise QuestionError(
+                f"fragile arrows are sought among up to {_MOST_VARIABLES_FOR_FRAGILITY:,} "
+                f"variables, and this model has {size:,}"
+            )
+        given = next(self.sets(), None) if given is None else given
+        if given is None or not (proposal := self.check(given)):
+            return None
+        chosen = self._chosen(proposal.given)
+        arrows = confounders = [0] * size
+        # A new edge can tell apart any two orders of heads, wherever they lie.
+        for effect in readings(analyzer, self._effect, joint_heads(analyzer, set(range(size)))):
+            arrows = list(map(or_, arrows, fragility.fragile_arrows(effect, chosen)))
+            confounders = list(map(or_, confounders, fragility.fragile_confounders(effect, chosen)))
+        names = analyzer.model.variables.names
+        return Fragility(proposal.given, Pairs(names, arrows), Pairs(names, confounders))
+
+    @property
+    def instruments(self) -> tuple[Instrument, ...] | None:
+        """None where the search does not apply, or found none before its budget ran out."""
+        found, are_all = self._instruments
         name, names = self._analyzer.name, self._analyzer.names
-        return tuple(Instrument(name(v), names(given)) for v, given in self._effect.instruments())
+        named = tuple(Instrument(name(node), names(given)) for node, given in found)
+        return named if named or are_all else None
+
+    @property
+    def instruments_are_all(self) -> bool:
+        return self._instruments[1]
+
+    @cached_property
+    def _instruments(self) -> tuple[list[tuple[int, list[int]]], bool]:
+        effect = self._effect
+        applies = self._has_alternatives and effect.affected.isdisjoint(effect.included)
+        return identification.instruments(effect) if applies else ([], False)
 
     @cached_property
     def front_door(self) -> Names | None:
-        found = self._effect.front_door_set() if self._has_alternatives else None
-        return None if found is None else self._analyzer.names(found)
+        applies = self._has_alternatives and not self.adjusted
+        return self._agreed_set(identification.front_door_set) if applies else None
 
     @property
     def _has_alternatives(self) -> bool:
-        is_single = len(self.exposure) == len(self.outcome) == 1
-        return is_single and self.has_causal_path and not self.direct and not self._joint_heads
-
-    def _relevant_joint_heads(self) -> list[tuple[Factor, Scope, Scope]]:
-        """Factors with several heads that lie between exposure and outcome, or hold either."""
-        effect, graph = self._effect, self._analyzer.graph
-        between = graph.descendants(effect.xs) & graph.ancestors(effect.xs | effect.ys) | effect.ys
-        return [
-            (factor, heads, parents)
-            for factor in self._analyzer.model.factors
-            if factor.heads > 1 or factor.is_ragged
-            for heads, parents in zip(
-                flatten(factor.columns[: factor.heads], factor.is_ragged),
-                flatten(factor.columns[factor.heads :], factor.is_ragged),
-            )
-            if len(heads) > 1 and not between.isdisjoint(heads)
-        ]
+        is_plain = not (self.direct or self.selected or self._joints)
+        return is_plain and len(self.exposure) == len(self.outcome) == 1 and self.has_causal_path
 
     def _readings(self) -> Iterator[Effect]:
-        """The effect, for each order of those heads."""
-        effect, orders = self._effect, 1
-        if not self._joint_heads:
-            yield effect
-            return
-        for factor, heads, _ in self._joint_heads:
-            if (orders := orders * factorial(min(len(heads), 10))) > _MOST_ORDERS:
-                raise self._order_matters(factor)
-        for choice in product(*(permutations(heads) for _, heads, _ in self._joint_heads)):
-            parents = list(effect.graph.parents)
-            for order, (_, _, above) in zip(choice, self._joint_heads):
-                for place, head in enumerate(order):
-                    parents[head] = order[:place] + above
-            yield Effect(Graph(parents), effect.xs, effect.ys, effect.hidden, effect.direct)
+        return readings(self._analyzer, self._effect, self._joints)
+
+    def _agreed_set(self, find: Callable[[Effect], list[int] | None]) -> Names | None:
+        first, *others = map(find, self._readings())
+        is_agreed = first is not None and all(other == first for other in others)
+        return self._names(first or ()) if is_agreed else None
 
     def _refuse_if_order_matters(self, answer: Callable[[Effect], object]) -> None:
-        if self._joint_heads and len(set(map(answer, self._readings()))) > 1:
-            raise self._order_matters(self._joint_heads[0][0])
-
-    def _order_matters(self, factor: Factor) -> QuestionError:
-        return QuestionError(
-            f"{self._analyzer.notation.factor(factor)} does not say which of its heads causes "
-            "which, and that could change the answer; write a conditional for each"
-        )
-
-    def __str__(self) -> str:
-        shown = [f"{{{', '.join(map(quote, names))}}}" for names in islice(self.sets(), 10)]
-        if not shown:
-            return "no set will do"
-        return "control for nothing" if shown == ["{}"] else f"control for {' or '.join(shown)}"
+        if self._joints and len(set(map(answer, self._readings()))) > 1:
+            raise order_matters(self._analyzer, self._joints[0])
 
 
 def _first_sets(effect: Effect) -> object:

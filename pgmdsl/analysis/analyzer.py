@@ -63,6 +63,9 @@ class Analyzer:
     def names(self, variables: Iterable[int]) -> Names:
         return tuple(map(self.name, variables))
 
+    def role(self, role: str) -> Names:
+        return self.names(sorted(self.model.roles[role]))
+
     def statement(self, xs: Iterable[int], ys: Iterable[int], given: Iterable[int]) -> Independence:
         return Independence(self.names(xs), self.names(ys), self.names(given))
 

@@ -1,9 +1,9 @@
 """A verdict on a statement of independence, and the paths that bear it out."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, Sets
+from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Sets
 from pgmdsl.analysis.statements import Independence, Names, Say
 from pgmdsl.graph import paths
 from pgmdsl.graph.graph import Graph
@@ -12,6 +12,9 @@ from pgmdsl.graph.separation import separated
 from pgmdsl.graph.separators import Region, smallest_separator
 from pgmdsl.model.notation import quote
 from pgmdsl.wording import some
+
+# The roles that hold a variable fixed, from the one that an analysis can least escape.
+FIXING_ROLES = ("selected", "adjusted", "observed")
 
 _ARROWS = {"->": "→", "<-": "←", "--": "—"}
 _LONGEST_PATH_SHOWN = 24
@@ -83,6 +86,21 @@ class Change(NamedTuple):
         return f"it holds {' and '.join(how)}: {self.statement.text(say, _MOST_NAMES)}"
 
 
+class Reversal(NamedTuple):
+    """The opposite verdict, which comes once the variables with some roles are given too."""
+
+    independent: bool
+    added: Names
+    roles: tuple[str, ...]
+    open_path: Path | None
+
+    def text(self, say: Say = quote) -> str:
+        names = some(map(say, self.added), _MOST_NAMES, len(self.added))
+        verdict = "implied" if self.independent else "not implied"
+        verb = "is" if len(self.added) == 1 else "are"
+        return f"{verdict} once {names} ({' or '.join(self.roles)}) {verb} given"
+
+
 class Explanation(NamedTuple):
     statement: Independence
     independent: bool
@@ -91,6 +109,7 @@ class Explanation(NamedTuple):
     change: Change | None  # None when it holds, or when no set separates
     blocked: tuple[Path, ...]
     blocked_are_all: bool
+    reversal: Reversal | None
 
     def __bool__(self) -> bool:
         return self.independent
@@ -101,6 +120,10 @@ class Explanation(NamedTuple):
         return f"{'independent' if self.independent else 'not implied'}{where}: {statement}"
 
     def reasons(self, say: Say = quote, most: int | None = _LONGEST_PATH_SHOWN) -> Iterator[str]:
+        if self.reversal:
+            through = self.reversal.open_path
+            opened = f", which opens {through.text(say, most)}" if through else ""
+            yield f"but it is {self.reversal.text(say)}{opened}"
         if self.open_path:
             yield f"open path: {self.open_path.text(say, most)}"
             steps = self.open_path.steps
@@ -124,17 +147,43 @@ class Explanation(NamedTuple):
         return "" if self.independent else "no given set separates them: an edge joins them"
 
 
-def named_path(
-    analyzer: Analyzer, graph: Graph, path: Sequence[int], given: Collection[int]
-) -> Path:
+def named_paths(
+    analyzer: Analyzer, graph: Graph, found: Iterable[Sequence[int]], given: Collection[int]
+) -> tuple[Path, ...]:
     opener, blocked, name = paths.openers(graph, given), set(given), analyzer.name
-    steps = (
-        Step(name(node), role, node not in blocked)
-        if role != "collider"
-        else Step(name(node), role, node in opener, name(opener[node]) if node in opener else None)
-        for node, role in zip(path[1:], paths.roles(graph, path))
+
+    def step(node: int, role: str) -> Step:
+        if role != "collider":
+            return Step(name(node), role, node not in blocked)
+        opened_by = name(opener[node]) if node in opener else None
+        return Step(name(node), role, node in opener, opened_by)
+
+    return tuple(
+        Path(
+            analyzer.names(path),
+            tuple(paths.links(graph, path)),
+            tuple(map(step, path[1:], paths.roles(graph, path))),
+        )
+        for path in found
     )
-    return Path(analyzer.names(path), tuple(paths.links(graph, path)), tuple(steps))
+
+
+def reversal(analyzer: Analyzer, sets: Sets, in_moral: bool, independent: bool) -> Reversal | None:
+    """Tries all the fixing roles together, then without `observed`, then the selection alone."""
+    graph = analyzer.graph.moral if in_moral else analyzer.graph
+    xs, ys, given = sets
+    named = {*xs, *ys, *given}
+    fixed = {role: analyzer.model.roles[role] - named for role in FIXING_ROLES}
+    roles = [role for role in FIXING_ROLES if fixed[role]]
+    while roles:
+        added = {variable for role in roles for variable in fixed[role]}
+        whole = added.union(given)
+        if separated(graph, xs, ys, whole) != independent:
+            path = paths.open_path(graph, xs, ys, whole)
+            opened = named_paths(analyzer, graph, [path], whole)[0] if path else None
+            return Reversal(not independent, analyzer.names(sorted(added)), tuple(roles), opened)
+        roles.pop()
+    return None
 
 
 def explain(analyzer: Analyzer, sets: Sets, in_moral: bool = False, most: int = 5) -> Explanation:
@@ -143,31 +192,45 @@ def explain(analyzer: Analyzer, sets: Sets, in_moral: bool = False, most: int = 
     xs, ys, given = sets
     statement = analyzer.statement(*sets)
     path = None if separated(graph, *sets) else paths.open_path(graph, *sets)
+    opposite = reversal(analyzer, sets, in_moral, independent=path is None)
     if path is None:
         found, are_all = paths.some_paths(graph, xs, ys, most)
-        blocked = tuple(named_path(analyzer, graph, path, given) for path in found)
-        return Explanation(statement, True, in_moral, None, None, blocked, are_all)
+        blocked = named_paths(analyzer, graph, found, given)
+        return Explanation(statement, True, in_moral, None, None, blocked, are_all, opposite)
     change = None
     if len(path) > 2 and (better := repair(graph, xs, ys, given, analyzer.model.latent)):
         added, removed = sorted({*better.given} - {*given}), sorted({*given} - {*better.given})
         holding = analyzer.statement(xs, ys, better.given)
         change = Change(holding, analyzer.names(added), analyzer.names(removed), better.is_smallest)
-    open_path = named_path(analyzer, graph, path, given)
-    return Explanation(statement, False, in_moral, open_path, change, (), False)
+    (open_path,) = named_paths(analyzer, graph, [path], given)
+    return Explanation(statement, False, in_moral, open_path, change, (), False, opposite)
 
 
 def find_separator(
     analyzer: Analyzer, sets: Sets, in_moral: bool = False, testable: bool = False
 ) -> list[int] | None:
-    """A smallest set that separates; of those, one with no latent variable if there is one."""
+    """A smallest set that separates; of those, one with no latent variable if there is one.
+
+    A testable one has no latent variable, and holds the selected ones.
+    """
+    latent = analyzer.model.latent
+    if testable:
+        return separator_in_sample(analyzer, sets, in_moral, latent)
     xs, ys, _ = sets
     region = Region(analyzer.graph.moral if in_moral else analyzer.graph, [*xs, *ys])
-    measurable = smallest_separator(region, xs, ys, analyzer.model.latent)
-    if testable or not analyzer.model.latent:
-        return measurable
-    smallest = smallest_separator(region, xs, ys)
-    return (
-        measurable
-        if measurable is not None and len(measurable) == len(smallest or ())
-        else smallest
-    )
+    measurable = smallest_separator(region, xs, ys, latent)
+    smallest = smallest_separator(region, xs, ys) if latent else measurable
+    is_as_small = measurable is not None and len(measurable) == len(smallest or ())
+    return measurable if is_as_small else smallest
+
+
+def separator_in_sample(
+    analyzer: Analyzer, sets: Sets, in_moral: bool, banned: Set[int]
+) -> list[int] | None:
+    (xs, ys, _), selected = sets, analyzer.model.roles["selected"]
+    if constant := selected.intersection([*xs, *ys]):
+        name = analyzer.notation.variable(min(constant))
+        raise QuestionError(f"{name} is selected, so the sample can test nothing about it")
+    region = Region(analyzer.graph.moral if in_moral else analyzer.graph, [*xs, *ys, *selected])
+    found = smallest_separator(region, xs, ys, banned, selected)
+    return None if found is None else found + sorted(selected)

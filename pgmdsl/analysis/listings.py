@@ -27,23 +27,36 @@ _SAMPLING_STEPS = 400_000
 _MOST_EDGES_FOR_CLIQUES = 1_000_000
 
 
-def hidden_of(analyzer: Analyzer, testable: bool) -> Set[int]:
-    return analyzer.model.latent if testable else frozenset()
+def _population_or_sample(analyzer: Analyzer, testable: bool) -> tuple[Analyzer, Set[int], Names]:
+    """What to ask, the variables that it must not name, and those that each statement is given."""
+    if not testable:
+        return analyzer, frozenset(), ()
+    latent, selected = analyzer.model.latent, analyzer.model.roles["selected"]
+    if not selected:
+        return analyzer, latent, ()
+    sample = Analyzer(analyzer.model)
+    sample.graph = analyzer.graph.conditioned(selected)
+    return sample, latent | selected, analyzer.role("selected")
 
 
 def independences(
     analyzer: Analyzer, kind: str = "minimal", testable: bool = False
 ) -> Iterator[Independence]:
-    graph, hidden = analyzer.graph, hidden_of(analyzer, testable)
     if kind not in KINDS:
         raise QuestionError(f"there is no kind `{kind}`{did_you_mean(kind, list(KINDS))}")
+    analyzer, hidden, selected = _population_or_sample(analyzer, testable)
+    found = _of_kind(analyzer, kind, hidden)
+    return (s._replace(given=s.given + selected) for s in found) if selected else found
+
+
+def _of_kind(analyzer: Analyzer, kind: str, hidden: Set[int]) -> Iterator[Independence]:
     if kind == "minimal":
         return chain.from_iterable(_minimal(analyzer, hidden))
     if kind == "all":
         found = (sets for sets in candidates(analyzer, hidden) if analyzer.holds(*sets))
     else:
         listings = {"local": listing.local, "pairwise": listing.pairwise}
-        found = (sets for sets in listings.get(kind, listing.every_minimal)(graph, hidden))
+        found = (sets for sets in listings.get(kind, listing.every_minimal)(analyzer.graph, hidden))
     return (analyzer.statement(*sets) for sets in found)
 
 
@@ -63,13 +76,14 @@ def _minimal(analyzer: Analyzer, hidden: Set[int]) -> Iterator[Iterator[Independ
 
 def joined(analyzer: Analyzer, testable: bool = False) -> Iterator[Independence]:
     """The minimal listing, with the pairs that share a side and a separator as one statement."""
-    names, hidden = analyzer.model.variables.names, hidden_of(analyzer, testable)
+    analyzer, hidden, selected = _population_or_sample(analyzer, testable)
+    names = analyzer.model.variables.names
     for node, others, separators in listing.separators_by_node(analyzer.graph, names, hidden):
         groups: dict[Names, list[str]] = {}
         for other, separator in zip(others, separators):
             groups.setdefault(separator, []).append(other)
         for separator, members in groups.items():
-            yield Independence((names[node],), tuple(members), separator)
+            yield Independence((names[node],), tuple(members), separator + selected)
 
 
 def candidates(
@@ -98,11 +112,8 @@ def count_candidates(analyzer: Analyzer, hidden: Set[int] = frozenset()) -> int:
 
 def refuse_endless(analyzer: Analyzer, kind: str, testable: bool = False) -> None:
     """Raises if the whole listing could not be written in reasonable time."""
-    hidden, size, pairs = (
-        hidden_of(analyzer, testable),
-        analyzer.graph.size,
-        count_separable(analyzer),
-    )
+    analyzer, hidden, _ = _population_or_sample(analyzer, testable)
+    size, pairs = analyzer.graph.size, count_separable(analyzer)
     if kind == "all":
         count = count_candidates(analyzer, hidden)
         problem = count > MOST_CANDIDATES and f"there are {figure(count)} statements to try"
@@ -114,9 +125,11 @@ def refuse_endless(analyzer: Analyzer, kind: str, testable: bool = False) -> Non
         names = pairs * (3 if kind == "minimal" else 1 if kind == "local" else size)
         problem = names > _MOST_NAMES_LISTED and f"there are {figure(pairs)} pairs to go through"
     if problem:
-        raise QuestionError(
-            f"this listing could not finish: {problem}; use --limit N for the first N"
-        )
+        raise endless(problem)
+
+
+def endless(problem: str) -> QuestionError:
+    return QuestionError(f"this listing could not finish: {problem}; use --limit N for the first N")
 
 
 def _sample_separators(analyzer: Analyzer, hidden: Set[int], pairs: int) -> int:

@@ -13,7 +13,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--kind", choices=listings.KINDS, default="minimal", metavar="KIND", help=help
     )
-    parser.add_argument("--testable", action="store_true", help="name no latent variable")
+    help = "speak of the sample: name no latent variable, and give the selected ones"
+    parser.add_argument("--testable", action="store_true", help=help)
     options.add_output(parser)
 
 

@@ -12,7 +12,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     help = 'such as "a ⊥ b | c" or "a _|_ b, c"; "a ⊥ b | ?" finds a smallest separator'
     parser.add_argument("statement", metavar="STATEMENT", help=help)
     parser.add_argument("--moral", action="store_true", help="ask the moral graph")
-    parser.add_argument("--testable", action="store_true", help="for `?`: use no latent variable")
+    help = "for `?`: use no latent variable, and give the selected ones"
+    parser.add_argument("--testable", action="store_true", help=help)
     options.add_output(parser)
 
 

@@ -93,9 +93,8 @@ def _variables(
 ) -> Section:
     is_one = len(members) == 1
     title = Notation(model).variable(members[0]) if is_one else quote(word)
-    marks = ("latent", model.latent), ("observed", model.observed)
     facts = [] if is_one else [f"a family of {counted(len(members), 'variable')}"]
-    facts += (mark for mark, marked in marks if marked.issuperset(members))
+    facts += (role for role, marked in model.roles.items() if marked.issuperset(members))
     domains = set(map(model.domain, members))
     facts.append(_states(*domains) if len(domains) == 1 else "their states differ")
     if not analyzer:

@@ -9,7 +9,7 @@ The core's edges are kept as cliques, since a factor of k arguments would need k
 """
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import chain
 from typing import TypeVar
@@ -165,6 +165,16 @@ class Graph:
         """A constant-time shortcut: True is certain, and False says nothing."""
         low, high = self._root_ranges
         return high[first] < low[second] or high[second] < low[first]
+
+    def conditioned(self, fixed: Set[int]) -> "Graph":
+        """The graph of the other nodes once these are given. They stay in it, joined to nothing."""
+
+        def free(scope: Scope) -> Scope:
+            return tuple(node for node in scope if node not in fixed)
+
+        parents = [() if node in fixed else free(above) for node, above in enumerate(self.parents)]
+        scopes = self.cliques + [self.parents[node] for node in sorted(fixed)]
+        return Graph(parents, filter(None, map(free, scopes)), self.order)
 
     def scopes(self) -> Iterator[Scope]:
         """The nodes of each factor. Every node is in at least one."""

@@ -76,7 +76,9 @@ def minimal_separators(
         if separator is None or not pinned <= separator:
             continue
         yield sorted(separator)
-        if movable := sorted(separator - pinned):
+        # A node next to ys, or tied to them by banned nodes alone, can never change sides.
+        stuck = region.spread(ys, lambda v: v not in banned or v in fixed)[1]
+        if movable := sorted(separator - pinned - stuck):
             side = region.spread(xs, (separator | fixed).__contains__)[0]
             branches.append((side, movable, pinned))
 

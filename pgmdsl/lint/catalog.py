@@ -24,6 +24,7 @@ RULES: dict[str, Severity] = {
     "unused": "warning",
     "moral-loss": "hint",
     "explaining-away": "hint",
+    "differs-in-study": "hint",
     "large-clique": "hint",
     "idle-parent": "hint",
     "zero-entry": "hint",

@@ -56,7 +56,11 @@ def declare(model: Factorization, resolver: Resolver, scope: Scope, node: tree.D
             for domain, members in _domains(resolver, scope, node, mention):
                 _assign(model, members, domain, mention.span)
         else:
-            random = [v for v in resolver.listed(mention, scope.counters) if v >= 0]
+            named = list(resolver.listed(mention, scope.counters))
+            random = [v for v in named if v >= 0]
+            if named and not random and node.keyword != "observed":
+                message = f"{model.name(named[0])} is an input: it is fixed, not random"
+                raise _bad(message, mention.span, f"give it a factor, or drop `{node.keyword}`")
             mark(model, node.keyword, random, mention.span)
 
 

@@ -106,6 +106,8 @@ def query_view(analyzer: Analyzer, found: Explanation) -> Picture:
     looks = {variable: Look(marks=role) for variable, role in roles.items()}
     picture = part.picture(graph.parents, graph.cliques, looks, marks)
     notes = [*_reasons(found, markup), *picture.notes]
+    if found.reversal:
+        notes.insert(0, f"but it is {found.reversal.text(markup.name)}")
     if not found.in_moral and any(analyzer.model.parents[node] for node in graph.core):
         notes.append("what a potential couples is drawn undirected and moralized")
     title = f"{found.verdict().partition(':')[0]}: {found.statement.text(markup.name, _FEW)}"

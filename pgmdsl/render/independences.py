@@ -12,7 +12,7 @@ from pgmdsl.graph.separation import pair_separator
 from pgmdsl.render.layout import Block, Listing, Section, cut, remark
 from pgmdsl.render.remarks import conditions
 from pgmdsl.render.streaming import Items
-from pgmdsl.wording import counted
+from pgmdsl.wording import counted, some
 
 _MARKOV_PROPERTIES = {
     "pairwise": "pairwise Markov property",
@@ -46,13 +46,22 @@ def minimal_lines(
 
 def sections(analyzer: Analyzer, kind: str, testable: bool, most: int | None) -> Iterator[Section]:
     model, meaning = analyzer.model, listings.KINDS[kind]
-    if kind == "local" and model.potentials:
+    selected = analyzer.role("selected")
+    is_coupled = testable and any(model.parents[v] for v in model.roles["selected"])
+    if kind == "local" and (model.potentials or is_coupled):
         meaning = "each variable from all the rest, given its blanket"
     if model.kind == "undirected":
         meaning += f" (the {_MARKOV_PROPERTIES[kind]})"
     blocks: list[Block] = [*conditions(analyzer)]
     if testable:
         blocks.append("Only statements that data can test: none names a latent variable.")
+    if selected:
+        names = some(map(analyzer.notation.name, selected), _MOST_NAMES)
+        blocks.append(
+            f"They speak of the sample: each is given {names}, on which it is selected."
+            if testable
+            else f"These hold before selection on {names}; --testable speaks of the sample."
+        )
     if kind == "minimal":
         lines = minimal_lines(analyzer, most, testable)
     else:

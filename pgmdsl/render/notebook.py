@@ -55,7 +55,8 @@ def model_latex(model: Factorization) -> str:
 def explanation_markup(analyzer: Analyzer, found: Explanation) -> str:
     say = Markup(analyzer.model).name
     paths = [f"open path: {found.open_path.text(say)}"] if found.open_path else []
-    return "<br>".join(filter(None, [found.verdict(say), *paths, found.advice(say)]))
+    but = found.reversal and f"but it is {found.reversal.text(say)}"
+    return "<br>".join(filter(None, [found.verdict(say), but, *paths, found.advice(say)]))
 
 
 def explanation_latex(analyzer: Analyzer, found: Explanation) -> str:

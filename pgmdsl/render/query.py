@@ -5,25 +5,29 @@ from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.asking import Answer
-from pgmdsl.analysis.evidence import Path
+from pgmdsl.analysis.evidence import Path, Reversal
 from pgmdsl.render.layout import Section
-from pgmdsl.render.remarks import conditions
+from pgmdsl.render.remarks import MOST_NAMES, conditions
 from pgmdsl.render.streaming import statement
-from pgmdsl.wording import counted
+from pgmdsl.wording import counted, some
 
 
 def sections(analyzer: Analyzer, answer: Answer, is_whole: bool = False) -> Iterator[Section]:
-    found, is_search, is_yes = answer
+    found, is_search, is_yes, selected = answer
     say = analyzer.notation.name
     title, _, summary = found.verdict(say).partition(": ")
     lines = list(found.reasons(say, None) if is_whole else found.reasons(say))
     if is_search and found:
-        size = len(found.statement.given)
-        lines.insert(0, f"a smallest separator has {counted(size, 'variable')}")
+        size = counted(len(found.statement.given) - len(selected), "variable")
+        besides = ", besides the selected" if selected else ""
+        lines.insert(0, f"a smallest separator has {size}{besides}")
     elif is_search:
-        title, summary = "no separator", f"{found.statement.text(say)} | ?"
+        title, summary = "no separator", f"{found.statement._replace(given=()).text(say)} | ?"
     if is_search and found.change:
         lines.append(f"only latent variables could separate: {found.change.statement.text(say)}")
+    elif selected and not found:
+        names = some(map(say, selected), MOST_NAMES)
+        lines.append(f"no given set separates them in a sample that is selected on {names}")
     elif advice := found.advice(say):
         is_proved = not found.change or found.change.is_smallest
         lines.append(f"help: {advice}" + " (a smaller change may exist)" * (not is_proved))
@@ -36,10 +40,17 @@ def path_data(path: Path) -> dict[str, Any]:
     return {"path": path.variables, "links": path.links}
 
 
+def _reversal_data(reversal: Reversal) -> dict[str, Any]:
+    independent, added, roles, path = reversal
+    answer = {"independent": independent, "add": added, "roles": roles}
+    return answer | path_data(path) if path else answer
+
+
 def data(analyzer: Analyzer, asked: Answer) -> dict[str, Any]:
-    found, is_search, is_yes = asked
+    found, is_search, is_yes, _ = asked
     answer = {"independent": found.independent, "holds": is_yes, **statement(found.statement)}
     answer |= {"moral": found.in_moral, "inputs": analyzer.inputs}
+    answer["reversal"] = found.reversal and _reversal_data(found.reversal)
     if is_search:
         answer["separator"] = found.statement.given if found else None
     if found.open_path is None:

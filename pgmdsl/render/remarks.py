@@ -16,9 +16,6 @@ def conditions(analyzer: Analyzer) -> list[str]:
         found.append(f"Every result holds given the inputs: {inputs}.")
     if analyzer.model.is_posterior:
         found.append("Results describe the joint distribution, before what `∝` observes is given.")
-    if selected := sorted(analyzer.model.roles["selected"]):
-        names = some(map(analyzer.notation.variable, selected), MOST_NAMES)
-        found.append(f"Results describe the whole population, before selection on {names}.")
     return found
 
 

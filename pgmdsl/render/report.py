@@ -36,7 +36,12 @@ def sections(analyzer: Analyzer, path: str, text: str, most: int | None) -> Iter
     model = analyzer.model
     size, edges = len(model.variables), count_edges(analyzer.graph)
     overview = f"{_KINDS[model.kind]} of {counted(size, 'variable')} and {counted(edges, 'edge')}"
-    yield Section(path, overview if size else "no variables", conditions(analyzer))
+    roles = [
+        f"{role}: {some(map(analyzer.notation.name, names), most and _ITEMS_IN_A_LINE)}"
+        for role in ("exposure", "outcome", "adjusted", "selected")
+        if (names := analyzer.role(role))
+    ]
+    yield Section(path, overview if size else "no variables", [*roles, *conditions(analyzer)])
     if not size:
         return
     yield _factorization(analyzer, most)
@@ -233,8 +238,7 @@ def data(analyzer: Analyzer, text: str) -> dict[str, Any]:
     return {
         "variables": Items(names),
         "inputs": analyzer.inputs,
-        "latent": analyzer.names(sorted(model.latent)),
-        "observed": analyzer.names(sorted(model.observed)),
+        **{role: analyzer.role(role) for role in model.roles},
         "edges": Items(model.edges()),
         "potentials": Items(map(analyzer.names, model.potential_scopes())),
         "parameters": {

@@ -1,0 +1,52 @@
+"""An assertion holds, but not once the observed, adjusted or selected variables are given.
+
+An assertion means exactly what is written: it speaks of the whole population, with nothing else
+given. A sample or an analysis that fixes more variables may show the opposite.
+
+```pgm
+P(talent) P(looks) P(famous | talent, looks)
+selected famous
+assert talent ⊥ looks
+```
+
+To claim something of the sample, give those variables too:
+
+```pgm
+P(talent) P(looks) P(famous | talent, looks)
+selected famous
+assert not talent ⊥ looks | famous
+```
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from pgmdsl.analysis.assertions import first_failure, rows_of, sets_of
+from pgmdsl.analysis.evidence import FIXING_ROLES, reversal
+from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.lint.context import Context
+from pgmdsl.model.factors import instance_of
+from pgmdsl.model.findings import when
+
+_MOST_NAMES = 8
+# Each instance costs a pass over the graph, so in a huge file only the first are tried.
+_NODE_VISITS = 300_000
+
+
+def check(context: Context) -> Iterator[Diagnostic]:
+    model, analyzer, say = context.model, context.analyzer, context.notation.name
+    if not model.assertions or not any(model.roles[role] for role in FIXING_ROLES):
+        return
+    passes = _NODE_VISITS // analyzer.graph.size + 1
+    for assertion in model.assertions[:passes]:
+        if first_failure(analyzer, assertion) is not None:
+            continue
+        for row in islice(rows_of(assertion), passes // len(model.assertions) + 1):
+            sets = sets_of(assertion, row)
+            if found := reversal(analyzer, sets, assertion.in_moral, not assertion.is_negated):
+                statement = analyzer.statement(*sets).text(say, _MOST_NAMES)
+                instance = when(instance_of(assertion.counters, row, assertion.span))
+                message = f"{statement}{instance} is {found.text(say)}"
+                notes = (f"open path: {found.open_path.text(say)}",) if found.open_path else ()
+                yield Diagnostic("differs-in-study", message, assertion.span, notes=notes)
+                break
