@@ -247,6 +247,11 @@ def test_a_structural_error_suspends_every_claim(source, fault):
         assert list(hints(at(text)[0], Span(0, len(text)))) == []
 
 
+@pytest.mark.parametrize("role", ["exposure", "outcome", "adjusted", "selected"])
+def test_a_hover_shows_each_role(role):
+    assert f"latent; {role};" in shown(f"P(‸a)\n{role} a\nlatent a")
+
+
 def test_names_stay_text_in_a_hover():
     name = '"[x](y) <b>**```"'
     heading, _, body = hover(*at(f"P(‸{name}) P(b | {name})")).markdown().partition("\n\n")
