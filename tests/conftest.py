@@ -15,6 +15,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    help = "rewrite the outputs in tests/snapshots/"
+    parser.addoption("--update-snapshots", action="store_true", help=help)
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """The folder of public models; tests that need it are skipped without it."""

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from running import problems, run
 from test_cases import CASES
 from test_papers import READ
+from test_snapshots import sources
 
 import pgmdsl
 from pgmdsl.diagnostics import Span, apply_edits
@@ -86,6 +87,7 @@ SOURCES = [
     *(model[1] for model in READ),
     *re.findall(r"```pgm\n(.*?)```", catalog.reference(), re.DOTALL),
     *(before.lstrip("\ufeff") for before, _ in SAFE + UNSAFE + SLIPS),
+    *(source for name, source in sources("diagnostics") if name.endswith(".pgm")),
     *TRAPS,
     *NOT_SLIPS,
 ]
