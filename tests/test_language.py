@@ -96,7 +96,7 @@ def test_reads(source, expected):
         (r"p(\mathbf{x}) p(y \mid \thet)", "syntax", r"\thet", "LaTeX"),
         (r"p(\mathbf{x}) p(y \mid \theta)", "undefined-variable", r"\theta", "input θ"),
         ("p(x₁) p(y∣x₂)", "undefined-variable", "x₂", "x_2"),
-        ("P（下雨）P（路湿｜下雪）", "undefined-variable", "下雪", "下雨"),
+        ("P（下雨）P（路湿｜下雪）", "undefined-variable", "下雪", "P(下雪)"),
         ("P(a)\nlatent b", "undefined-variable", "b", "b"),
         ("P(x[n])", "unbound-index", "x[n]", "`n`"),
         ("let N = [1, 2]\nfor d in 1..3: P(x[N[d]])", "unbound-index", "x[N[d]]", "item 3"),

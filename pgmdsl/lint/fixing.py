@@ -10,7 +10,9 @@ from pgmdsl.lint.settings import Settings
 from pgmdsl.model.findings import Repeated
 
 _MOST_ROUNDS = 20
-_MOST_READINGS = 50  # in one search for the fixes that do harm
+# A search for the fixes that do harm reads a small file often, and a large one a few times.
+_LEAST_READINGS, _MOST_READINGS = 4, 50
+_READING = 3_000_000  # characters and variables
 
 
 def fix(
@@ -61,7 +63,8 @@ def _harmless(document: Document, fixes: list[Fix]) -> tuple[list[Fix], Document
         return kept, document
     said, errors = meaning(document.model), faults(document)
     result, groups = document, [fixes]
-    for _ in range(_MOST_READINGS):
+    size = len(document.text) + len(document.model.variables)
+    for _ in range(min(max(_READING // size, _LEAST_READINGS), _MOST_READINGS)):
         group = groups.pop()
         edited = document.edited(_edits(kept + group))
         # A factor reports only its first repeat, so removing that one may uncover the next.
