@@ -6,6 +6,7 @@ below it. To add or change a case, write its source and commands, run `pytest --
 and read the difference.
 """
 
+import difflib
 import os
 import re
 import shlex
@@ -58,8 +59,10 @@ def test_snapshot(path, write, request):
     found = "\n".join(pieces)
     if request.config.getoption("--update-snapshots"):
         path.write_text(found, "utf-8", newline="\n")
-    else:
-        assert pieces and found.splitlines() == path.read_text("utf-8").splitlines()
+    pinned = path.read_text("utf-8")
+    if found != pinned:
+        lines = difflib.unified_diff(pinned.split("\n"), found.split("\n"), lineterm="", n=6)
+        pytest.fail("\n".join(["if this is right, use --update-snapshots", *lines]), pytrace=False)
 
 
 def test_every_rule_and_command_is_pinned():
