@@ -32,7 +32,7 @@ Role = Literal[
 ]
 Counters = tuple[tree.Reference, ...]
 
-KEYWORDS = ("assert", "for", "let", "var", "latent", "observed", "input")
+KEYWORDS: tuple[str, ...] = ("assert", "for", "let", "var", "latent", "observed", "input")
 KEYWORDS += ("exposure", "outcome", "adjusted", "selected")
 INNER_KEYWORDS = ("not", "in", "moral", "real")
 
