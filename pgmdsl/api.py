@@ -250,13 +250,20 @@ class Model:
         return findings(self._document)
 
     @collector_paused()
-    def convert(self, format: str = "pgm", *, graph: str = "model", uniform: bool = False) -> str:
+    def convert(
+        self,
+        format: str = "pgm",
+        *,
+        graph: str = "model",
+        uniform: bool = False,
+        drop_roles: bool = False,
+    ) -> str:
         """The text of the model in another format. Renamed variables are reported as warnings."""
         import warnings
 
         from pgmdsl import formats
 
-        text, notes = formats.write(format, self._model, graph, uniform)
+        text, notes = formats.write(format, self._model, graph, uniform, drop_roles)
         for note in notes:
             warnings.warn(note, stacklevel=2)
         return text

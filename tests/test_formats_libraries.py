@@ -2,7 +2,7 @@ import sys
 
 import networkx as nx
 import pytest
-from test_formats_samples import FIELD, GARDEN, arrows, cells, load
+from test_formats_samples import FIELD, GARDEN, arrows, as_others_see_it, cells, load
 
 from pgmdsl import formats
 from pgmdsl.diagnostics import PgmError
@@ -12,6 +12,7 @@ from pgmdsl.formats import libraries
 AWKWARD = """\
 var table1: {"<5", "very high", default}
 var "é x": 2
+latent table1
 P(table1) = {1e-7, .4999999, 1/2}
 P("é x" | table1) = {
   "<5": 0.1, 0.9
@@ -99,9 +100,9 @@ def test_a_pgmpy_graph_needs_no_tables():
 
 def saved(source, format, folder):
     """The file, and the model as we read it from there, under any stand-in names."""
-    text = formats.write(format, load(source)).text
+    text = formats.write(format, load(source), drop_roles=True).text
     (path := folder / f"model.{format.replace('xmlbif', 'bifxml')}").write_text(text, "utf-8")
-    return str(path), load(text, format)
+    return str(path), as_others_see_it(text, format)
 
 
 @pytest.mark.parametrize("format", ["bif", "xmlbif", "net", "xdsl", "uai"])

@@ -125,7 +125,8 @@ def test_dagitty_roles():
         ("bif", TWO + "/* probability (b | a) { }", "never closed", "/*"),
         ("bif", "variable a { type discrete[3] {y, n};}", "3 states", "type discrete[3] {y, n};"),
         ("net", 'decision d { states = ("y"); }', "decision node", "d"),
-        ("net", "class c { }", "classes", "class"),
+        ("net", "class c { } class d { }", "classes", "class"),
+        ("net", "class c { instance i : d (); }", "classes", "i"),
         ("net", 'node a { label = "a" states = ("y"); }', "`;` missing", "="),
         ("xdsl", xdsl('<utility id="é"/>'), "é is a utility node", "<utility"),
         ("xdsl", xdsl("", "<dynamic/>"), "temporal", "<dynamic"),
@@ -156,12 +157,14 @@ def test_faults_of_the_model_are_found_as_in_any_file():
         ("dot", "digraph { a -> b [style=invis] }", "invisible"),
         ("xdsl", xdsl('<noisymax id="b"><state id="y"/><parents>a</parents></noisymax>'), "noisy"),
         ("net", COMMENTED_NET.replace("data", "model_data"), "formula"),
-        ("bif", TWO.replace("(a)", "(b | a)"), "a has no `probability` block"),
+        ("dagitty", "dag { a [latnet] a -> b }", "`latnet` is not a role"),
+        ("dagitty", "dag { a -> b [latent] }", "marks no variable"),
+        ("uai", "BAYES 2 2 2 1 2 0 1\n", "x_0 has no factor"),
     ],
 )
 def test_what_is_not_used_gets_a_warning(format, text, words):
     model, structural, (warning,) = formats.read(format, text)
-    assert (structural, arrows(model)) == ([], {"a>b"})
+    assert (structural, arrows(model)) in (([], {"a>b"}), ([], {"x_0>x_1"}))
     assert words in warning.message
 
 
@@ -174,8 +177,8 @@ def test_a_file_cut_between_blocks_is_refused():
 def test_no_truncation_loses_an_edge_in_silence(format):
     text = SAMPLES[format]
     for end in range(len(text)):
-        model, structural, other = formats.read(format, text[:end])
-        assert structural or other or len(model.variables) < 3 or len(arrows(model)) == 2
+        model, structural, _ = formats.read(format, text[:end])
+        assert structural or len(model.variables) < 3 or len(arrows(model)) == 2
 
 
 @given(st.sampled_from(sorted(SAMPLES)), st.data())
@@ -225,6 +228,7 @@ def test_bif_rows_are_matched_by_label_and_wildcards_by_order():
     ],
 )
 def test_states(format, text, states):
+    text += "probability (a) { }" if format == "bif" else "potential (a) { }"
     assert load(text, format).domains[0].names == states
 
 
@@ -315,7 +319,8 @@ def test_every_public_file_loads_or_says_why_not(corpus):
             assert read_source(str(path)).format == format
             if structural := built_from(path).structural:
                 refused[path.name] = repr(structural[0])
-    assert len(refused) == 3
+    assert len(refused) == 4
+    assert "add `probability ( N117 ) { }`" in refused["agrum-carpo.bif"]
     assert "Cycle" in refused["graphviz-clust4.dot"]
     assert "decision node" in refused["agrum-pinball.xdsl"]
     assert "decision node" in refused["agrum-influence-diagram.bifxml"]

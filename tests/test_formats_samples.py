@@ -104,6 +104,14 @@ c the last scope
 SAMPLES = TABULAR | {
     "dagitty": 'dag {\na [pos="1,2"]\nb\na -> c <- b\n}\n',
     "dot": 'digraph G {\n  // a collider\n  {a "b"} -> c [color=red];\n}\n',
+    "gml": """\
+# a collider
+graph [ directed 1
+  node [ id 0 label "a" ] node [ id 1 label "b" ] node [ id 2 label "c" ]
+  edge [ source 0 target 2 ]
+  edge [ source 1 target 2 ]
+]
+""",
     "modelstring": "[a][b]\n[c|a:b]\n",
 }
 
@@ -112,6 +120,11 @@ def load(text, format="pgm"):
     built = formats.read(format, text)
     assert built.structural == []
     return built.model
+
+
+def as_others_see_it(text, format):
+    """Under any stand-in names."""
+    return load(text.replace("pgmdsl_", "other_"), format)
 
 
 def arrows(model):

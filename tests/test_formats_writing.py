@@ -6,7 +6,16 @@ from pathlib import Path
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from test_formats_samples import FIELD, GARDEN, SAMPLES, arrows, cells, in_order, load
+from test_formats_samples import (
+    FIELD,
+    GARDEN,
+    SAMPLES,
+    arrows,
+    as_others_see_it,
+    cells,
+    in_order,
+    load,
+)
 
 from pgmdsl import formats
 from pgmdsl.diagnostics import PgmError, Span
@@ -100,6 +109,9 @@ _HARD += [
     "a\nb",
     " a",
     "*",
+    "a->b",
+    "a:b,c%20",
+    "()",
 ]
 _NAMES = st.sampled_from(_HARD) | st.text("ax_1'-.,:{}()[]$=Πψ²", min_size=1, max_size=4)
 
@@ -115,9 +127,13 @@ def test_any_name_is_kept_or_mapped_and_reported(names, format):
     text, notes = formats.write(format, draft.finish().model)
     again = load(text, format)
     assert again.parents == [(), (0,), (0, 1)]
-    assert (list(again.variables.names) == names) != any("these names" in note for note in notes)
+    if format in ("pgm", "uai", "modelstring"):
+        assert (list(again.variables.names) == names) != any("these names" in n for n in notes)
+    else:
+        assert list(again.variables.names) == names
     if format in NAMED_TABLES:
-        assert (list(again.domains[0].names) == names) != any("states of" in n for n in notes)
+        is_reported = format == "pgm" and any("states of" in note for note in notes)
+        assert (list(again.domains[0].names) == names) != is_reported
         assert list(cells(again).values()) == [0.2, 0.3, 0.5] * 13
 
 
@@ -138,26 +154,25 @@ def test_any_name_may_stand_in_a_potential(names):
 
 def test_stand_ins_do_not_collide():
     text, notes = formats.write("bif", load('P("a b") P(a_b) P("a-b") P("<5") P(θ)'), uniform=True)
-    assert load(text, "bif").variables.names == ("a_b_v2", "a_b", "a_b_v3", "lt_5", "theta")
+    assert as_others_see_it(text, "bif").variables.names == (
+        "a_b_v2",
+        "a_b",
+        "a_b_v3",
+        "lt_5",
+        "theta",
+    )
     assert '"a b" → a_b_v2, "a-b" → a_b_v3, "<5" → lt_5, θ → theta' in notes[-1]
 
 
 def test_a_stand_in_may_need_a_prefix_to_be_told_apart():
     text = written('var a: {1, "1."}\nP(a) P(defaulted)', "bif", uniform=True)
-    model = load(text, "bif")
+    model = as_others_see_it(text, "bif")
     assert (model.domains[0].names, model.name(1)) == (("1", "s_1"), "default_ed")
 
 
-@pytest.mark.parametrize("format", ["dot", "dagitty", "pgm"])
-def test_roles_survive(format):
-    model = load("dag { u [latent] x [exposure] y [outcome] z [a] s [s] x -> y }", "dagitty")
-    again = load(formats.write(format, model).text, format)
-    assert list(again.roles.values()) == [{0}, set(), {1}, {2}, {3}, {4}]
-
-
 def test_what_a_format_has_no_place_for_is_reported():
-    (note,) = formats.write("modelstring", load(GARDEN + "latent a\nassert a ⊥ b")).notes
-    assert note.endswith("tables; states; latent and observed marks; assertions")
+    (note,) = formats.write("modelstring", load(GARDEN + "observed a\nassert a ⊥ b")).notes
+    assert note.endswith("tables; states; roles (observed); assertions")
 
 
 @pytest.mark.parametrize(

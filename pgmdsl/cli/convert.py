@@ -18,6 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--graph", choices=formats.GRAPHS, default="model", help=help)
     help = "fill in equal numbers where a factor has no table"
     parser.add_argument("--uniform", action="store_true", help=help)
+    help = "leave out roles that the format has no place for, although answers may change"
+    parser.add_argument("--drop-roles", action="store_true", help=help)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -25,7 +27,9 @@ def run(arguments: argparse.Namespace) -> int:
     _report_what_was_not_read(document)
     path = arguments.output or "-"
     format = arguments.to or formats.named_by(path) or "pgm"
-    text, notes = formats.write(format, document.model, arguments.graph, arguments.uniform)
+    text, notes = formats.write(
+        format, document.model, arguments.graph, arguments.uniform, arguments.drop_roles
+    )
     if path == "-":
         terminal.write_document([text])
     else:

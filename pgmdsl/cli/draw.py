@@ -4,6 +4,7 @@ import sys
 from pgmdsl.cli import options, terminal
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.files import write_output
+from pgmdsl.formats.mermaid import size_notes
 from pgmdsl.render import drawing
 
 
@@ -38,4 +39,6 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.buffer.write(data)
     else:
         terminal.write_document([data.decode()])
+    for note in size_notes(len(picture.edges)) if format == "mermaid" else ():
+        terminal.note(f"note: {note}")
     return 0

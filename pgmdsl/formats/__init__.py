@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.model.factorization import Built, Factorization
 
-READABLE = ("pgm", "bif", "xmlbif", "net", "xdsl", "uai", "dagitty", "modelstring", "dot")
+READABLE = ("pgm", "bif", "xmlbif", "net", "xdsl", "uai", "dagitty", "modelstring", "dot", "gml")
 WRITABLE = (*READABLE, "latex", "mermaid", "tikz")
 GRAPHS = ("model", "moral", "factor", "triangulated")
 
@@ -35,12 +35,15 @@ def named_by(path: str) -> str | None:
 
 
 def detect(path: str, data: bytes) -> str:
-    """The format to read a file in: by its name, or else by its first words, or else `pgm`."""
+    """The format to read a file in: by its name, or else by its first words, or else `pgm`.
+
+    Raises `PgmError` for a format that is known and cannot be read.
+    """
     if (format := named_by(path)) in READABLE:
         return str(format)
     from pgmdsl.formats.detection import by_first_words
 
-    return by_first_words(data)
+    return by_first_words(path, data)
 
 
 def decode(format: str, data: bytes) -> str:
@@ -63,16 +66,21 @@ def read(format: str, text: str) -> Built:
 
 
 def write(
-    format: str, model: Factorization, graph: str = "model", uniform: bool = False
+    format: str,
+    model: Factorization,
+    graph: str = "model",
+    uniform: bool = False,
+    drop_roles: bool = False,
 ) -> Converted:
     """A model with no structural errors, or one of its `GRAPHS`, in another format.
 
     Raises `PgmError` if the format cannot hold it. With `uniform`, missing tables are filled in.
+    With `drop_roles`, roles that the format has no place for are left out.
     """
     from pgmdsl.formats.export import Export
 
     _require(format, WRITABLE, "write")
-    export = Export(model, format, graph, uniform)
+    export = Export(model, format, graph, uniform, drop_roles)
     return Converted(import_module(f"{__name__}.{format}").write(export), export.notes)
 
 

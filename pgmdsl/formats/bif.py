@@ -11,6 +11,7 @@ from unicodedata import normalize
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.intake import Intake, several_heads, split_numbers, without_comments
 from pgmdsl.formats.parsing import Grammar, Node, names_in, span_of
+from pgmdsl.formats.properties import from_texts
 from pgmdsl.model.draft import Name
 from pgmdsl.model.factorization import Built
 from pgmdsl.model.loops import MOST_ARGUMENTS
@@ -27,7 +28,7 @@ _GRAMMAR = Grammar(
         "_NETWORK": "`network`",
         "_VARIABLE": "`variable`",
         "_PROBABILITY": "`probability`",
-        "_PROPERTY": "`property`",
+        "PROPERTY": "`property`",
         "_OPEN": "`{`",
         "_CLOSE": "`}`",
         "NAME": "a name",
@@ -46,6 +47,7 @@ _KEYWORDS = "network|variable|probability|property|type|discrete|table|default"
 _WORD = re.compile(r'"[^"]*"|[^\s,"|]+')
 _STATE = re.compile(r'"[^"]*"|[^\s,"]+')
 _PHRASE = re.compile(r'"[^"]*"|[^\s,"]+(?:[ \t]+[^\s,"]+)*')  # bnlearn leaves spaces unquoted
+_INTERVAL = re.compile(rf'[(\[][^,()\[\]"]*,[^,()\[\]"]*[)\]]|{_PHRASE.pattern}')  # `(0, 1]`
 _AROUND_THE_BAR = re.compile(r'((?:[^"|]++|"[^"]*")*+)(\|?)(.*)', re.DOTALL)
 _NOT_EMPTY = re.compile(r"\{\s*+(?:property\b[^;\r\n]*;\s*+)*+[^}]")
 
@@ -62,12 +64,13 @@ def read(text: str) -> Built:
     for block in blocks:
         if block.data == "probability":
             _state_factor(draft, *block.children)
-    draft.expect_conditionals("`probability` block", has_end_mark=False)
+    draft.require_conditionals("`probability` block", "probability ( %s ) { }")
     return draft.finish()
 
 
-def _declare(draft: Intake, token: Node, *types: Node) -> None:
+def _declare(draft: Intake, token: Node, *statements: Node) -> None:
     name, span = token.rstrip().strip('"'), span_of(token)
+    types = [statement for statement in statements if statement.type != "PROPERTY"]
     if len(types) != 1:
         help = "write `type discrete [ 2 ] { yes, no };`"
         raise Fault("syntax", f"{name} needs exactly one `type`", span, help)
@@ -80,14 +83,17 @@ def _declare(draft: Intake, token: Node, *types: Node) -> None:
             message = f"{name} should have {size[:18]} states, and lists {len(states)}"
             draft.refuse(message, span_of(types[0]), code="bad-declaration")
     draft.declare(name, span, states)
+    if texts := [s.removeprefix("property").rstrip(";") for s in statements if s not in types]:
+        draft.describe(name, span, from_texts(texts))
 
 
 def _states(text: str, count: int) -> list[str]:
     """Commas and spaces both separate, unless only commas give the right count."""
     if '"' not in text and len(bare := text.replace(",", " ").split()) == count:
         return bare
-    words, phrases = _STATE.findall(text), _PHRASE.findall(text)
-    return [state.strip('"') for state in (phrases if len(phrases) == count else words)]
+    readings = (pattern.findall(text) for pattern in (_INTERVAL, _PHRASE))
+    states = next((found for found in readings if len(found) == count), _STATE.findall(text))
+    return [state.strip('"') for state in states]
 
 
 def _state_factor(draft: Intake, family: Node, body: Node) -> None:
@@ -116,6 +122,7 @@ def _rows(draft: Intake, head: Name, parents: Sequence[Name], body: Node) -> lis
     except Fault as fault:
         start, end = fault.diagnostic.span
         raise Fault("bad-table", str(fault), Span(offset + start, offset + end)) from None
+    originals = [draft.original_states.get(name, {}) for name, _ in parents]
     rows = []
     for token in tokens:
         content = token.rstrip().rstrip("; \t\r\n")
@@ -126,10 +133,12 @@ def _rows(draft: Intake, head: Name, parents: Sequence[Name], body: Node) -> lis
             if len(states) != len(parents):
                 message = f"this row should start with {counted(len(parents), 'state')}"
                 raise Fault("bad-table", message, span, "one for each parent")
+            if any(originals):
+                states = [own.get(state, state) for state, own in zip(states, originals)]
             rows.append(Row(states, split_numbers(numbers), span))
         elif token.type == "DEFAULT":
             rows.append(Row(None, split_numbers(content.removeprefix("default")), span))
-        else:
+        elif token.type == "TABLE":
             flat = split_numbers(content.removeprefix("table"))
             rows.append(Row((), _head_fastest(flat, draft.domain(head[0]).size or 1), span))
     return list(_without_wildcards(rows, domains)) if "*" in body else rows
@@ -161,14 +170,16 @@ def _without_wildcards(rows: Sequence[Row], domains: Sequence[Domain]) -> Iterat
 
 def write(export: "Export") -> str:
     tables = export.conditional_tables()
+    export.keep_only("tables", "states", "roles")
     # pgmpy reads `table1` or `defaulted` as a keyword and the start of a number.
     reserved = rf"(?!(?:{_KEYWORDS})\Z|.*(?:table|default)[0-9eE])"
     names = export.names(reserved + r"[A-Za-z_][A-Za-z0-9_]*")
     states = export.states(reserved + r"[A-Za-z_][A-Za-z0-9_]*|0|[1-9][0-9]{0,8}")
     lines = ["network unknown {", "}"]
-    for name, own in zip(names, states):
-        listed = f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};"
-        lines += [f"variable {name} {{", listed, "}"]
+    for variable, (name, own) in enumerate(zip(names, states)):
+        lines += [f"variable {name} {{", f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};"]
+        properties = export.properties(variable, name, own)
+        lines += [*(f'  property {key} = "{value}";' for key, value in properties.items()), "}"]
     for (*parents, head), rows in tables:
         given = " | " * bool(parents) + ", ".join(names[parent] for parent in parents)
         lines.append(f"probability ( {names[head]}{given} ) {{")

@@ -8,8 +8,9 @@ from lark import Token
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats import dagitty_legacy
-from pgmdsl.formats.parsing import Grammar, Node, escaped, span_of, unescaped
-from pgmdsl.formats.sketch import Sketch, partly_directed
+from pgmdsl.formats.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
+from pgmdsl.formats.properties import SPELLINGS, read_point, write_point
+from pgmdsl.formats.sketch import ARROW, Sketch, partly_directed
 from pgmdsl.model.factorization import Built
 
 if TYPE_CHECKING:
@@ -20,22 +21,21 @@ _GRAMMAR = Grammar(
     {"NAME": "a name", "EDGE": "an arrow"},
     {
         r"(?<=[\w\u0300-\u036f])-\w": 'a name with a hyphen needs quotes: "job-loss"',
+        r"'": "a name that holds an apostrophe or an arrow needs double quotes",
         r"#|//|/\*|%": "dagitty has no comments",
         r",": "names are separated by spaces: `a -> { b c }`",
         r"[→←↔–—>]|- ?>": "the arrows are `->`, `<-` and `<->`",
     },
 )
-_ROLES = {
-    spelling: role
-    for role, spellings in {
-        "exposure": "exposure e source",
-        "outcome": "outcome o target",
-        "latent": "latent l u unobserved",
-        "observed": "observed",
-        "adjusted": "adjusted a",
-        "selected": "selected s",
-    }.items()
-    for spelling in spellings.split()
+_ABBREVIATIONS = {
+    "e": "exposure",
+    "source": "exposure",
+    "o": "outcome",
+    "target": "outcome",
+    "l": "latent",
+    "u": "latent",
+    "a": "adjusted",
+    "s": "selected",
 }
 _ANCESTRAL = {"mag": "maximal ancestral graph", "pag": "partial ancestral graph"}
 
@@ -53,13 +53,27 @@ def read(text: str) -> Built:
             raise Fault("syntax", message, span, "write one of them as a `dag`")
     reader = _Reader(is_undirected=kind == "graph")
     reader.group(statements)
-    return reader.sketch.finish()
+    return reader.finish(text)
+
+
+def _text(token: Node) -> str:
+    return str(token[1:-1]) if token.startswith("'") else unescaped(token)
 
 
 class _Reader:
     def __init__(self, is_undirected: bool) -> None:
         self.sketch = Sketch()
         self._is_undirected = is_undirected
+        self._attributes: dict[str, dict[str, str]] = {}
+
+    def finish(self, text: str) -> Built:
+        draft = self.sketch.draft
+        for name, own in self._attributes.items():
+            span = self.sketch.nodes[name]
+            draft.describe(name, span, own)
+            draft.show(name, span, own.get("label", ""), read_point(own.get("pos", "")))
+        self.sketch.check_quotes(text)
+        return self.sketch.finish()
 
     def group(self, statements: Iterable[Node]) -> dict[str, Span]:
         members: dict[str, Span] = {}
@@ -73,19 +87,28 @@ class _Reader:
         if attributes and parts[0] == "graph" and len(parts) == 2:
             return {}
         ends = [self._end(part) for part in parts[::2]]
+        own = dict(self._attribute(*attribute.children) for attribute in attributes)
         for left, edge, right in zip(ends, parts[1::2], ends[1:]):
             if "@" in edge:
                 message = f"`{edge}` has an undecided end, as in a partial ancestral graph"
                 raise Fault("syntax", message, span_of(edge), "write `->`, `<-` or `<->`")
             if edge == "--" and not self._is_undirected:
                 raise partly_directed(span_of(edge))
-            self.sketch.join(left, edge.value, right, span_of(edge))
-        for attribute in attributes if len(ends) == 1 else ():
-            key, *value = (unescaped(word).lower() for word in attribute.children)
-            if key in _ROLES and value not in (["false"], ["0"]):
-                for name in ends[0]:
-                    self.sketch.draft.role(name, span_of(attribute.children[0]), _ROLES[key])
+            self.sketch.join(left, edge.value, right, span_of(edge), read_point(own.get("pos", "")))
+        if own and len(ends) == 1:
+            for name in ends[0]:
+                self._attributes.setdefault(name, {}).update(own)
+        elif roles := [key for key in own if key in SPELLINGS]:
+            message = f"`{roles[0]}` is on an edge here, and marks no variable"
+            self.sketch.draft.warn(message, span_of(parts[1]), f"write `x [{roles[0]}]` by itself")
         return {name: span for end in ends for name, span in end.items()}
+
+    def _attribute(self, token: Node, value: Node = None) -> tuple[str, str]:
+        key = _text(token).lower()
+        key = _ABBREVIATIONS.get(key, key)
+        if value is None and key not in SPELLINGS:
+            self.sketch.draft.warn(f"`{key[:24]}` is not a role, and is left out", span_of(token))
+        return key, "true" if value is None else _text(value)
 
     def _end(self, part: Node) -> dict[str, Span]:
         if not isinstance(part, Token):
@@ -93,20 +116,30 @@ class _Reader:
         if part in ("graph", "node"):
             help = f'for a variable with this name, write "{part}"'
             raise Fault("syntax", f"`{part}` is a keyword in dagitty", span_of(part), help)
-        return self.sketch.node(unescaped(part), span_of(part))
+        return self.sketch.node(_text(part), span_of(part))
 
 
 def write(export: "Export") -> str:
     export.show_factors()
     is_directed = export.require("directed", "undirected") == "directed"
-    export.keep_only("marks", "roles")
-    names = [
-        name if re.fullmatch(r"[A-Za-z0-9_.]+", name) else escaped(name)
-        for name in export.names(r"(?!(?:graph|node)\Z)[^\\\x00-\x1f]+")
-    ]
+    export.keep_only("roles", "layout")
+    plain = export.names(rf"(?!(?:graph|node)\Z|.*(?:{ARROW}))[^\\\x00-\x1f]+")
+    names = [name if re.fullmatch(r"[A-Za-z0-9_.]+", name) else escaped(name) for name in plain]
     lines = ["dag {" if is_directed else "graph {"]
     for variable, name in enumerate(names):
-        roles = ",".join(export.roles(variable))
-        lines.append(f"{name} [{roles}]" if roles else name)
-    lines += (f"{names[first]} {link} {names[second]}" for first, link, second in export.edges())
+        attributes = export.properties(variable, plain[variable])
+        label, position, _ = export.appearance(variable)
+        if label:
+            is_writable = re.fullmatch(STRING, escaped(label))
+            attributes["label"] = label if is_writable else label.replace("\\", "")
+        if position:
+            attributes["pos"] = write_point(position)
+        listed = ",".join(
+            k if k in SPELLINGS else f"{k}={escaped(v)}" for k, v in attributes.items()
+        )
+        lines.append(f"{name} [{listed}]" if listed else name)
+    for first, link, second in export.edges():
+        edge = f"{names[first]} {link} {names[second]}"
+        bend = export.appearance(second).bends.get(first)
+        lines.append(f'{edge} [pos="{write_point(bend)}"]' if bend else edge)
     return "\n".join([*lines, "}", ""])

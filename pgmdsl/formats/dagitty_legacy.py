@@ -2,31 +2,46 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from urllib.parse import unquote
 
 from pgmdsl.diagnostics import Fault, Lines, Span
 from pgmdsl.formats.parsing import names_in
-from pgmdsl.formats.sketch import Sketch
+from pgmdsl.formats.properties import read_point
+from pgmdsl.formats.sketch import Link, Sketch
+from pgmdsl.model.appearance import Point
 from pgmdsl.model.draft import Name
 from pgmdsl.model.factorization import Built
 
-_ROLES = {"E": "exposure", "O": "outcome", "A": "adjusted", "U": "latent", "1": ""}
-_WORD = re.compile(r"(?<!\S)[^\s@]\S*")  # a position, `@x,y`, is no word
-_VARIABLE = r"[^\s@{}\[\]<>]++[ \t]++[EOAU1][ \t]*+"
+_ROLES = {"E": "exposure", "O": "outcome", "A": "adjusted", "U": "latent", "S": "selected"}
+_FLAGS = r"[EOAUS01]+"
+_POSITION = r"@[-+0-9.eE]+,[-+0-9.eE]+"
+_WORD = re.compile(rf"(?<!\S)(?!{_POSITION}(?!\S))\S+")  # a position is no word
 
 
 def is_legacy(text: str) -> bool:
-    """The first line has a position, or each line before the first blank one has a flag."""
-    flagged = rf"(?:[ \t]*+{_VARIABLE}(?:\r\n|\r|\n|\Z))++[ \t]*+(?:[\r\n]|\Z)"
-    return bool(re.match(rf"\s*+(?:{_VARIABLE}@-?[0-9.]|{flagged})", text))
+    """Some line is a name and its flags, or words stand side by side with no punctuation at all.
+
+    Today's syntax would take such lines for variables with no edges.
+    """
+    if "{" in text:
+        return False
+    flagged = rf"(?<![^\r\n])(?:(?!--)[^\[\]<>=\r\n])*?[^\s=<>-][ \t]++{_FLAGS}[ \t;]*+(?![^@\r\n])"
+    is_bare = not re.search(r'[\[<>="~;→←↔]|--', text)
+    return bool(re.search(flagged, text) or (is_bare and re.search(r"\S[ \t]+\S", text)))
 
 
 def read(text: str) -> Built:
     lines, sketch = Lines(text), Sketch()
     rows = [names_in(lines[n], start, _WORD) for n, start in enumerate(lines.starts)]
-    rows = rows[next(place for place, row in enumerate(rows) if row) :]
-    variables = [_declare(sketch, row) for row in takewhile(bool, rows)]
+    positions = {
+        found.start(): read_point(found[1][1:])
+        for found in re.finditer(rf"(?<=\S)(?:[ \t]++{_FLAGS})*+[ \t]++({_POSITION})", text)
+    }
+    rows = list(dropwhile(lambda row: not row, rows))
+    variables = [
+        _declare(sketch, row, positions.get(row[0][1].end)) for row in takewhile(bool, rows)
+    ]
     rows = [row for row in rows[len(variables) :] if row]
     if is_matrix := _is_matrix(rows, len(variables)):
         arrows = [
@@ -40,21 +55,26 @@ def read(text: str) -> Built:
     pairs = {(parent, child) for (parent, _), (child, _) in arrows if parent != child}
     for parent, child in arrows:
         is_mutual = not is_matrix and (child[0], parent[0]) in pairs
-        sketch.join(
-            sketch.node(*parent), "<->" if is_mutual else "->", sketch.node(*child), child[1]
-        )
+        link: Link = "<->" if is_mutual else "->"
+        bend = positions.get(child[1].end)
+        sketch.join(sketch.node(*parent), link, sketch.node(*child), child[1], bend)
     return sketch.finish()
 
 
-def _declare(sketch: Sketch, row: Sequence[Name]) -> Name:
+def _declare(sketch: Sketch, row: Sequence[Name], position: Point | None) -> Name:
     name, span = unquote(row[0][0]), row[0][1]
-    if len(row) != 2 or row[1][0] not in _ROLES:
-        message = "expected a variable's name and then `E`, `O`, `A`, `U` or `1`"
-        help = "a blank line comes between the variables and the edges"
+    flags = "".join(word for word, _ in row[1:])
+    if flags and not re.fullmatch(_FLAGS, flags):
+        message = "expected a variable's name and then its flags: `E`, `O`, `A`, `U`, `S` or `1`"
+        help = "a space in a name is `%20`, and a blank line comes before the edges"
         raise Fault("syntax", message, Span(span.start, row[-1][1].end), help)
+    if name in sketch.draft:
+        help = "a blank line comes between the variables and the edges"
+        raise Fault("bad-declaration", f"{name} is listed twice", span, help)
     sketch.node(name, span)
-    if role := _ROLES[row[1][0]]:
-        sketch.draft.role(name, span, role)
+    sketch.draft.show(name, span, "", position)
+    for flag in filter(_ROLES.__contains__, flags):
+        sketch.draft.role(name, span, _ROLES[flag])
     return name, span
 
 

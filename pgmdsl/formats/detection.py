@@ -1,12 +1,14 @@
 """What a file's first bytes say about its format and its encoding."""
 
+import os
 import re
 from codecs import BOM_UTF8
 
 from pgmdsl.diagnostics import PgmError
+from pgmdsl.model.factorization import ROLES
 
 _COMMENTS = r"(?:\s|(?://|[#%])[^\r\n]*|/\*.*?\*/)*+"
-_ID = r'(?:"[^"]*"|[\w.]++)'
+_ID = r"""(?:"[^"]*"|'[^']*'|[\w.]++)"""
 
 # None of these can begin a valid .pgm file.
 _FIRST_WORDS = {
@@ -16,24 +18,57 @@ _FIRST_WORDS = {
     "net": _COMMENTS + r"(?:net|(?:discrete\s+|continuous\s+)?(?:node|class)\s+\w+)\s*\{",
     "uai": r"(?:\s|(?:#|c\b)[^\r\n]*)*+(?:BAYES|MARKOV)\s+[0-9#]",
     "dot": rf"{_COMMENTS}(?i:(?:strict\s+)?(?:di)?graph)\b\s*+{_ID}?\s*\{{",
+    "gml": (
+        rf'{_COMMENTS}(?:\w++\s++(?:"[^"]*"|[0-9.]++){_COMMENTS})*+graph\s*\[{_COMMENTS}'
+        r'(?:\w++\s++["0-9]|(?:node|edge)\s*\[\s*\w++\s)'
+    ),
     "modelstring": r"\s*+(?:\[[^\[\]()~\r\n]+\]\s*)++(?:\[|\Z)",
     "dagitty": (
         rf"\s*+(?:(?i:dag|pdag|mag|pag)\b\s*+{_ID}?\s*\{{"
         r'|bb\s*=\s*"'
         rf"|(?:{_ID}|[\s;{{}}])++(?:->|<-)"
-        rf"|(?:{_ID}[\s;]*)++\[\s*(?:pos\s*=|(?:exposure|outcome|latent|adjusted)\s*[],])"
-        r"|(?!(?:latent|observed|input)\b)[\w.%-]+[ \t]+[EOAU1][ \t]*(?:@-?[0-9]|[\r\n]))"
+        rf"|(?:{_ID}[\s;]*)++\[\s*(?:pos\s*=|(?:exposure|outcome|latent|adjusted|selected)\s*[],])"
+        rf"|(?!(?:input|{'|'.join(ROLES)})\b)[\w.%-]+[ \t]+[EOAUS1]+[ \t]*(?:@-?[0-9]|[\r\n]))"
     ),
 }
 
-_XML_ENCODING = rb"""<\?xml[^>]*?\sencoding\s*=\s*["']([A-Za-z][\w.-]*)["']"""
+_CELL = r' *+(?:"[^"\r\n]*"|[\w.][\w. -]*+) *+'
+_ARROWS = "write each edge as `a -> b`, in a .dagitty file"
+
+# Formats that cannot be read: their extensions, their first words, and the way out.
+_UNREADABLE = {
+    "a Netica file": (
+        (".dne", ".dnet", ".neta"),
+        rf"\s*+//\s*~->\[DNET|{_COMMENTS}bnet\s+\w+\s*\{{",
+        "open it in GeNIe, and save it as XDSL",
+    ),
+    "a Tetrad file": ((".tet",), r"\s*+Graph Nodes:|\s*+(?=<).*?<bayesNet\b", _ARROWS),
+    "a DSC file": (
+        (".dsc",),
+        rf"{_COMMENTS}belief\s+network\b",
+        "convert it with bnlearn's `read.dsc` and `write.bif`",
+    ),
+    "a CSV table or edge list": (
+        (".csv", ".tsv"),
+        rf"\s*+(?!(?:var|let|for|assert|input|{'|'.join(ROLES)})\s)"
+        rf"(?:{_CELL}(?:[,;\t]{_CELL})++(?:[\r\n]++|\Z)){{2}}",
+        _ARROWS,
+    ),
+}
+_XML_ENCODING = rb"""\s*<\?xml[^>]*?\sencoding\s*=\s*["']([A-Za-z][\w.-]*)["']"""
 _DOT_LATIN_1 = rb'(?i)\bcharset"?\s*=\s*"?(latin-?1|l1|iso[-_]?8859-1|iso-ir-100)\b'
 
 
-def by_first_words(data: bytes) -> str:
+def by_first_words(path: str, data: bytes) -> str:
     start = data[: 2**16].decode("utf-8-sig", "replace")
     matching = (name for name, words in _FIRST_WORDS.items() if re.match(words, start, re.DOTALL))
-    return next(matching, "pgm")
+    format, extension = next(matching, "pgm"), os.path.splitext(path.lower())[1]
+    for kind, (extensions, words, way_out) in _UNREADABLE.items():
+        is_named = format == "pgm" and extension in extensions
+        if is_named or (format in ("pgm", "xmlbif") and re.match(words, start, re.DOTALL)):
+            shown = "<stdin>" if path == "-" else path
+            raise PgmError(f"{shown} is {kind}, which cannot be read as a model; {way_out}")
+    return format
 
 
 def decode_as_declared(format: str, data: bytes) -> str:

@@ -1,22 +1,26 @@
 """Graphviz DOT. An edge is read as it would be drawn, so `dir=back` turns it round."""
 
+import html
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
-from pgmdsl.formats.sketch import Link, Sketch
-from pgmdsl.model.factorization import ROLES, Built
+from pgmdsl.formats.properties import SPELLINGS, read_point, write_point
+from pgmdsl.formats.sketch import ARROW, Link, Sketch
+from pgmdsl.model.appearance import Point
+from pgmdsl.model.factorization import Built
 
 if TYPE_CHECKING:
     from pgmdsl.formats.export import Export
 
+_ARROWS = "DOT has only `->` and `--`; for dagitty's arrows, add `--from dagitty`"
 _GRAMMAR = Grammar(
     "dot",
     {"WORD": "a name", "ARROW": "an edge", "DIGRAPH": "`digraph`", "GRAPH": "`graph`"},
     {
-        r"\w+[-.]\w|[0-9.]+\w|(?<=\w)-\w": "a name like this needs double quotes",
-        r"<-": "DOT has only `->` and `--`; for dagitty's arrows, add `--from dagitty`",
+        r"\w+[-.#]\w|[0-9.]+\w|(?<=\w)-\w": "a name like this needs double quotes",
+        r"<-|[→←↔–—]": _ARROWS,
         r"(?i)(?:strict\s+)?(?:di)?graph\b": "a file can hold only one graph",
     },
 )
@@ -33,7 +37,7 @@ def read(text: str) -> Built:
     kind, *_, body = _GRAMMAR.parse(text)
     reader = _Reader("->" if kind.type == "DIGRAPH" else "--")
     reader.body(body, _Subgraph({}, {"node": {}, "edge": {}}))
-    return reader.sketch.finish()
+    return reader.finish(text)
 
 
 def _text(token: Node) -> str:
@@ -43,9 +47,32 @@ def _text(token: Node) -> str:
     return re.sub(r"(\\\\)|\\\n", r"\1", re.sub(r"\r\n?", "\n", joined))
 
 
+def _name(token: Node) -> str:
+    """From the `<` of one arrow to the `>` of another, Graphviz sees one HTML string."""
+    if token.type == "HTML" and re.search(r"\A<[-=~\s]|[-=]>\Z", token):
+        start = span_of(token).start
+        message = f"expected a name or an edge, found `{token.split()[0][:24]}`"
+        raise Fault("syntax", message, Span(start, start + 2), _ARROWS)
+    return _text(token)
+
+
 def _attributes(node: Node) -> Attributes:
-    pairs = ([*map(_text, attribute.children), "true"] for attribute in node.children)
-    return {key: value.lower() for key, value, *_ in pairs}
+    """A label in HTML is left out, since it is not text."""
+    return {
+        _text(key): _text(values[0]) if values else "true"
+        for key, *values in (attribute.children for attribute in node.children)
+        if not (key == "label" and values and values[0].type == "HTML")
+    }
+
+
+def _label(text: str, name: str) -> str:
+    escapes = {"n": "\n", "l": "\n", "r": "\n", "N": name}
+    return re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[1]), html.unescape(text))
+
+
+def _flipped(point: Point) -> Point:
+    """In Graphviz, y grows upwards."""
+    return point[0], -point[1]
 
 
 class _Reader:
@@ -53,6 +80,16 @@ class _Reader:
         self.sketch = Sketch()
         self._operator = operator
         self._named: dict[str, _Subgraph] = {}
+        self._attributes: dict[str, Attributes] = {}
+
+    def finish(self, text: str) -> Built:
+        for name, span in self.sketch.nodes.items():
+            own = self._attributes[name]
+            label, point = _label(own.get("label", r"\N"), name), read_point(own.get("pos", ""))
+            self.sketch.draft.describe(name, span, own | {"label": label})
+            self.sketch.draft.show(name, span, label, point and _flipped(point))
+        self.sketch.check_quotes(text)
+        return self.sketch.finish()
 
     def body(self, body: Node, graph: _Subgraph) -> None:
         for statement in body.children:
@@ -61,6 +98,9 @@ class _Reader:
             elif statement.data == "defaults":
                 keyword, attributes = statement.children
                 graph.defaults.get(keyword.lower(), {}).update(_attributes(attributes))
+            else:
+                for token in statement.children:
+                    _name(token)
 
     def _chain(self, parts: list[Node], graph: _Subgraph) -> None:
         own = _attributes(parts[-1]) if len(parts) % 2 == 0 else {}
@@ -69,8 +109,8 @@ class _Reader:
             link = self._link(edge, graph.defaults["edge"] | own)
             self.sketch.join(left, link, right, span_of(edge))
         if len(ends) == 1 and parts[0].data == "nodes":
-            for name, span in ends[0].items():
-                self._mark(name, span, own)
+            for name in ends[0]:
+                self._attributes[name].update(own)
         for end in ends:
             graph.members.update(end)
 
@@ -79,24 +119,19 @@ class _Reader:
             *title, body = part.children
             inner = _Subgraph({}, {key: dict(values) for key, values in graph.defaults.items()})
             if title:  # a name that was used before opens that subgraph again
-                inner = self._named.setdefault(_text(title[0]), inner)
+                inner = self._named.setdefault(_name(title[0]), inner)
             self.body(body, inner)
             return dict(inner.members)
         members: dict[str, Span] = {}
-        for token, *_ports in (node.children for node in part.children):
-            name, span = _text(token), span_of(token)
-            if name not in self.sketch.draft:
-                self._mark(name, span, graph.defaults["node"])
-            members |= self.sketch.node(name, span)
+        for node in part.children:
+            name, *_ports = map(_name, node.children)
+            members |= self.sketch.node(name, span_of(node.children[0]))
+        for name in members:
+            self._attributes.setdefault(name, dict(graph.defaults["node"]))
         return members
 
-    def _mark(self, name: str, span: Span, attributes: Attributes) -> None:
-        for role in ROLES:
-            if attributes.get(role) in ("true", "yes", "1"):
-                self.sketch.draft.role(name, span, role)
-
     def _link(self, edge: Node, attributes: Attributes) -> Link:
-        span = span_of(edge)
+        span, attributes = span_of(edge), {key: text.lower() for key, text in attributes.items()}
         if edge != self._operator:
             kind = "digraph" if self._operator == "->" else "graph"
             raise Fault("syntax", f"the edges of a `{kind}` are `{self._operator}`", span)
@@ -118,19 +153,32 @@ class _Reader:
 def write(export: "Export") -> str:
     export.show_factors()
     is_directed = export.require("directed", "undirected") == "directed"
-    export.keep_only("marks", "roles")
+    export.keep_only("roles", "layout")
     # There is no way to write a backslash before a quote, or at the end of a name.
-    names = export.names(r'(?:[^\\\x00-\x1f]|\\(?!"|\Z))+')
+    names = export.names(rf'(?!.*(?:{ARROW}))(?:[^\\\x00-\x1f]|\\(?!"|\Z))+')
     lines = ["digraph model {" if is_directed else "graph model {"]
     for variable, name in enumerate(names):
-        roles = export.roles(variable)
-        attributes = [f"{role}=true" for role in roles]
-        attributes += ["style=dashed"] * ("latent" in roles)
-        attributes += ["style=filled"] * ("observed" in roles)
-        attributes += ["shape=box"] * (variable in export.factor_nodes)
-        if re.search(r"[\\&%]", name):  # a label gives these a meaning
-            attributes.append("label=" + escaped(name.replace("\\", "\\\\").replace("&", "&amp;")))
+        attributes = _written_attributes(export, variable, name)
         listed = f" [{', '.join(attributes)}]" if attributes else ""
         lines.append(f"  {escaped(name)}{listed};")
     lines += (f"  {escaped(names[a])} {link} {escaped(names[b])};" for a, link, b in export.edges())
     return "\n".join([*lines, "}", ""])
+
+
+def _written_attributes(export: "Export", variable: int, name: str) -> list[str]:
+    properties = export.properties(variable, name)
+    found = [f"{k}={v if k in SPELLINGS else escaped(v)}" for k, v in properties.items()]
+    if "latent" in properties:
+        found += ['observed="no"', "style=dashed"]
+    if "observed" in properties:
+        found.append("style=filled")
+    if variable in export.factor_nodes:
+        found.append("shape=box")
+    label, position, _ = export.appearance(variable)
+    label = label or export.labels[variable]
+    if label != name or re.search(r"[\\&%]", name):  # a label gives these a meaning
+        text = label.replace("\\", "\\\\").replace("&", "&amp;").replace("\n", "\\n")
+        found.append(f"label={escaped(text)}")
+    if position:
+        found.append(f'pos="{write_point(_flipped(position))}!"')
+    return found

@@ -6,11 +6,13 @@ from functools import cached_property
 from itertools import combinations
 
 from pgmdsl.diagnostics import PgmError
-from pgmdsl.formats import GRAPHS, views
+from pgmdsl.formats import GRAPHS, READABLE, views
 from pgmdsl.formats.cells import Cells, Filled, Rows, decimal
 from pgmdsl.formats.naming import fitted
 from pgmdsl.formats.parts import Part, parts_of
+from pgmdsl.formats.properties import ORIGINAL_NAME, ORIGINAL_STATES, packed
 from pgmdsl.graph.graph import topological_order
+from pgmdsl.model.appearance import Appearance
 from pgmdsl.model.factorization import Factorization
 from pgmdsl.model.loops import MOST_ARGUMENTS
 from pgmdsl.model.notation import quote
@@ -20,15 +22,24 @@ _KINDS = {
     "undirected": "is a Markov network",
     "mixed": "has both conditionals and potentials",
 }
+# Without these, the same question about adjustment or testable statements has another answer.
+_DECISIVE_ROLES = ("latent", "adjusted", "selected")
+_WITH_PROPERTIES = ("bif", "xmlbif", "net", "xdsl", "dagitty", "dot")
 
 
 class Export:
     def __init__(
-        self, model: Factorization, format: str, graph: str = "model", uniform: bool = False
+        self,
+        model: Factorization,
+        format: str,
+        graph: str = "model",
+        uniform: bool = False,
+        drop_roles: bool = False,
     ) -> None:
         if graph not in GRAPHS:
             raise PgmError(f"there is no graph `{graph}`; choose from {', '.join(GRAPHS)}")
         self.format, self.graph, self.uniform = format, graph, uniform
+        self._drops_roles = drop_roles
         self.notes: list[str] = []
         self.factor_nodes = range(0)
         self.model = model
@@ -51,7 +62,7 @@ class Export:
     def show_factors(self) -> None:
         """For a format of bare graphs, where the factor graph needs a node for each factor."""
         if self.graph == "factor":
-            self.keep_only("marks", "roles")
+            self.keep_only("roles", "layout")
             first, self.model = len(self.labels), views.factor_graph(self.model)
             self.factor_nodes = range(first, len(self.labels))
 
@@ -68,21 +79,44 @@ class Export:
         return kind
 
     def keep_only(self, *kept: str) -> None:
-        """Note each thing that the model has and the format has no place for."""
+        """Note each thing that the model has and the format has no place for.
+
+        A role is kept by its own name, or by `roles`.
+        """
         model = self.model
+        roles = [] if "roles" in kept else [r for r, holders in model.roles.items() if holders]
+        roles = [role for role in roles if role not in kept]
+        decisive = [role for role in roles if role in _DECISIVE_ROLES]
+        if decisive and self.format in READABLE and not self._drops_roles:
+            name = quote(model.name(min(model.roles[decisive[0]])))
+            raise PgmError(
+                f"{self.format} has no place to say that {name} is {decisive[0]}, and answers "
+                "would change without it; write pgm, dagitty or bif, or add `--drop-roles`"
+            )
         present = {
             "tables": model.tables and "tables",
             "states": any(d.kind in ("declared", "real") for d in model.domains) and "states",
-            "marks": (model.latent or model.observed) and "latent and observed marks",
-            "roles": (model.roles["exposure"] or model.roles["outcome"]) and "exposure and outcome",
+            "roles": roles and f"roles ({', '.join(roles)})",
+            "layout": model.appearance and "labels and positions",
             "assertions": model.assertions and "assertions",
             "inputs": model.inputs and f"inputs ({some(model.inputs.names, 5)})",
         }
         lost = [str(words) for key, words in present.items() if words and key not in kept]
-        if lost and not self.factor_nodes:
-            self.notes.append(
-                f"left out, as {self.format} has no place for them: {'; '.join(lost)}"
-            )
+        note = f"left out, as {self.format} has no place for them: {'; '.join(lost)}"
+        if lost and note not in self.notes:
+            self.notes.append(note)
+
+    def properties(self, variable: int, name: str, states: Sequence[str] = ()) -> dict[str, str]:
+        """The roles of a variable, and the originals of the name and states that are written."""
+        originals = {
+            ORIGINAL_NAME: packed([name], [self.labels[variable]]),
+            ORIGINAL_STATES: packed(states, self.model.domains[variable].names),
+        }
+        roles = dict.fromkeys(self.roles(variable), "true")
+        return roles | {key: value for key, value in originals.items() if value}
+
+    def appearance(self, variable: int) -> Appearance:
+        return self.model.appearance.get(variable, Appearance())
 
     def roles(self, variable: int) -> list[str]:
         return [role for role, holders in self.model.roles.items() if variable in holders]
@@ -114,7 +148,10 @@ class Export:
 
     def report_renaming(self, what: str, old: Sequence[str], new: Sequence[str]) -> None:
         if changes := [f"{quote(a)} → {b}" for a, b in zip(old, new) if a != b]:
-            self.notes.append(f"{self.format} cannot hold these {what}: {', '.join(changes)}")
+            note = f"{self.format} cannot hold these {what}: {', '.join(changes)}"
+            if self.format in _WITH_PROPERTIES:
+                note += "; pgmdsl reads the originals back from a property"
+            self.notes.append(note)
 
     def tables(self, is_needed: bool, must_sum: bool = False) -> list[Rows | None]:
         """The rows of each of `parts`, as they were typed."""
@@ -175,7 +212,6 @@ class Export:
                     "give it a factor, to make it a variable"
                 )
         tables = self.tables(is_needed=True, must_sum=must_sum)
-        self.keep_only("tables", "states")
         for part, rows in zip(self.parts, tables):
             plain = {id(row): row for row in rows or ()}
             plain = {key: [*map(decimal, row)] for key, row in plain.items()}

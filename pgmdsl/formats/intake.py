@@ -1,22 +1,28 @@
-"""A draft that also keeps warnings, and notices variables that were given no factor."""
+"""A draft that also reads attributes, keeps warnings, and notices variables with no factor."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from unicodedata import normalize
 
 from pgmdsl.diagnostics import Diagnostic, Fault, Span
+from pgmdsl.formats.properties import ORIGINAL_NAME, ORIGINAL_STATES, roles_in, unpacked
+from pgmdsl.model.appearance import Appearance, Point
 from pgmdsl.model.draft import Draft, Name, Numbers
 from pgmdsl.model.factorization import Built
 from pgmdsl.model.tables import Row
-from pgmdsl.wording import counted, some
+from pgmdsl.wording import some
 
 
 class Intake(Draft):
+    needs_variables = True
+
     def __init__(self) -> None:
         super().__init__()
         self._warnings: list[Diagnostic] = []
         self._declared: dict[str, Span] = {}
         self._heads: set[str] = set()
+        self._original_names: dict[int, str] = {}
+        self.original_states: dict[str, dict[str, str]] = {}  # by the names in the file
 
     def warn(self, message: str, span: Span, help: str = "") -> None:
         """Name something in the file that the model makes no use of."""
@@ -32,28 +38,53 @@ class Intake(Draft):
         super().conditional(head, parents, span, numbers)
         self._heads.add(normalize("NFC", head[0]))
 
-    def expect_conditionals(self, block: str, has_end_mark: bool) -> None:
-        """A declared variable with no `block` has a prior of its own, and is reported.
+    def describe(self, name: str, span: Span, attributes: Mapping[str, object]) -> None:
+        """Take a variable's roles from its attributes, and the names that an export replaced."""
+        variable = self.variable(name, span)
+        for role in roles_in(attributes):
+            self.role(name, span, role)
+        if original := unpacked(attributes.get(ORIGINAL_NAME, "")).get(name):
+            self._original_names[variable] = original
+        if originals := unpacked(attributes.get(ORIGINAL_STATES, "")):
+            domain = self.domain(name)
+            states = tuple(originals.get(state, state) for state in domain.names)
+            if len(set(states)) == len(states):
+                self.model.domains[variable] = domain._replace(names=states)
+                self.original_states[name] = originals
 
-        A format with no end mark can be cut between two blocks and still be well formed, with
-        every lost edge a false independence. So there, several missing blocks are an error.
-        """
-        missing = [name for name in self._declared if name not in self._heads]
-        if len(missing) > 1 and not has_end_mark:
-            message = f"{counted(len(missing), 'variable')} have no {block}: {some(missing, 5)}"
-            help = f"is the file cut short? If they have no parents, give each a {block}"
-            self.refuse(message, self._declared[missing[0]], help)
-            return
-        for name in missing:
+    def show(self, name: str, span: Span, label: str, position: Point | None) -> None:
+        variable = self.variable(name, span)
+        if label == self._original_names.get(variable, name):
+            label = ""
+        if label or position:
+            self.model.appearance[variable] = Appearance(label, position)
+
+    def _without_conditionals(self) -> list[str]:
+        return [name for name in self._declared if name not in self._heads]
+
+    def require_conditionals(self, block: str, empty_block: str) -> None:
+        """For a format with no end mark, which is still well formed if cut between two blocks."""
+        if missing := self._without_conditionals():
+            first = missing[0]
+            message = f"there is no {block} for {some(missing, 5)}"
+            line = empty_block % (first if re.fullmatch(r"[\w.-]+", first) else f'"{first}"')
+            help = f"is the file cut short? If {first} has no parents, add `{line}`"
+            self.refuse(message, self._declared[first], help, "undefined-variable")
+
+    def expect_conditionals(self, block: str) -> None:
+        """For a format that shows that nothing was cut off."""
+        for name in self._without_conditionals():
             message = f"{name} has no {block}, so it is read as having no parents"
-            self.warn(
-                message, self._declared[name], "" if has_end_mark else "is the file cut short?"
-            )
+            self.warn(message, self._declared[name])
 
     def finish(self) -> Built:
         model, structural, _ = super().finish()
-        if not structural and not model.variables:
+        if not structural and not model.variables and self.needs_variables:
             raise Fault("syntax", "there are no variables in this file", Span(0, 0))
+        if self._original_names and not structural:
+            names = [self._original_names.get(*pair) for pair in enumerate(model.variables.names)]
+            if len(set(names)) == len(names):  # or else two variables would become one
+                self.rename(names)
         return Built(model, structural, [*self._warnings])
 
 

@@ -3,7 +3,8 @@
 The `from_` functions return findings, as a reader does, but these point into no text.
 """
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import Any
 from unicodedata import normalize
@@ -11,7 +12,9 @@ from unicodedata import normalize
 from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.formats.cells import Filled
 from pgmdsl.formats.export import Export
-from pgmdsl.model.draft import Draft, Name, Numbers
+from pgmdsl.formats.intake import Intake
+from pgmdsl.formats.properties import PGMPY_ROLES
+from pgmdsl.model.draft import Name, Numbers
 from pgmdsl.model.factorization import ROLES, Built, Factorization
 from pgmdsl.model.tables import Row
 from pgmdsl.model.terms import NOWHERE
@@ -29,9 +32,10 @@ def _named(nodes: Iterable[object]) -> list[Name]:
     return [(str(node), NOWHERE) for node in nodes]
 
 
-def _start(nodes: Iterable[object], states: dict[Any, Any]) -> Draft:
+def _start(nodes: Iterable[object], states: dict[Any, Any]) -> Intake:
     """`states` has a count, the states themselves or `"real"`, for any of the nodes."""
-    draft = Draft()
+    draft = Intake()
+    draft.needs_variables = False
     seen: dict[str, object] = {}
     for node in nodes:
         name, own = normalize("NFC", str(node)), states.get(node)
@@ -53,10 +57,11 @@ def _start(nodes: Iterable[object], states: dict[Any, Any]) -> Draft:
     return draft
 
 
-def _mark(draft: Draft, nodes: Iterable[object], role: str) -> None:
+def _describe(draft: Intake, nodes: Iterable[tuple[object, Mapping[str, object]]]) -> None:
     try:
-        for node in nodes:
-            draft.role(str(node), NOWHERE, role)
+        for node, attributes in nodes:
+            if str(node) in draft:
+                draft.describe(str(node), NOWHERE, attributes)
     except Fault as fault:
         raise PgmError(str(fault)) from None
 
@@ -74,13 +79,18 @@ def _floats(table: Filled) -> list[float]:
 def from_networkx(graph: Any) -> Built:
     """Arrows become conditionals and undirected edges pairwise potentials.
 
-    Nodes may have the attributes `states`, `latent`, `observed`, `exposure` and `outcome`.
+    Nodes may have `states`, and an attribute for each role.
     """
     if not isinstance(graph, _library("networkx").Graph):
         raise PgmError(f"expected a networkx graph, not {type(graph).__name__}")
     draft = _start(graph, dict(graph.nodes(data="states")))
-    for role in ROLES:
-        _mark(draft, (node for node, value in graph.nodes(data=role) if value), role)
+    _describe(draft, graph.nodes(data=True))
+    for first, second, direction in graph.edges(data="dir"):
+        if str(direction).strip('"') in ("back", "both", "none") and graph.is_directed():
+            raise PgmError(
+                f"the edge from {first} to {second} is drawn with `dir={direction}`, "
+                "which networkx ignores; load the DOT file itself"
+            )
     parents: dict[object, dict[object, None]] = {}
     pairs: dict[frozenset[object], list[Name]] = {}
     for first, second, is_undirected in graph.edges(data="undirected"):
@@ -133,12 +143,8 @@ def from_pgmpy(network: Any) -> Built:
         raise PgmError("only tables and linear Gaussian distributions can be read from pgmpy")
     states = _pgmpy_states(tabular) if tabular or not factors else dict.fromkeys(network, "real")
     draft = _start(network, states)
-    for role, attribute in (
-        ("latent", "latents"),
-        ("exposure", "exposures"),
-        ("outcome", "outcomes"),
-    ):
-        _mark(draft, sorted(getattr(network, attribute, None) or (), key=str), role)
+    _describe(draft, network.nodes(data=True))
+    _describe(draft, ((node, {"latent": True}) for node in getattr(network, "latents", None) or ()))
     if is_markov:
         covered: dict[object, set[object]] = {}
         for factor in tabular:
@@ -191,9 +197,9 @@ def to_pgmpy(model: Factorization, uniform: bool = False) -> Any:
         else:
             network.add_factors(discrete.DiscreteFactor(scope, shape, _floats(table), states))
     network.latents = {names[variable] for variable in model.latent}
-    if is_directed:
-        network.exposures = {names[variable] for variable in model.roles["exposure"]}
-        network.outcomes = {names[variable] for variable in model.roles["outcome"]}
+    for variable, name in enumerate(names):
+        if roles := export.roles(variable):
+            network.nodes[name]["roles"] = {PGMPY_ROLES.get(role, role) for role in roles}
     return network
 
 
@@ -205,6 +211,9 @@ def from_pyagrum(network: Any) -> Built:
     nodes = sorted(network.nodes())
     states = {variable.name(): variable.labels() for variable in map(network.variable, nodes)}
     draft = _start(states, states)
+    for role in ROLES:
+        names = json.loads(network.propertyWithDefault(f"pgmdsl_{role}", "[]"))
+        _describe(draft, ((name, {role: True}) for name in names))
     if isinstance(network, agrum.BayesNet):
         for table in map(network.cpt, nodes):
             head, *parents = _named(table.names)
@@ -226,6 +235,9 @@ def to_pyagrum(model: Factorization, uniform: bool = False) -> Any:
         for name, domain in zip(export.labels, model.domains)
     ]
     nodes = [network.add(variable) for variable in variables]
+    for role, holders in model.roles.items():
+        if holders:
+            network.setProperty(f"pgmdsl_{role}", json.dumps(sorted(map(model.name, holders))))
     # pyAgrum holds one factor for each set of variables, so those that share a set are multiplied.
     potentials: dict[frozenset[int], Any] = {}
     for table in tables:

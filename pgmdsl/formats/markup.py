@@ -7,10 +7,14 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.formats.intake import without_comments
 from pgmdsl.model.draft import Name
 from pgmdsl.syntax.parser import DEEPEST_NESTING
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+
+# What XML forbids and real files have: space before the declaration, and pyAgrum 2's remarks.
+_NOT_XML = r"\A\s+<\?xml\b[^<>]*>|<!-(?!-)[^<>]*->"
 
 
 class Element:
@@ -94,7 +98,7 @@ class _Builder:
 
 
 def parse(text: str, root: str) -> Element:
-    builder = _Builder(text)
+    builder = _Builder(without_comments(text, _NOT_XML))
     try:
         builder.run()
     except DefusedXmlException:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
-from pgmdsl.diagnostics import Fault
+from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.intake import (
     Intake,
     flat_table,
@@ -14,6 +15,7 @@ from pgmdsl.formats.intake import (
     without_comments,
 )
 from pgmdsl.formats.parsing import STRING, Grammar, Node, names_in, span_of, unescaped
+from pgmdsl.model.draft import Name
 from pgmdsl.model.factorization import Built
 
 if TYPE_CHECKING:
@@ -25,42 +27,95 @@ _GRAMMAR = Grammar(
         "_NET": "`net`",
         "_POTENTIAL": "`potential`",
         "KIND": "`node`",
+        "_CLASS": "`class`",
         "NAME": "a name",
+        "NODE_NAME": "a name",
         "FAMILY": "`( child | parents )`",
         "VALUE": "a value",
     },
     {
-        r"(?:class|instance)\b": "classes and their instances cannot be read: save a flat network",
+        r"(?:class|instance)\b|(?<=\binstance\s)": "several classes: save them as a flat network",
+        r"(?i)\*(?:vertices|network)": "this is a Pajek file, and only Hugin's NET can be read",
         r"temporal\b": "temporal nodes cannot be read: unroll the network first",
         r"[=}]": "is a `;` missing before this?",
     },
 )
 _KEYWORDS = "net|node|potential|discrete|continuous|decision|utility|function|class|data|states"
 
-_NAME = re.compile(r"[^\s,]+")
+_WORD = re.compile(r'"[^"]*"|[^\s,]+')
 _ITEM = re.compile(rf'{STRING}|[^\s(),"]+')
 
 
 def read(text: str) -> Built:
-    draft = Intake()
     # A string that is never closed takes the rest, so that it is searched for only once.
-    for block in _GRAMMAR.parse(without_comments(text, r"%[^\r\n]*", rf'{STRING}|"[\s\S]*')):
-        *header, body = block.children
-        attributes = dict(zip(map(str, body.children[::2]), body.children[1::2]))
-        if block.data == "node":
-            _declare(draft, header[0].split(), header[1], attributes)
-        elif block.data == "potential":
-            _state_factor(draft, header[0], attributes)
-    draft.expect_conditionals("`potential`", has_end_mark=False)
+    blocks = _GRAMMAR.parse(without_comments(text, r"%[^\r\n]*", rf'{STRING}|"[\s\S]*'))
+    draft, phrases = Intake(), _Phrases()
+    for kind, token, body in _blocks(blocks, "node"):
+        name, attributes = unescaped(token.rstrip()), _attributes(body)
+        _declare(draft, kind.split(), name, span_of(token), attributes)
+        texts = {key: unescaped(value.rstrip()) for key, value in attributes.items()}
+        draft.describe(name, span_of(token), texts)
+        phrases.add(name)
+    for family, body in _blocks(blocks, "potential"):
+        _state_factor(draft, phrases, family, _attributes(body))
+    draft.require_conditionals("`potential`", "potential ( %s ) { }")
     return draft.finish()
 
 
-def _declare(draft: Intake, kind: list[str], name: Node, attributes: dict[str, Node]) -> None:
-    span = span_of(name)
+def _blocks(blocks: list[Node], rule: str) -> list[list[Node]]:
+    return [block.children for block in blocks if getattr(block, "data", "") == rule]
+
+
+def _attributes(body: Node) -> dict[str, Node]:
+    return dict(zip(map(str, body.children[::2]), body.children[1::2]))
+
+
+class _Phrases:
+    """Spaces separate names, and may also be in them, so a list is read by the declared names."""
+
+    def __init__(self) -> None:
+        self._names: dict[tuple[str, ...], list[str]] = {}
+        self._lengths: set[int] = set()
+
+    def add(self, name: str) -> None:
+        words = tuple(_WORD.findall(normalize("NFC", name)))
+        if len(words) > 1:
+            self._names.setdefault(words, []).append(name)
+            self._lengths.add(len(words))
+
+    def split(self, draft: Intake, text: str, offset: int) -> list[Name]:
+        words = names_in(text, offset, _WORD)
+        if not self._lengths:
+            return words
+        # For the words from each place on: in how many ways they can be read, and one first name.
+        ways, firsts = [0] * len(words) + [1], {}
+        for start in reversed(range(len(words))):
+            choices = [(words[start][0], start + 1)] if words[start][0] in draft else []
+            for end in (start + length for length in self._lengths if start + length <= len(words)):
+                key = tuple(normalize("NFC", word) for word, _ in words[start:end])
+                choices += ((name, end) for name in self._names.get(key, ()))
+            for name, end in choices:
+                if ways[end]:
+                    ways[start], firsts[start] = min(ways[start] + ways[end], 2), (name, end)
+        if ways[0] > 1:
+            message = "these words can be split into names in more than one way"
+            span = Span(words[0][1].start, words[-1][1].end)
+            raise Fault("syntax", message, span, "put each name in double quotes")
+        names, start = [], 0
+        while start < len(words):
+            name, end = firsts.get(start, (words[start][0], start + 1))
+            names.append((name, Span(words[start][1].start, words[end - 1][1].end)))
+            start = end
+        return names
+
+
+def _declare(
+    draft: Intake, kind: list[str], name: str, span: Span, attributes: dict[str, Node]
+) -> None:
     if kind[-1] != "node":
         raise not_a_chance_node(name, kind[-1], span)
     if kind[0] == "continuous":
-        draft.declare(str(name), span, None)
+        draft.declare(name, span, None)
         return
     states, values = (
         [unescaped(item) for item in _ITEM.findall(attributes.get(key, ""))]
@@ -76,13 +131,17 @@ def _declare(draft: Intake, kind: list[str], name: Node, attributes: dict[str, N
             states = values or states
     if not states:
         raise Fault("syntax", f"{name} has no states", span, 'add `states = ("yes" "no");`')
-    draft.declare(str(name), span, states if any(states) else len(states))
+    draft.declare(name, span, states if any(states) else len(states))
 
 
-def _state_factor(draft: Intake, family: Node, attributes: dict[str, Node]) -> None:
+def _state_factor(
+    draft: Intake, phrases: _Phrases, family: Node, attributes: dict[str, Node]
+) -> None:
     span = span_of(family)
     before, _, after = family[1:-1].partition("|")
-    heads = names_in(before, span.start + 1, _NAME)
+    heads = names_in(before, span.start + 1, _WORD)
+    if len(heads) > 1 and before.strip() in draft:
+        heads = [(before.strip(), Span(heads[0][1].start, heads[-1][1].end))]
     if len(heads) != 1:
         raise several_heads(span)
     data = attributes.get("data")
@@ -92,17 +151,23 @@ def _state_factor(draft: Intake, family: Node, attributes: dict[str, Node]) -> N
         what = "normal distribution" if is_normal else "`model_data` formula"
         draft.warn(f"the {what} of {heads[0][0]} is not read, only its parents", span)
         numbers = None
-    draft.conditional(heads[0], names_in(after, span.start + len(before) + 2, _NAME), span, numbers)
+    parents = phrases.split(draft, after, span.start + len(before) + 2)
+    draft.conditional(heads[0], parents, span, numbers)
 
 
 def write(export: "Export") -> str:
     tables = export.conditional_tables()
+    export.keep_only("tables", "states", "roles")
     names = export.names(rf"(?!(?:{_KEYWORDS})\Z)[A-Za-z_][A-Za-z0-9_]*")
-    states = export.states(r'[^"\\\x00-\x1f]+')
+    states = export.states(r'(?:(?!["\\])[ -~])+')  # pyAgrum takes other scripts for duplicates
     lines = ["net", "{", "}"]
-    for name, own in zip(names, states):
+    for variable, (name, own) in enumerate(zip(names, states)):
         listed = " ".join(f'"{state}"' for state in own)
-        lines += [f"node {name}", "{", f"  states = ({listed});", "}"]
+        lines += [f"node {name}", "{", f"  states = ({listed});"]
+        properties, label = export.properties(variable, name, own), export.labels[variable]
+        if label != name and re.fullmatch(r"\w+", label) and not label.isascii():
+            properties["label"] = label  # pgmpy looks for keywords even inside a label
+        lines += [*(f'  {key} = "{value}";' for key, value in properties.items()), "}"]
     for (*parents, head), rows in tables:
         given = " | " * bool(parents) + " ".join(names[parent] for parent in parents)
         data = _nested(rows, [len(states[parent]) for parent in parents])

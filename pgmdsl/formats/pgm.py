@@ -27,7 +27,7 @@ def read(text: str) -> Built:
 
 def write(export: Export) -> str:
     export.require()
-    export.keep_only("tables", "states", "marks", "roles", "assertions", "inputs")
+    export.keep_only("tables", "states", "roles", "assertions", "inputs")
     writer, tables = _Writer(export), export.tables(is_needed=False)
 
     def written(with_formulas: bool) -> str:

@@ -22,7 +22,7 @@ _STYLES = (
 def write(export: Export) -> str:
     export.show_factors()
     export.require()
-    export.keep_only("marks")
+    export.keep_only("latent", "observed")
     edges = list(export.edges())
     rows = _rows(export.model.graph)
     step = 1.2 + 0.18 * max(map(len, export.labels))

@@ -87,6 +87,8 @@ def read(text: str) -> Built:
     scopes = [_scope(words, len(sizes)) for _ in range(words.count("the number of factors"))]
     first = [draft.domain(name).size or 0 for name, _ in scopes[0][0]] if scopes else None
     _check_end_of_scopes(words, first, len(sizes))
+    if is_directed:
+        _refuse_children_first([scope for scope in scopes if scope[0]])
     tables, has_tables = _Tables(words, len(scopes)), bool(words.peek())
     for place, (names, span) in enumerate(scopes):
         numbers = partial(tables.read, place, span) if has_tables else None
@@ -97,7 +99,7 @@ def read(text: str) -> Built:
         else:
             draft.potential(names, span, numbers)
     if is_directed:
-        draft.expect_conditionals("factor that ends in it", has_end_mark=True)
+        draft.expect_conditionals("factor that ends in it")
     return draft.finish()
 
 
@@ -110,6 +112,15 @@ def _scope(words: _Words, variables: int) -> tuple[list[Name], Span]:
             raise Fault("syntax", f"there is no variable {number}", words.span, help)
         names.append((_name(number), words.span))
     return names, Span(start, words.span.end)
+
+
+def _refuse_children_first(scopes: list[tuple[list[Name], Span]]) -> None:
+    firsts, lasts = ({names[end][0] for names, _ in scopes} for end in (0, -1))
+    if len(lasts) < len(firsts) == len(scopes):
+        message = "this file seems to list each factor's child first, and UAI has the child last"
+        help = "move the child to the end of each scope, and make it change fastest in the table"
+        span = next(span for names, span in scopes if len(names) > 1)
+        raise Fault("duplicate-factor", message, span, help)
 
 
 def _check_end_of_scopes(words: _Words, first_sizes: list[int] | None, variables: int) -> None:
@@ -128,7 +139,9 @@ def _check_end_of_scopes(words: _Words, first_sizes: list[int] | None, variables
 
 
 def write(export: "Export") -> str:
-    if is_directed := export.require("directed", "undirected") == "directed":
+    export.require("directed", "undirected")
+    export.keep_only("tables", "states")
+    if is_directed := export.model.kind == "directed":
         # pyAgrum wants the factors in the order of their heads.
         tables = sorted(export.conditional_tables(must_sum=False), key=lambda t: t.axes[-1])
     else:

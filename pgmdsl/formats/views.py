@@ -25,7 +25,7 @@ def _field(
     field.domains = model.domains + [ASSUMED_BINARY] * (len(field.variables) - len(model.domains))
     field.inputs, field.input_domains = model.inputs, model.input_domains
     field.latent, field.observed = model.latent, model.observed
-    field.roles = model.roles
+    field.roles, field.appearance = model.roles, model.appearance
     field.factors = list(map(_potential, scopes))
     field.link()
     return field

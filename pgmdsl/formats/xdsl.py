@@ -40,6 +40,8 @@ def read(text: str) -> Built:
         node.allow(("state", "parents", "property", *_CONTENTS[node.tag]))
         states = [state.attributes.get("id", "") for state in node.all("state")]
         draft.declare(name, span, None if node.tag == "equation" else states)
+        properties = {p.attributes.get("id", ""): "".join(p.pieces) for p in node.all("property")}
+        draft.describe(name, span, properties)
         listed = node.optional("parents")
         parents = [(parent, listed.span) for parent in listed.text.split()] if listed else []
         draft.conditional((name, span), parents, span, _numbers(draft, node, states))
@@ -73,6 +75,7 @@ def _certainties(results: Element, states: Sequence[str]) -> Iterator[Row]:
 
 def write(export: "Export") -> str:
     tables = export.conditional_tables()
+    export.keep_only("tables", "states", "roles")
     names, states = export.names(_ID), export.states(rf"{_ID}|[0-9]+")
     lines = [DECLARATION, '<smile version="1.0" id="unknown" numsamples="10000">', "  <nodes>"]
     for (*parents, head), rows in tables:
@@ -81,6 +84,8 @@ def write(export: "Export") -> str:
         if parents:
             lines.append(f"      <parents>{' '.join(names[p] for p in parents)}</parents>")
         lines.append(f"      <probabilities>{' '.join(map(' '.join, rows))}</probabilities>")
+        for key, value in export.properties(head, names[head], states[head]).items():
+            lines.append(f'      <property id="{key}">{value}</property>')
         lines.append("    </cpt>")
     lines += ["  </nodes>", "  <extensions>", '    <genie version="1.0" name="unknown">']
     lines += _boxes(export, names)

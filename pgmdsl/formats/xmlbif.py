@@ -3,8 +3,10 @@
 from html import escape
 from typing import TYPE_CHECKING
 
+from pgmdsl.diagnostics import Fault
 from pgmdsl.formats.intake import Intake, flat_table, not_a_chance_node
 from pgmdsl.formats.markup import DECLARATION, parse
+from pgmdsl.formats.properties import from_texts
 from pgmdsl.model.factorization import Built
 
 if TYPE_CHECKING:
@@ -20,29 +22,40 @@ def read(text: str) -> Built:
     network = root.one("NETWORK")
     network.allow(("name", "property", "variable", "definition", "probability"))
     for variable in network.all("variable"):
-        variable.allow(("name", "type", "outcome", "value", "property"))
+        variable.allow(("name", "type", "outcome", "value", "property", "obs"))
         name, span = variable.one("NAME").name
         kind = variable.attributes.get("type", "nature").lower()
         if kind not in ("nature", "chance", "discrete"):
             raise not_a_chance_node(name, kind, span)
         draft.declare(name, span, [state.text for state in variable.all("outcome", "value")])
+        texts = ("".join(each.pieces) for each in variable.all("property"))
+        draft.describe(name, span, from_texts(texts))
+        if any(state.text for state in variable.all("obs")):
+            draft.role(name, span, "observed")
     for definition in network.all("definition", "probability"):
         definition.allow(("for", "given", "table", "property"))
+        if stray := "".join(definition.pieces).split():
+            message = f"`{stray[0][:24]}` is in no element; a parent is written in <GIVEN>"
+            raise Fault("syntax", message, definition.span)
         head, table = definition.one("FOR"), definition.optional("TABLE")
         parents = [given.name for given in definition.all("given")]
         numbers = flat_table(table.text, table.span) if table else None
         draft.conditional(head.name, parents, head.span, numbers)
-    draft.expect_conditionals("<DEFINITION>", has_end_mark=True)
+    draft.expect_conditionals("<DEFINITION>")
     return draft.finish()
 
 
 def write(export: "Export") -> str:
     tables = export.conditional_tables()
-    names = [escape(name, quote=False) for name in export.names(_TEXT)]
+    export.keep_only("tables", "states", "roles")
+    plain = export.names(_TEXT)
+    names = [escape(name, quote=False) for name in plain]
     lines = [DECLARATION, '<BIF VERSION="0.3">', "<NETWORK>", "<NAME>unknown</NAME>"]
-    for name, states in zip(names, export.states(_TEXT)):
+    for variable, (name, states) in enumerate(zip(names, export.states(_TEXT))):
         lines += ['<VARIABLE TYPE="nature">', f"  <NAME>{name}</NAME>"]
         lines += (f"  <OUTCOME>{escape(state, quote=False)}</OUTCOME>" for state in states)
+        for key, value in export.properties(variable, plain[variable], states).items():
+            lines.append(f"  <PROPERTY>{key} = {value}</PROPERTY>")
         lines.append("</VARIABLE>")
     for (*parents, head), rows in tables:
         lines += ["<DEFINITION>", f"  <FOR>{names[head]}</FOR>"]

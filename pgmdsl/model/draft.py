@@ -10,7 +10,7 @@ from pgmdsl.model.factors import Column, Factor, FixedSite
 from pgmdsl.model.findings import Finding, Repeated, Undefined
 from pgmdsl.model.loops import Budget
 from pgmdsl.model.tables import Row, Table
-from pgmdsl.model.variables import ASSUMED_BINARY, REAL, Domain
+from pgmdsl.model.variables import ASSUMED_BINARY, REAL, Domain, Variables
 
 Name = tuple[str, Span]
 Numbers = Callable[[], Iterable[Row]]
@@ -82,6 +82,12 @@ class Draft:
     ) -> None:
         self._budget.spend(len(names), span)
         self._factors.append((names, heads, span, numbers))
+
+    def rename(self, names: Sequence[str]) -> None:
+        """Give the finished model's variables other names, which all differ."""
+        self.model.variables = Variables()
+        for name in names:
+            self.model.variables.define(name)
 
     def finish(self) -> Built:
         model = self.model

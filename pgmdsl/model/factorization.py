@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
 from pgmdsl.graph.graph import Graph, Scope, topological_order
+from pgmdsl.model.appearance import Appearance
 from pgmdsl.model.factors import Factor
 from pgmdsl.model.findings import Cycle, Duplicate, Finding
 from pgmdsl.model.tables import Table
@@ -44,6 +45,7 @@ class Factorization:
         self.assertions: list[Assertion] = []
         self.roles: dict[str, set[int]] = {role: set() for role in ROLES}
         self.latent, self.observed = self.roles["latent"], self.roles["observed"]
+        self.appearance: dict[int, Appearance] = {}
         self.is_posterior = False  # some were observed by a `∝`
         self.constants: dict[str, int | tuple[int, ...]] = {}
         self.known_constants: set[str] = set()  # those that the file declares or uses
