@@ -36,7 +36,7 @@ def read(text: str) -> Built:
     rows = [names_in(lines[n], start, _WORD) for n, start in enumerate(lines.starts)]
     positions = {
         found.start(): read_point(found[1][1:])
-        for found in re.finditer(rf"(?<=\S)(?:[ \t]++{_FLAGS})*+[ \t]++({_POSITION})", text)
+        for found in re.finditer(rf"(?<=\S)(?:[ \t]++{_FLAGS}){{0,6}}+[ \t]++({_POSITION})", text)
     }
     rows = list(dropwhile(lambda row: not row, rows))
     variables = [
