@@ -16,7 +16,7 @@ from pgmdsl.analysis.statements import Independence, Names, VStructure
 from pgmdsl.document import Document, collector_paused
 from pgmdsl.graph.colliders import v_structures
 from pgmdsl.graph.separation import PairOracle, pair_oracle
-from pgmdsl.model.notation import Notation
+from pgmdsl.ground.notation import Notation
 
 if TYPE_CHECKING:
     import os

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Diagnostic, Edit, Lines, PgmError, apply_edits
-from pgmdsl.model.build import build
-from pgmdsl.model.declarations import Constants
-from pgmdsl.model.factorization import Built, Factorization
-from pgmdsl.syntax.parser import Parsed, Trees, parse
+from pgmdsl.ground.factorization import Built, Factorization
+from pgmdsl.ground.unrolling import unroll
+from pgmdsl.program.names import NameTable
+from pgmdsl.program.resolver import resolve
+from pgmdsl.program.terms import Sizes
+from pgmdsl.syntax.parser import Parsed, parse
 from pgmdsl.wording import did_you_mean
 
 
@@ -18,11 +20,20 @@ class Document(NamedTuple):
     text: str
     built: Built
     parsed: Parsed | None  # None for a format other than .pgm
-    overrides: Constants | None = None
+    overrides: Sizes | None = None
 
     @property
     def model(self) -> Factorization:
         return self.built.model
+
+    @property
+    def names(self) -> NameTable:
+        return self.model.program.names if self.model.program else NameTable()
+
+    @property
+    def size_names(self) -> set[str]:
+        """Those that the file declares or uses."""
+        return {o.symbol.name for o in self.names.recorded.values() if o.symbol.role == "size"}
 
     @property
     def is_sound(self) -> bool:
@@ -59,13 +70,12 @@ def read_document(
     text: str,
     path: str = "<source>",
     format: str = "pgm",
-    constants: Constants | None = None,
-    trees: Trees | None = None,
+    constants: Sizes | None = None,
 ) -> Document:
     with collector_paused():
         if format == "pgm":
-            parsed = parse(text, trees)
-            return Document(path, text, build(parsed, constants or {}), parsed, constants)
+            parsed = parse(text)
+            return Document(path, text, unroll(resolve(parsed, constants)), parsed, constants)
         from pgmdsl import formats
 
         return Document(path, text, formats.read(format, text), None)

@@ -12,8 +12,8 @@ from pgmdsl.api import Model
 from pgmdsl.diagnostics import Lines, PgmError
 from pgmdsl.document import Document, read_document, refuse_unknown_constants
 from pgmdsl.files import read_source
+from pgmdsl.ground.factorization import Built
 from pgmdsl.lint.engine import structural_errors
-from pgmdsl.model.factorization import Built
 from pgmdsl.render.excerpts import excerpt
 from pgmdsl.render.protocols import Located, findings, located
 
@@ -97,7 +97,7 @@ def _model(document: Document, constants: Constants | None) -> Model:
         shown = ("\n".join(excerpt(e, path, lines)) if document.text else e.message for e in errors)
         message = "\n\n".join(islice(shown, _MOST_ERRORS_SHOWN))
         raise ModelError(message, [located(error, path, lines) for error in errors])
-    refuse_unknown_constants(constants or (), document.model.known_constants)
+    refuse_unknown_constants(constants or (), document.size_names)
     for omission in document.omissions():
         warnings.warn(omission, stacklevel=3)
     return Model(document)

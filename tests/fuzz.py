@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["pgmdsl"]):
     from exercising import exercise, exercise_question
 
     import pgmdsl
-    from pgmdsl.model import loops
+    from pgmdsl.ground import loops
 
     # Most modules are imported on first use, which would be too late to instrument them.
     for module in pkgutil.walk_packages(pgmdsl.__path__, "pgmdsl."):

@@ -67,7 +67,11 @@ def test_case(case, write):
         return
     diagnostics = answer("check", path, *constants)["diagnostics"]
     if "finds" in case:
-        lines = [found["line"] for found in diagnostics if found["code"] == case["finds"]]
+        wanted = (
+            "severity" if case["finds"] == "syntax" else "code",
+            case["finds"].replace("syntax", "error"),
+        )
+        lines = [found["line"] for found in diagnostics if wanted in found.items()]
         assert lines and case.get("line", lines[0]) in lines
     else:
         assert [found for found in diagnostics if found["severity"] == "error"] == []

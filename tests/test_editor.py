@@ -102,9 +102,9 @@ def test_references(source):
         ("P(‸s) P(s' | s)", "u", "P(u) P(s' | u)"),
         ("P(‸a)\nfor t in 1..2: P(y[t] | a)", "b_t", 'P("b_t")\nfor t in 1..2: P(y[t] | "b_t")'),
         (
-            "var a: {a, b}  # a\nP(‸a = a) = 0.5\na(a, c)",
+            "var a: {a, b}  # a\nP(‸a = a) = 0.5\nf(a, c)",
             "d",
-            "var d: {a, b}  # a\nP(d = a) = 0.5\na(d, c)",
+            "var d: {a, b}  # a\nP(d = a) = 0.5\nf(d, c)",
         ),
         ("P(‸b)\ny ~ Normal(b(1), b=b)", "c", "P(c)\ny ~ Normal(c(1), b=c)"),
         ("p(y | ‸x) = 1/Z(x) ψ(y, x)", "w", "p(y | w) = 1/Z(w) ψ(y, w)"),
@@ -128,6 +128,11 @@ def test_references(source):
         ("∏_{‸d=1}^2 ∏_{n=1}^2 p(z_{dn})", "doc", "∏_{doc=1}^2 ∏_{n=1}^2 p(z_{doc,n})"),
         ("∏_{d=1}^2 ∏_{‸n=1}^2 p(z_{dn})", "at", "∏_{d=1}^2 ∏_{at=1}^2 p(z_{d,at})"),
         ("P(‸a) P(b | a)\nP(c | a, \nassert a ⊥", "d", "P(d) P(b | d)\nP(c | d, \nassert d ⊥"),
+        (
+            "‸beta ~ N(0, 1)\np ~ beta(1, 1)\ny ~ N(beta, p)",
+            "b",
+            "b ~ N(0, 1)\np ~ beta(1, 1)\ny ~ N(b, p)",
+        ),
         ("P(‸a)\r\nP(b | a)\r\n", "c", "P(c)\r\nP(b | c)\r\n"),
     ],
 )
@@ -168,8 +173,8 @@ def test_a_rename_from_a_member_offers_the_family():
 def test_every_name_in_the_examples_can_be_renamed(path):
     snapshot = Snapshot(path.read_text(encoding="utf-8"))
     for symbol, each in {each.symbol: each for each in snapshot.names.all}.items():
-        if symbol.kind not in ("function", "state"):
-            edits = rename(snapshot, snapshot.names.span(each).start, "fresh")
+        if symbol.role not in ("function", "state", "label"):
+            edits = rename(snapshot, each.span.start, "fresh")
             result = Snapshot(apply_edits(snapshot.text, edits))
             assert "fresh" in result.text
             assert [d.code for d in result.diagnostics] == [d.code for d in snapshot.diagnostics]

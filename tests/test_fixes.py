@@ -37,7 +37,7 @@ TRAPS = [
     "P(a)\nfor i in 1..3:\n  input u\nP(x_i | a)\n",
     "P(a)\n∏_{i=1}^3\nP(a)\nP(x_i | a)\n",
     "P(a)\nP(a, b) = P(b | a) *\n  P(a)\nP(c | a)\n",
-    "P(a)\nfor i in 1..3:\n  P(x_i | a)\nP(a)\n  P(b | a)\n",
+    "P(a)\nfor i in 1..3:\n  P(x_i | a)\nP(a)\n  P(b_i | a)\n",
     "P(b)\nP(a | b, b) = {\n 0, 0: 1, 0\n 0, 1: 1, 0\n 1, 0: 0, 1\n 1, 1: 0, 1\n}\n",
     "P(a)  # noqa: unused-x",
 ]

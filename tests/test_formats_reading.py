@@ -8,7 +8,8 @@ from test_formats_samples import GARDEN, SAMPLES, TABULAR, arrows, cells, load, 
 from pgmdsl import formats
 from pgmdsl.diagnostics import Diagnostic, Fault, PgmError
 from pgmdsl.files import read_source
-from pgmdsl.model.findings import Cycle, Undefined
+from pgmdsl.ground.findings import Cycle
+from pgmdsl.program.findings import Undefined
 
 OLD_BIF = """
 network "garden" { }

@@ -4,7 +4,7 @@ import pytest
 
 from pgmdsl import formats
 from pgmdsl.diagnostics import Diagnostic
-from pgmdsl.model.tables import Axis, check_sums, combinations, fill, number
+from pgmdsl.ground.tables import Axis, check_sums, combinations, fill, number
 
 # Parents of different sizes and numbers that all differ, so that any wrong order shows.
 GARDEN = """\

@@ -19,8 +19,8 @@ from test_formats_samples import (
 
 from pgmdsl import formats
 from pgmdsl.diagnostics import PgmError, Span
-from pgmdsl.model.draft import Draft
-from pgmdsl.model.tables import Row
+from pgmdsl.ground.draft import Draft
+from pgmdsl.ground.tables import Row
 
 NAMED_TABLES = ["pgm", "bif", "xmlbif", "net", "xdsl"]
 EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.pgm"))

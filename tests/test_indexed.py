@@ -11,9 +11,11 @@ from pgmdsl.analysis.collisions import collisions
 from pgmdsl.analysis.groups import groups
 from pgmdsl.analysis.patterns import Pattern
 from pgmdsl.analysis.resampling import blocks
-from pgmdsl.model.loops import Batch
-from pgmdsl.model.resolver import Resolver
-from pgmdsl.model.terms import NOWHERE, Mention, fixed_values
+from pgmdsl.ground.loops import Loops
+from pgmdsl.ground.members import Members
+from pgmdsl.program.program import Argument
+from pgmdsl.program.terms import NOWHERE, fixed_values
+from pgmdsl.program.values import Batch
 
 
 def span(low, high):
@@ -139,10 +141,13 @@ def assignments(counters, start):
     return found
 
 
+SIZES = {}  # of the model in hand
+
+
 def evaluate(index, values):
-    return Batch(1, {counter: [value] for counter, value in values.items()}, NOWHERE).evaluate(
-        index
-    )[0]
+    return Batch(
+        1, {counter: [value] for counter, value in values.items()}, SIZES, NOWHERE
+    ).evaluate(index)[0]
 
 
 def meeting(part, start):
@@ -158,7 +163,8 @@ def meeting(part, start):
 @given(twins())
 def test_a_pattern_is_exact_for_every_member(sources):
     model = pgmdsl.parse(sources[0])._model
-    resolver, seen = Resolver(model.variables, model.inputs), []
+    SIZES.update(model.constants)
+    resolver, seen = Members(model.variables, model.inputs), []
     for group in groups(model):
         pattern = Pattern(model, group)
         seen += group.members
@@ -180,7 +186,11 @@ def test_a_pattern_is_exact_for_every_member(sources):
                 named = set()
                 for values in meeting(part, own):
                     term = part.term.substitute(fixed_values(values))
-                    named.update(resolver.listed(Mention(term, NOWHERE), ()))
+                    named.update(
+                        resolver.listed(
+                            Argument(term, NOWHERE), Loops((), model.constants, NOWHERE)
+                        )
+                    )
                 assert part.includes_itself or member not in named
                 blanket |= named - {member}
             assert blanket == model.graph.blanket(member)

@@ -230,5 +230,5 @@ def test_is_read(source, expected):
 @pytest.mark.parametrize(("source", "advice"), [pytest.param(*m[1:], id=m[0]) for m in REFUSED])
 def test_is_refused_with_advice(source, advice):
     found = problems(source)
-    assert {problem.code for problem in found} == {"syntax"}
+    assert {problem.code for problem in found} <= {"not-a-factorization", "bad-index", "bad-name"}
     assert advice in found[0].help

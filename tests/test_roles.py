@@ -157,5 +157,6 @@ def test_each_role_is_reported_and_is_for_random_variables(role, write):
     source = f"input w\nP(age | w)\n{role} "
     assert answer("report", write(source + "age"))[role] == ["age"]
     assert getattr(pgmdsl.parse(source + "age"), role) == ("age",)
-    assert "w is an input" in run("check", write(source + "w")).out
+    is_refused = role not in ("latent", "observed")  # files of version 1 may mark inputs so
+    assert ("w is an input" in run("check", write(source + "w")).out) == is_refused
     assert "did you mean age?" in run("check", write(source + "aeg")).out

@@ -9,10 +9,10 @@ from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.graph.colliders import collider_nodes
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation import Oracle, oracle
-from pgmdsl.model.claims import overlap
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.notation import Notation, quote
-from pgmdsl.model.resolver import Missing
+from pgmdsl.ground.claims import overlap
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.program.findings import Missing
 from pgmdsl.wording import did_you_mean
 
 Sets = tuple[Collection[int], Collection[int], Collection[int]]
@@ -77,14 +77,14 @@ class Analyzer:
         ):
             if not isinstance(name, str):
                 raise QuestionError(f"a variable's name is a string, not {name!r}")
-            members = self.model.variables.family(normalize("NFC", name)) or self._spelt(name)
+            members = self.model.variables.named(normalize("NFC", name)) or self._spelt(name)
             if not are_given and min(members, default=0) < 0:
                 raise QuestionError(f"{quote(name)} is an input: it is fixed, not random")
             found += (member for member in members if member >= 0)
         return list(dict.fromkeys(found))
 
     def _spelt(self, text: str) -> list[int]:
-        from pgmdsl.model.questions import read_variables
+        from pgmdsl.ground.questions import read_variables
 
         if (number := self.model.inputs.find(normalize("NFC", text))) is not None:
             return [~number]

@@ -13,8 +13,8 @@ from pgmdsl.analysis.evidence import (
 )
 from pgmdsl.analysis.statements import Names
 from pgmdsl.diagnostics import Fault
-from pgmdsl.model.questions import read_question
-from pgmdsl.model.resolver import Missing
+from pgmdsl.ground.questions import read_question
+from pgmdsl.program.findings import Missing
 
 
 class Answer(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer, Sets
-from pgmdsl.model.factorization import Assertion
+from pgmdsl.ground.factorization import Assertion
 
 
 class Verdict(NamedTuple):

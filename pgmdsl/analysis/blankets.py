@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor
 
 
 class Blanket(NamedTuple):

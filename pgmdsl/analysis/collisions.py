@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.graph.colliders import count_unjoined, unjoined_pairs
 from pgmdsl.graph.graph import Graph, Scope
-from pgmdsl.model.factors import Factor, Written, flatten
+from pgmdsl.ground.factors import Factor, Written, flatten
 
 _MOST_COLUMNS_APART = 6
 _MOST_PAIRS_KEPT = 1_000_000

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.graph.equivalence import compelled_parents, equivalent_graphs
 from pgmdsl.graph.graph import topological_order
-from pgmdsl.model.notation import Notation, quote
+from pgmdsl.ground.notation import Notation, quote
 
 Arrow = tuple[str, str]
 

@@ -10,7 +10,7 @@ from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.repair import repair
 from pgmdsl.graph.separation import separated
 from pgmdsl.graph.separators import Region, smallest_separator
-from pgmdsl.model.notation import quote
+from pgmdsl.ground.notation import quote
 from pgmdsl.wording import some
 
 # The roles that hold a variable fixed, from the one that an analysis can least escape.

@@ -10,9 +10,9 @@ from math import prod
 from operator import itemgetter
 from typing import NamedTuple
 
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor
-from pgmdsl.model.variables import Key
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor
+from pgmdsl.program.families import Family, Key
 
 Box = tuple[tuple[int, int], ...]  # the least and greatest value of each index
 
@@ -32,11 +32,11 @@ class Group(NamedTuple):
 
 def groups(model: Factorization, variables: Sequence[int] | None = None) -> Iterator[Group]:
     """Of the given variables, or of all. A family's groups come together, in order of index."""
-    shapes, keys, observed = model.variables.shapes, model.variables.keys, model.observed
+    family_of, keys, observed = model.variables.family_of, model.variables.keys, model.observed
     wanted = None if variables is None else set(variables)
     # Each slot splits the classes that it meets. A class remembers which, and from what it came.
     origins: list[tuple[int, Slot]] = []
-    classes = [-1] * len(shapes)
+    classes = [-1] * len(family_of)
     for factor in model.factors:
         for slot, members in _slots(factor, wanted):
             split: dict[int, int] = {}
@@ -47,9 +47,9 @@ def groups(model: Factorization, variables: Sequence[int] | None = None) -> Iter
                 classes[member] = split[classes[member]]
     families: Iterable[Iterable[int]] = map(dict.values, model.variables.members.values())
     if variables is not None:
-        chosen: dict[str, list[int]] = {}
+        chosen: dict[Family, list[int]] = {}
         for variable in variables:
-            chosen.setdefault(shapes[variable], []).append(variable)
+            chosen.setdefault(family_of[variable], []).append(variable)
         families = chosen.values()
     for family in families:
         found: dict[tuple[int, bool], list[int]] = {}

@@ -13,9 +13,9 @@ from pgmdsl.graph.effort import OutOfSteps
 from pgmdsl.graph.graph import Scope
 from pgmdsl.graph.separation import pair_separator
 from pgmdsl.graph.triangulation import triangulate
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor
-from pgmdsl.model.notation import quote
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.notation import quote
 
 BYTES_PER_CELL = 8
 _LARGEST_TREE_RETRIED = 200_000  # variables in cliques

@@ -14,7 +14,7 @@ from pgmdsl.graph import colliders
 from pgmdsl.graph.listing import separable_pairs
 from pgmdsl.graph.separation import pair_separator
 from pgmdsl.graph.separators import minimal_separators
-from pgmdsl.model.notation import quote
+from pgmdsl.ground.notation import quote
 
 _MOST_VARIABLES_FOR_EVERY_SEPARATOR = 12
 _SEARCH_STEPS = 150_000

@@ -8,9 +8,9 @@ from math import prod
 from typing import NamedTuple
 
 from pgmdsl.graph.graph import Scope
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor, flatten
-from pgmdsl.model.variables import ASSUMED_BINARY, UNKNOWN
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor, flatten
+from pgmdsl.ground.variables import ASSUMED_BINARY, UNKNOWN
 from pgmdsl.wording import Count
 
 _HUGE = decimal.Context(prec=30, Emax=decimal.MAX_EMAX)

@@ -10,11 +10,11 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from pgmdsl.analysis.groups import Box, Group, Slot, boxes
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor, Written
-from pgmdsl.model.loops import Batch, value_of
-from pgmdsl.model.scope import plain_term
-from pgmdsl.model.terms import NOWHERE, Counter, Index, Named, Stretch, Term
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor, Written
+from pgmdsl.program.families import Family
+from pgmdsl.program.terms import NOWHERE, Counter, Index, Size, Stretch, Term
+from pgmdsl.program.values import Batch, value_of
 
 _NEAR_THE_END = 3
 
@@ -60,7 +60,7 @@ class Pattern:
             else:
                 self.letters[place] = Counter(self._letter(place), Index(0), Index(0))
                 self.own.append(Index.of(self.letters[place]))
-        self.term = _with_indices(model.name(group.members[0]), self.own)
+        self.term = Term.of(model.variables.family_of[group.members[0]], self.own)
 
     def _written_at(self, place: int) -> Iterator[tuple[Counter, Index]]:
         """Each `t + c` that a factor writes for this index of the family."""
@@ -82,8 +82,8 @@ class Pattern:
         """99 as `T-1`, where the family runs to about `T`."""
         for counter, _ in self._written_at(place) if self._is_symbolic else ():
             top = counter.high.plus(-counter.high.offset)
-            if not top.counters() and any(isinstance(atom, Named) for atom in top.atoms()):
-                gap = value - value_of(top, NOWHERE)
+            if not top.counters() and any(isinstance(atom, Size) for atom in top.atoms()):
+                gap = value - value_of(top, self.model.constants, NOWHERE)
                 if abs(gap) <= _NEAR_THE_END and -gap < value - 1:
                     return top.plus(gap)
         return Index(value)
@@ -128,7 +128,7 @@ class Pattern:
 
     def _view(self, slot: Slot) -> View:
         site = slot.factor.site
-        if not isinstance(site, Written) or not site.counters:
+        if not isinstance(site, Written) or not site.loops.counters:
             return View(slot, {}, (), ())
         values: dict[Counter, Index] = {}
         conditions = []
@@ -144,11 +144,11 @@ class Pattern:
             here = Index.of(counter)
             conditions += [Condition(counter.low, "≤", here), Condition(here, "≤", counter.high)]
         free: list[Counter] = []
-        for counter in site.counters:
+        for counter in site.loops.counters:
             if counter not in values:
                 low, high = counter.low.substitute(values), counter.high.substitute(values)
                 variables = self.model.variables
-                spare = (c for c in "srjklm" if not variables.shapes_under(c))
+                spare = (c for c in "srjklm" if not variables.families.has_stem(c))
                 letters = chain([counter.name], spare)
                 free.append(Counter(self._unused(letters, free), low, high))
                 values[counter] = Index.of(free[-1])
@@ -172,7 +172,8 @@ class Pattern:
         if not gain.counters().isdisjoint(free):
             return False
         columns = {letter: [key[n] for key in self._keys] for n, letter in self.letters.items()}
-        gains = [weight * g for g in Batch(len(self._keys), columns, NOWHERE).evaluate(gain)]
+        batch = Batch(len(self._keys), columns, self.model.constants, NOWHERE)
+        gains = [weight * g for g in batch.evaluate(gain)]
         if max(gains) > 0 and min(gains) >= 0:
             setattr(counter, "low" if weight > 0 else "high", bound)
         return min(gains) >= 0 or max(gains) <= 0
@@ -191,7 +192,7 @@ class Pattern:
         role = _role(factor, own, column)
         if not isinstance(factor.site, Written) or (not factor.counters and not factor.is_ragged):
             others = (v for v in factor.cell(column, 0) if v != self.group.members[0])
-            yield from (Neighbour(role, plain_term(self.model.name(v))) for v in others)
+            yield from (Neighbour(role, Term.named(self.model.name(v))) for v in others)
             return
         term = factor.site.terms[column].substitute(view.values)
         used = term.counters()
@@ -209,35 +210,29 @@ class Pattern:
         factor, variables = view.slot.factor, self.model.variables
         if len(view.free) < len(factor.counters) or view.conditions:
             return False
-        if term.stem in variables.members or variables.families.get(term.stem) != [term.shape]:
+        if variables.families.named_by(Family(term.stem)) != [term.family]:
             return False
         is_as_written = all(
             (old.low.substitute(view.values), old.high.substitute(view.values))
             == (new.low, new.high)
             for old, new in zip(factor.counters, view.free)
         )
-        covers = len(set(factor.members(column))) == len(variables.members[term.shape])
+        covers = len(set(factor.members(column))) == len(variables.members[term.family])
         return is_as_written and covers
-
-
-def _with_indices(name: str, indices: Sequence[Index]) -> Term:
-    example, rest = plain_term(name), iter(indices)
-    parts = (part if isinstance(part, str) else next(rest) for part in example.parts)
-    return Term(tuple(parts), example.primes)
 
 
 def family_term(model: Factorization, member: int) -> tuple[Term, list[str]]:
     """Any member of the same family, with the letters that its author uses: `x[i, j]`."""
-    shape, count = model.variables.shapes[member], len(model.variables.keys[member])
+    family, count = model.variables.family_of[member], len(model.variables.keys[member])
     sites = (factor.site for factor in model.factors if isinstance(factor.site, Written))
     letters = [f"i{place + 1}" for place in range(count)] if count > 1 else ["i"]
-    for term in (term for site in sites for term in site.terms if term.shape == shape):
+    for term in (term for site in sites for term in site.terms if term.family == family):
         shifted = [p.shifted_counter() if isinstance(p, Index) else None for p in term.positions]
         if len(names := list(dict.fromkeys(s[0].name for s in shifted if s))) == count:
             letters = names
             break
     indices = [Index.of(Counter(letter, Index(0), Index(0))) for letter in letters]
-    return _with_indices(model.name(member), indices), letters
+    return Term.of(family, indices), letters
 
 
 def _role(factor: Factor, own: int, column: int) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError
 from pgmdsl.graph.adjustment import Effect
 from pgmdsl.graph.graph import Graph, Scope
-from pgmdsl.model.factors import Factor, flatten
+from pgmdsl.ground.factors import Factor, flatten
 
 _MOST_ORDERS = 720
 

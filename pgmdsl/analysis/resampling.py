@@ -9,10 +9,9 @@ from itertools import combinations, filterfalse, repeat
 from operator import eq, itemgetter
 from typing import NamedTuple
 
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor, Written
-from pgmdsl.model.terms import stem_of
-from pgmdsl.model.variables import Key
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor, Written
+from pgmdsl.program.families import Key
 
 _LARGEST_MODULUS = 5
 _LARGEST_SCOPE = 1000
@@ -49,17 +48,17 @@ def blocks(model: Factorization, variables: Sequence[int] | None = None) -> Iter
             if isinstance(factor.site, Written):
                 stems = {factor.site.terms[column].stem}
             else:
-                stems = {stem_of(model.variables.shapes[v]) for v in factor.members(column)}
+                stems = {model.variables.family_of[v].stem for v in factor.members(column)}
             for stem in stems:
                 by_stem.setdefault(stem, []).append(column)
         for stem, columns in by_stem.items():
             touching.setdefault(stem, []).append((factor, columns))
-    for shape, family in model.variables.members.items():
+    for (stem, _), family in model.variables.members.items():
         members = list(filterfalse(model.observed.__contains__, family.values()))
         if wanted is not None:
             members = list(filter(wanted.__contains__, members))
         by_rule = model.is_indexed and len(members) > 1
-        found = _by_rule(model, members, touching[stem_of(shape)]) if by_rule else []
+        found = _by_rule(model, members, touching[stem]) if by_rule else []
         if not found:
             loose += members
         yield from (block for block in found if len(block.members) > 1)

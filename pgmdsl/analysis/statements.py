@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pgmdsl.model.notation import quote
+from pgmdsl.ground.notation import quote
 from pgmdsl.wording import some
 
 Names = tuple[str, ...]

@@ -88,7 +88,7 @@ def _check(
             is_unwritten = True
     if diagnostics is None:
         diagnostics = diagnose(document, settings)
-    constants |= document.model.known_constants
+    constants |= document.size_names
     lines = Lines(document.text if diagnostics else "")
     return Checked(source.path, lines, vetted(document, diagnostics), fixed, is_unwritten)
 

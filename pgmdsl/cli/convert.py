@@ -5,7 +5,7 @@ from pgmdsl.cli import options, terminal
 from pgmdsl.diagnostics import Diagnostic, Lines
 from pgmdsl.document import Document
 from pgmdsl.files import write_output
-from pgmdsl.model.findings import Undefined
+from pgmdsl.program.findings import Undefined
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -19,13 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.old == arguments.new == "-":
         raise PgmError("only one of the two models can come from standard input")
-    old, new = (
-        Analyzer(options.sound_document(arguments, path).model)
-        for path in (arguments.old, arguments.new)
-    )
-    refuse_unknown_constants(
-        dict(arguments.set), old.model.known_constants | new.model.known_constants
-    )
+    before, after = (options.sound_document(arguments, p) for p in (arguments.old, arguments.new))
+    refuse_unknown_constants(dict(arguments.set), before.size_names | after.size_names)
+    old, new = Analyzer(before.model), Analyzer(after.model)
     found = Difference(old, new)
     if arguments.format == "json" and arguments.limit is None and not found.equivalent:
         refuse_endless(new, "minimal")

@@ -53,7 +53,7 @@ def _formatted(source: Source, is_only_read: bool) -> str:
         raise PgmError(f"{source.path} is not a plain .pgm file, and is left alone")
     text = format_source(source.text)
     if text is None:
-        first = concise(parse(source.text).errors[0], source.path, Lines(source.text))
+        first = concise(parse(source.text).errors[0][1], source.path, Lines(source.text))
         raise PgmError(f"a file with a syntax error is left alone\n{first}")
     return text
 

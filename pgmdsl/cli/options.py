@@ -112,7 +112,7 @@ def sound_document(arguments: argparse.Namespace, path: str) -> Document:
 
 def load(arguments: argparse.Namespace) -> tuple[Document, Analyzer]:
     document = sound_document(arguments, arguments.file)
-    refuse_unknown_constants(dict(arguments.set), document.model.known_constants)
+    refuse_unknown_constants(dict(arguments.set), document.size_names)
     _KEPT.append(document)
     return document, Analyzer(document.model)
 

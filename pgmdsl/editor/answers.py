@@ -16,7 +16,6 @@ from pgmdsl.lint.engine import structural_errors
 from pgmdsl.render.excerpts import excerpt
 from pgmdsl.render.layout import as_text
 from pgmdsl.render.protocols import Positions, lsp
-from pgmdsl.syntax.parser import Trees
 
 Json = dict[str, Any]
 
@@ -30,9 +29,9 @@ _MOST_ERRORS_PREVIEWED = 10
 class Answers:
     """About one version of one document. Each public method takes a request's parameters."""
 
-    def __init__(self, source: Source, trees: Trees) -> None:
+    def __init__(self, source: Source) -> None:
         self.source = source
-        self._snapshot = Snapshot(source.text, source.path, source.settings, trees)
+        self._snapshot = Snapshot(source.text, source.path, source.settings)
 
     def to(self, job: Job) -> object:
         method: Callable[[Json], object] = getattr(self, job.feature)

@@ -1,35 +1,30 @@
-"""What may be typed at a place, judged from the statement so far."""
+"""What may be typed at a place, judged from the tokens of the statement so far."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
-from pgmdsl.editor.names import DEFINING, Names, Occurrence, Passage
-from pgmdsl.editor.navigation import written_name
-from pgmdsl.editor.sites import KEYWORDS, guessed_sites
 from pgmdsl.editor.snapshot import Snapshot
-from pgmdsl.model.notation import quote
-from pgmdsl.model.variables import split_name
+from pgmdsl.ground.notation import quote
+from pgmdsl.program.names import Occurrence
 from pgmdsl.syntax import tree
-from pgmdsl.syntax.spelling import Spelling
-from pgmdsl.syntax.symbols import GREEK
+from pgmdsl.syntax.spellings import GREEK
+from pgmdsl.syntax.statements import KEYWORDS, unclosed_brackets
+from pgmdsl.syntax.tokens import Token, tokenize
+from pgmdsl.syntax.typesetting import typeset
 
 MOST_CHOICES = 200
 
 _SIGNS = {"perp": "⊥", "prod": "∏", "propto": "∝", "mid": "|", "sim": "~", "cdot": "·"}
 _WORD_SO_FAR = re.compile(r"(?:\\[A-Za-z]*|(?![0-9])(?:[^\x00-\x7f\s∀-⋿·×]|[\w'])*)\Z")
 _LONGEST_WORD = 200
-_AT_START = re.compile(r"(?:for [^:]*: *)*\Z")
-_IN_INDEX = re.compile(r"(?:[\w\"'}]\[[^][]*|[_^]\{[^{}]*|(?:for|let) [^:]*)\Z")
-_IN_TABLE = re.compile(r"\(([^()]*)\) *= *\{(?:[^{}()]*[\n;])?([^{}():;\n]*)\Z")
-_IN_EVENT = re.compile(r"[(,|] *([^(),|=]+?) *= *\Z")
 
 
 class Choice(NamedTuple):
     text: str
-    kind: str  # a symbol's kind, or "keyword" or "operator"
+    kind: str  # "variable", "constant", "index", "function", "state", "keyword" or "operator"
     typed_as: str = ""  # the letters that find it, where they are not its text
 
 
@@ -39,121 +34,136 @@ class Completion(NamedTuple):
 
 
 def complete(snapshot: Snapshot, offset: int) -> Completion:
-    names, source = snapshot.names, snapshot.text
+    source = snapshot.text
     line = source[offset - snapshot.lines.locate(offset)[1] : offset]
-    if Spelling(line + '"').comments:  # a `#` in a name that is being quoted starts none
+    if any(token.kind == "COMMENT" for token in tokenize(line + '"')):
         return Completion(Span(offset, offset), [])
-    is_quoted = line.count('"') % 2
+    quote_mark = '"' if line.count('"') % 2 else ""
     unquoted = _WORD_SO_FAR.search(line[-_LONGEST_WORD:])
-    word = line[line.rindex('"') :] if is_quoted else unquoted[0] if unquoted else ""
-    span = Span(offset - len(word), offset + (is_quoted and source[offset : offset + 1] == '"'))
+    word = line[line.rindex('"') :] if quote_mark else unquoted[0] if unquoted else ""
+    is_closed = bool(quote_mark) and source.startswith('"', offset)
+    span = Span(offset - len(word), offset + 1 if is_closed else offset)
     if word.startswith("\\"):
         offered = (Choice(s, "operator", f"\\{name}") for name, s in (_SIGNS | GREEK).items())
         return Completion(span, [each for each in offered if each.typed_as.startswith(word)])
     wanted = word.lstrip('"').casefold()
-    found = dict.fromkeys(_choices(names, _statement_so_far(snapshot, span.start), offset))
+    found = dict.fromkeys(_choices(snapshot, _statement_so_far(snapshot, span.start), offset))
     fitting = (each for each in found if wanted in (each.typed_as or each.text).casefold())
     choices = islice(fitting, MOST_CHOICES)
     # An editor matches the word so far, with its quote or without, against `typed_as`.
-    quote_mark = '"' * is_quoted
     return Completion(
         span, [c._replace(typed_as=c.typed_as or quote_mark + c.text.strip('"')) for c in choices]
     )
 
 
-def _statement_so_far(snapshot: Snapshot, offset: int) -> str:
-    """In plain spelling. It is the line so far, unless a bracket is open from an earlier one."""
-    line_start = offset - snapshot.lines.locate(offset)[1]
-    start = line_start
-    # An error can split a table in two, so its first line may be further back.
-    while start and (statement := snapshot.names.statement_before(start - 1)):
-        start = snapshot.names.span(statement).start
-        earlier = Spelling(snapshot.text[start:line_start]).text
-        if sum(map(earlier.count, "([{")) > sum(map(earlier.count, ")]}")):
-            return Spelling(snapshot.text[start:offset]).text
-        if statement.node or "}" in earlier:
+def _statement_so_far(snapshot: Snapshot, offset: int) -> list[Token]:
+    """The line so far, unless a bracket is open from an earlier one."""
+    source, line_start = snapshot.text, offset - snapshot.lines.locate(offset)[1]
+    earlier = takewhile(lambda each: each.span.start < line_start, snapshot.parsed.statements)
+    for statement in reversed(list(earlier)):
+        if unclosed_brackets([token for token in statement.tokens if token.start < line_start]):
+            return typeset(tokenize(source, statement.span.start, offset), source)
+        if not statement.is_partial:  # an open table leaves its rows as broken statements
             break
-    return Spelling(snapshot.text[line_start:offset]).text.lstrip()
+    return typeset(tokenize(source, line_start, offset), source)
 
 
-def _choices(names: Names, before: str, offset: int) -> Iterator[Choice]:
-    tail = before[-_LONGEST_WORD:]
-    if table := _IN_TABLE.search(before):
-        heads, bar, parents = table[1].partition("|")
-        axes = [site.reference.name for site in guessed_sites(parents if bar else heads)]
-        for axis in axes[table[2].count(",") :][:1]:
-            yield from _states(names, axis)
-        return
-    if not _IN_INDEX.search(tail) and "~" not in before and (event := _IN_EVENT.search(tail)):
-        yield from _states(names, re.split(r"\[|_\{|\^", event[1])[0].strip('"'))
-        return
-    typing = names.at(offset)
-    known = [each for each in names.all if each != typing]
-    bound = (site.reference.name for site in guessed_sites(before) if site.role == "for")
-    values = [Choice(name, "index") for name in bound] + list(_named(known, "constant"))
-    if re.search(r"\bvar [^:]*: *\{", tail):
-        return
-    if re.search(r"\bvar [^:]*: *\Z", tail):
-        yield from [Choice("real", "keyword"), *values]
-    elif re.search(r"(?:\bfor|,) +\w+ +\Z", tail) and _IN_INDEX.search(tail):
+def _choices(snapshot: Snapshot, before: list[Token], offset: int) -> Iterator[Choice]:
+    typing = snapshot.names.at(offset)
+    known = [o for o in snapshot.names.all if o.use in ("defines", "couples") and o != typing]
+    opened, kinds = unclosed_brackets(before), [token.kind for token in before]
+    words = [token.text if token.kind == "WORD" else "" for token in before]
+    body = len(kinds) - kinds[::-1].index(":") if words[:1] == ["for"] and ":" in kinds else 0
+    keyword = words[body] if body < len(words) and words[body] in KEYWORDS else ""
+    start = before[0].start if before else offset
+    bound = (o for o in known if o.symbol.role == "index" and start <= o.span.start < offset)
+    values = [Choice(o.symbol.name, "index") for o in bound] + list(_named(known, "size"))
+    variables = list(_named(known, "variable", "input"))
+    bracket = before.index(opened[-1]) if opened else 0
+    if keyword == "var" and ":" in kinds[body:]:
+        yield from [] if opened else [Choice("real", "keyword"), *values]
+    elif opened and kinds[bracket - 2 : bracket + 1] == [")", "=", "{"]:
+        yield from _states(snapshot, _axis(before, bracket))
+    elif keyword == "for" and kinds[-1] == "WORD" and "for" in (words[-2:-1] or [""]):
         yield Choice("in", "keyword")
-    elif _IN_INDEX.search(tail):
-        yield from [*values, *_named(known, "variable")]
-    elif claim := re.search(r"\bassert (.*)\Z", before):
-        yield from _in_assertion(claim[1].strip(), known)
-    elif before.count("(") > before.count(")") or "~" in before:
-        yield from [*_named(known, "variable"), *values]
-    elif re.search(r"\b(?:var|latent|observed|input|exposure|outcome|adjusted|selected) ", before):
-        yield from _named(known, "variable")
+    elif keyword in ("for", "let") or (opened and kinds[bracket] != "(" and keyword != "assert"):
+        yield from [*values, *variables]
+    elif keyword == "assert":
+        yield from _in_assertion(before[body + 1 :], variables)
+    elif opened and kinds[-1] == "=" and "~" not in kinds:
+        yield from _states(snapshot, _arguments(before[bracket + 1 : -1])[-1])
+    elif opened or "~" in kinds or keyword:
+        yield from variables if keyword else [*variables, *values]
     else:
         yield from [Choice("P", "function"), Choice("ψ", "function", "psi")]
         yield from (Choice(_SIGNS[name], "operator", name) for name in ("prod", "propto"))
-        if _AT_START.match(before):
-            yield from (Choice(keyword, "keyword") for keyword in KEYWORDS)
-            yield from _named(known, "variable")
+        if body == len(before):
+            yield from [*(Choice(keyword, "keyword") for keyword in KEYWORDS), *variables]
 
 
-def _in_assertion(claim: str, known: list[Occurrence]) -> Iterator[Choice]:
+def _in_assertion(claim: Sequence[Token], variables: list[Choice]) -> Iterator[Choice]:
+    kinds = [token.kind for token in claim]
     if not claim:
         yield Choice("not", "keyword")
-    if claim in ("", "not") or claim[-1] in ",|⊥{(":
-        yield from _named(known, "variable")
-    elif "⊥" not in claim:
+    if [token.text for token in claim] in ([], ["not"]) or kinds[-1] in ",|⊥{([":
+        yield from variables
+    elif "⊥" not in kinds:
         yield Choice("⊥", "operator", "perp")
-    elif claim.endswith(" in"):
+    elif claim[-1].text == "in":
         yield Choice("moral", "keyword")
     else:
-        yield from [Choice("|", "operator", "mid")] * ("|" not in claim)
+        if "|" not in kinds:
+            yield Choice("|", "operator", "mid")
         yield Choice("in moral", "keyword")
 
 
-def _named(known: list[Occurrence], kind: str) -> Iterator[Choice]:
-    """Families before their members. A name that nothing defines may be a slip, and is left out."""
-    defined = [each for each in known if each.symbol.kind == kind and each.role in DEFINING]
-    yield from (Choice(quote(name), kind) for name in {o.symbol.name: 0 for o in defined})
-    yield from (Choice(written_name(each), kind) for each in defined if each.indices)
+def _named(known: Sequence[Occurrence], *roles: str) -> Iterator[Choice]:
+    """Families before their members."""
+    defined = [each for each in known if each.symbol.role in roles]
+    kind = "constant" if "size" in roles else "variable"
+    yield from (Choice(quote(each.symbol.name), kind) for each in defined)
+    yield from (Choice(quote(each.member), kind) for each in defined if each.member)
 
 
-def _states(names: Names, variable: str) -> Iterator[Choice]:
-    declarations = (each for each in names.statements if _declares(names, each, variable))
-    node = next((_declaration(each) for each in declarations), None)
-    states: list[str] = ["0", "1"] if node is None else list(node.states)
-    if node and isinstance(node.size, tree.Number) and node.size.text.isdigit():
-        states = list(map(str, range(min(int(node.size.text[:9]), MOST_CHOICES))))
+def _arguments(tokens: Sequence[Token]) -> list[int]:
+    """Where each name in a list starts."""
+    starts = [tokens[0].start] if tokens else [0]
+    for place, token in enumerate(tokens[:-1]):
+        if token.kind in (",", "|") and not unclosed_brackets(tokens[:place]):
+            starts.append(tokens[place + 1].start)
+    return starts
+
+
+def _axis(before: Sequence[Token], table: int) -> int:
+    """In a table, where the variable stands whose state comes next."""
+    opened = unclosed_brackets(before[: table - 2])
+    inside = before[before.index(opened[-1]) + 1 : table - 2] if opened else ()
+    bar = next((place + 1 for place, token in enumerate(inside) if token.kind == "|"), 0)
+    row = list(takewhile(lambda t: t.kind not in ("NEWLINE", ";", "{"), reversed(before)))
+    axes = _arguments(inside[bar:])[sum(token.kind == "," for token in row) :]
+    return axes[0] if axes and not any(token.kind == ":" for token in row) else -1
+
+
+def _states(snapshot: Snapshot, offset: int) -> Iterator[Choice]:
+    """Of the variable at an offset."""
+    if not (variable := snapshot.names.at(offset)):
+        return
+    states: Sequence[str] = ["0", "1"]
+    declared = [o.span.start for o in snapshot.names.of(variable.symbol) if o.may_be(variable.key)]
+    for span, listed, count in _state_declarations(snapshot):
+        if any(span.start <= start < span.end for start in declared):
+            states = listed or [str(state) for state in range(min(count, MOST_CHOICES))]
     for state in states:
         yield Choice(state if re.fullmatch(r"[-+]?[0-9][0-9.]*", state) else quote(state), "state")
 
 
-def _declaration(statement: Passage) -> tree.Declaration | None:
-    node = statement.body
-    return node if isinstance(node, tree.Declaration) and node.keyword == "var" else None
-
-
-def _declares(names: Names, statement: Passage, variable: str) -> bool:
-    """Whether it is the `var` of this variable, or of its family."""
-    _, indices = split_name(variable)
-    return bool(_declaration(statement)) and any(
-        f"{variable}_".startswith(f"{each.symbol.name}_") and each.may_be(indices)
-        for each in names.within(statement)
-        if each.role == "declared"
-    )
+def _state_declarations(snapshot: Snapshot) -> Iterator[tuple[Span, list[str], int]]:
+    """Each `var`, with its states or their number."""
+    for statement in snapshot.parsed.statements:
+        match statement.node:
+            case tree.PlainLines(parts):
+                yield from ((p.span, [], p.size) for p in parts if isinstance(p, tree.PlainStates))
+            case tree.Declaration("var", _, states, size):
+                is_number = isinstance(size, tree.Number) and size.text.isdigit()
+                count = int(statement.tokens[-1].text[:9]) if is_number else 0
+                yield statement.span, [state.text for state in states], count

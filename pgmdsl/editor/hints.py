@@ -8,8 +8,8 @@ from pgmdsl.analysis.assertions import Verdict, rows_of
 from pgmdsl.analysis.parameters import FactorCost, factor_cost
 from pgmdsl.diagnostics import Span
 from pgmdsl.editor.snapshot import Snapshot
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor
 from pgmdsl.wording import counted
 
 _FATES = {"kept": "✓ holds", "lost": "✓ holds, but not after moralization", "fails": "✗ fails"}

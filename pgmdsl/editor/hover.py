@@ -13,14 +13,15 @@ from pgmdsl.analysis.moralization import lost_statement
 from pgmdsl.analysis.parameters import factor_cost
 from pgmdsl.diagnostics import Span
 from pgmdsl.editor.hints import factors_in, parameter_count, verdict_text
-from pgmdsl.editor.names import Occurrence
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.graph.colliders import unjoined_pairs
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor, instance_of
-from pgmdsl.model.findings import when
-from pgmdsl.model.notation import Notation, quote
-from pgmdsl.model.variables import ASSUMED_BINARY, Domain, Variables
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.findings import when
+from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.ground.variables import ASSUMED_BINARY, Domain, Variables
+from pgmdsl.program.names import Occurrence
+from pgmdsl.program.values import value_of
 from pgmdsl.render.blankets import Describer, describers
 from pgmdsl.render.collisions import family_edge_rows
 from pgmdsl.render.layout import Row, Section, Table, lines_of
@@ -46,9 +47,9 @@ class Hover(NamedTuple):
 
 def hover(snapshot: Snapshot, offset: int) -> Hover | None:
     model, analyzer = snapshot.document.model, snapshot.analyzer
-    name = snapshot.names.at(offset)
+    name = snapshot.document.names.at(offset)
     if name and (section := _name(model, analyzer, name)):
-        return Hover(snapshot.names.span(name), section)
+        return Hover(name.span, section)
     for factor in factors_in(model, Span(offset, offset + 1)):
         return Hover(factor.site.span, _factor(model, analyzer, factor))
     for place, assertion in enumerate(model.assertions):
@@ -60,12 +61,14 @@ def hover(snapshot: Snapshot, offset: int) -> Hover | None:
 
 
 def _name(model: Factorization, analyzer: Analyzer | None, name: Occurrence) -> Section | None:
-    kind, word, _ = name.symbol
-    if kind == "constant" and word in model.constants:
-        value = model.constants[word]
+    role, word, _ = name.symbol
+    if role == "size" and model.program:
+        value = model.constants.get(word, ())
+        if derived := model.program.known.derived.get(word):
+            value = value_of(derived, model.constants, name.span)
         shown = str(value) if isinstance(value, int) else f"[{some(map(str, value), MOST_NAMES)}]"
         return Section(word, f"a constant, {shown}")
-    if kind != "variable":
+    if role == "index":
         return None
     if members := _members(model.variables, name):
         return _variables(model, analyzer, word, members)
@@ -76,14 +79,15 @@ def _name(model: Factorization, analyzer: Analyzer | None, name: Occurrence) -> 
 
 def _members(variables: Variables, name: Occurrence) -> list[int]:
     """Those that a name may stand for."""
-    shapes = variables.shapes_under(name.shape)
-    if shapes == [name.shape] and None not in name.indices:
-        found = variables.members[name.shape].get(tuple(index or 0 for index in name.indices))
-        return [] if found is None else [found]
-    if not shapes:
-        return variables.family(name.symbol.name)
-    members = chain.from_iterable(variables.members[shape].items() for shape in shapes)
-    if set(name.indices) <= {None}:
+    if (
+        exact := variables.find(name.member or name.symbol.name)
+    ) is not None and None not in name.key:
+        return [exact]
+    families = variables.families.named_by(name.term.family) if name.term else []
+    if not families:
+        return variables.named(name.symbol.name)
+    members = chain.from_iterable(variables.members[family].items() for family in families)
+    if set(name.key) <= {None}:
         return [member for _, member in members]
     return [member for key, member in members if name.may_be(key)]
 
@@ -164,7 +168,7 @@ def _assertion(analyzer: Analyzer, verdict: Verdict) -> Section:
     if (row := next((each for each in rows if each is not None), None)) is None:
         return Section("assertion", verdict_text(verdict))
     found = explain(analyzer, sets_of(assertion, row), assertion.in_moral, most=3)
-    lines = [found.verdict(say) + when(instance_of(assertion.counters, row, assertion.span))]
+    lines = [found.verdict(say) + when(assertion.loops.instance(row))]
     lines += found.reasons(say)
     if verdict.failing is not None and (advice := found.advice(say)):
         lines.append(f"help: {advice}")

@@ -1,11 +1,12 @@
 """Definitions, references and the outline."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
-from pgmdsl.editor.names import DEFINING, Names, Occurrence
 from pgmdsl.editor.snapshot import Snapshot
-from pgmdsl.model.notation import quote
+from pgmdsl.ground.notation import quote
+from pgmdsl.program.names import NameTable, Occurrence
 from pgmdsl.syntax import tree
 
 _LONGEST_DETAIL = 80
@@ -26,50 +27,56 @@ class Entry(NamedTuple):
     statement: Span
 
 
-def defining(found: list[Occurrence]) -> list[Occurrence]:
+def _defining(found: list[Occurrence]) -> list[Occurrence]:
     """Those of one symbol's occurrences that define it. Of potentials, only the first does."""
-    roles = {each.role for each in found}
-    role = next(filter(roles.__contains__, DEFINING), None)
-    return [each for each in found if each.role == role][: 1 if role == "argument" else None]
+    heads = [each for each in found if each.use == "defines"]
+    return heads or [each for each in found if each.use == "couples"][:1]
 
 
-def _same(names: Names, offset: int) -> list[Occurrence]:
+def _same(names: NameTable, offset: int) -> list[Occurrence]:
     """What may name the same thing: `x[2]` may be `x[t]` or `x`, but not `x[3]`."""
     target = names.at(offset)
-    return [o for o in names.of(target.symbol) if o.may_be(target.indices)] if target else []
+    return [o for o in names.of(target.symbol) if o.may_be(target.key)] if target else []
 
 
 def definitions(snapshot: Snapshot, offset: int) -> list[Span]:
-    names = snapshot.names
-    target, found = names.at(offset), defining(_same(names, offset))
-    is_member = target and target.indices and None not in target.indices
-    exact = [each for each in found if target and is_member and each.indices == target.indices]
-    return list(map(names.span, exact or found))
+    target, found = snapshot.names.at(offset), _defining(_same(snapshot.names, offset))
+    exact = [each for each in found if target and each.member and each.member == target.member]
+    return [each.span for each in exact or found]
 
 
 def references(snapshot: Snapshot, offset: int) -> list[Reference]:
     found = _same(snapshot.names, offset)
-    definers = set(defining(found))
-    return [Reference(snapshot.names.span(each), each in definers) for each in found]
-
-
-def written_name(occurrence: Occurrence) -> str:
-    """`x_1` for a member with plain numbers, and otherwise the family's name."""
-    is_member = occurrence.indices and None not in occurrence.indices
-    return quote(occurrence.shape % occurrence.indices if is_member else occurrence.symbol.name)
+    definers = {each.span for each in _defining(found)}
+    return [Reference(each.span, each.span in definers) for each in found]
 
 
 def outline(snapshot: Snapshot) -> list[Entry]:
-    names, assertions = snapshot.names, []
-    best: dict[tuple[str, str], tuple[int, Entry]] = {}
-    for statement in names.statements:
-        whole = names.span(statement)
-        text = " ".join(names.text[statement.start : statement.end][:_LONGEST_DETAIL].split())
-        if isinstance(statement.body, tree.Claim):
-            assertions.append(Entry(text, "assertion", "", whole, whole))
-        for each in names.within(statement):
-            if each.role in DEFINING[:-1] and (kind := each.symbol.kind) != "index":
-                name, rank = written_name(each), DEFINING.index(each.role)
-                if (kind, name) not in best or rank < best[kind, name][0]:
-                    best[kind, name] = rank, Entry(name, kind, text, names.span(each), whole)
-    return sorted([entry for _, entry in best.values()] + assertions, key=lambda entry: entry.span)
+    def detail(span: Span) -> str:
+        return " ".join(
+            snapshot.text[span.start : min(span.end, span.start + _LONGEST_DETAIL)].split()
+        )
+
+    statements = _statement_spans(snapshot)
+    around = next(statements, Span(0, 0))
+    best: dict[str, tuple[bool, Entry]] = {}
+    for each in snapshot.names.all:
+        while around.end <= each.span.start:
+            around = next(statements, Span(0, len(snapshot.text) + 1))
+        role, name = each.symbol.role, quote(each.member or each.symbol.name)
+        if each.use in ("defines", "couples") and role not in ("index", "state"):
+            is_head = each.use == "defines"
+            if name not in best or is_head > best[name][0]:
+                kind = "constant" if role == "size" else "variable"
+                best[name] = is_head, Entry(name, kind, detail(around), each.span, around)
+    claims = (each.span for each in snapshot.parsed.statements if each.is_assertion)
+    entries = [Entry(detail(span), "assertion", "", span, span) for span in claims]
+    return sorted([*entries, *(entry for _, entry in best.values())], key=lambda entry: entry.span)
+
+
+def _statement_spans(snapshot: Snapshot) -> Iterator[Span]:
+    for statement in snapshot.parsed.statements:
+        if isinstance(statement.node, tree.PlainLines):
+            yield from (part.span for part in statement.node.parts)
+        else:
+            yield statement.span

@@ -1,28 +1,26 @@
-"""Renames a variable, a family, a constant or an index, in every spelling.
+"""Renames a variable, a family, a size or an index, in every spelling.
 
 The result is read again, and is refused unless it is the same model under the new name.
 """
 
-import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from unicodedata import normalize
 
-from pgmdsl.diagnostics import Edit, PgmError, Span, apply_edits
+from pgmdsl.diagnostics import Edit, PgmError, Span
 from pgmdsl.document import Document
-from pgmdsl.editor.names import Names, Occurrence
-from pgmdsl.editor.parts import Symbol
 from pgmdsl.editor.snapshot import Snapshot
-from pgmdsl.model.notation import quote
-from pgmdsl.model.scope import plain_term
-from pgmdsl.model.terms import stem_of
-from pgmdsl.model.variables import Variables
-from pgmdsl.syntax.builder import unquote
-from pgmdsl.syntax.parser import terminal
-from pgmdsl.syntax.spelling import Spelling
-from pgmdsl.syntax.symbols import plain_character
+from pgmdsl.ground.notation import quote
+from pgmdsl.ground.variables import Variables
+from pgmdsl.program.names import NameTable, Occurrence, Symbol
+from pgmdsl.program.terms import Term
+from pgmdsl.syntax.spellings import SUBSCRIPT, base_character, plain_characters
+from pgmdsl.syntax.tokens import Token, tokenize
+from pgmdsl.syntax.typesetting import typeset
 
 _SCRIPT_BLOCKS = (range(0x2B0, 0x2E5), range(0x1D2C, 0x1DC0), range(0x2070, 0x209D), [0x2C7C])
+_VARIABLES = ("variable", "input", "definition")
 
 
 class Refusal(PgmError):
@@ -33,27 +31,25 @@ def renamed_span(snapshot: Snapshot, offset: int) -> tuple[Span, str] | None:
     """What a rename here would replace, and its present name."""
     if not (target := snapshot.names.at(offset)):
         return None
-    start, end = snapshot.names.span(target)
-    return Span(start, max(end, offset)), target.symbol.name
+    return Span(target.span.start, max(target.span.end, offset)), target.symbol.name
 
 
 def rename(snapshot: Snapshot, offset: int, typed: str) -> list[Edit]:
-    names = snapshot.names
+    document, names = snapshot.document, snapshot.document.names
     if not (target := names.at(offset)):
         raise Refusal("only a variable, an input, a constant or an index can be renamed")
-    symbol, typed = target.symbol, typed.strip()
-    name = _meant(typed)
+    symbol, name = target.symbol, _meant(typed.strip())
     if name == symbol.name:
         return []
-    after = symbol._replace(name=plain_term(name).stem % () if symbol.kind == "variable" else name)
+    is_variable = symbol.role in _VARIABLES
+    after = symbol._replace(name=Term.named(name).stem if is_variable else name)
     _refuse_clash(names, symbol, after, name)
     # Bare, `x_t` would be a member of a family inside a loop over `t`.
-    for is_quoted in (False, True) if symbol.kind == "variable" else (False,):
-        edits = sorted(_Writer(names, symbol, name, typed, is_quoted).edits())
-        result = snapshot.edited(apply_edits(snapshot.text, edits))
-        if _meanings(names, symbol, after) == _meanings(result.names, after, after) and (
-            _essence(snapshot.document, symbol, name) == _essence(result.document, None, name)
-        ):
+    for is_quoted in (False, True) if is_variable else (False,):
+        edits = sorted(_Writer(document, symbol, name, typed.strip(), is_quoted).edits())
+        result = document.edited(edits)
+        has_same_roles = _roles(names, symbol, after) == _roles(result.names, after, after)
+        if has_same_roles and _essence(document, symbol, name) == _essence(result, None, name):
             return edits
     raise Refusal(f"renaming {quote(symbol.name)} to {quote(name)} would change the model")
 
@@ -62,42 +58,39 @@ def _meant(typed: str) -> str:
     """`\\theta` is `θ`, quotes are dropped, and any other text is taken literally."""
     if not typed.strip('"') or not typed.isprintable():
         raise Refusal("a name is some printable text on one line")
-    spelling = Spelling(typed)
-    plain = spelling.text.strip()
-    is_name = any(terminal(kind).fullmatch(plain) for kind in ("NAME", "QUOTED"))
-    return unquote(plain) if is_name and not spelling.comments else normalize("NFC", typed)
+    words = typeset(tokenize(typed), typed)
+    if [word.kind for word in words] in (["WORD"], ["QUOTED"]) and "#" not in typed[words[0].end :]:
+        return words[0].text
+    return normalize("NFC", typed)
 
 
-def _refuse_clash(names: Names, symbol: Symbol, after: Symbol, name: str) -> None:
-    if symbol.kind != "variable" and quote(name) != name:
+def _refuse_clash(names: NameTable, symbol: Symbol, after: Symbol, name: str) -> None:
+    if symbol.role not in _VARIABLES and quote(name) != name:
         raise Refusal(f"{quote(name)} needs quotes, which a constant or an index cannot have")
-    for other in {each.symbol for each in names.all} if symbol.kind != "index" else ():
-        if other != symbol and other.name == after.name and other.kind in ("variable", "constant"):
-            raise Refusal(f"there is already a {other.kind} called {quote(other.name)}")
+    for other in {each.symbol for each in names.all} if symbol.role != "index" else ():
+        if other != symbol and other.name == after.name and other.role in (*_VARIABLES, "size"):
+            kind = "constant" if other.role == "size" else "variable"
+            raise Refusal(f"there is already a {kind} called {quote(other.name)}")
 
 
-def _meanings(names: Names, old: Symbol, new: Symbol) -> list[tuple[str, str, int]]:
+def _roles(names: NameTable, old: Symbol, new: Symbol) -> list[tuple[str, str, int]]:
     """What each name stands for, in a form that no edit of spelling shifts."""
-    bindings = {each.start: place for place, each in enumerate(names.all)}
-    found: list[tuple[str, str, int]] = []
-    for each in names.all:
-        kind, name, binding = each.symbol
-        name = new.name if each.symbol == old else name
-        found.append((kind, name, bindings.get(binding, 0) if kind == "index" else 0))
-    return found
+    found = [each for each in names.all if each.symbol.role != "label"]
+    places = {each.span.start: place for place, each in enumerate(found)}
+    return [
+        (role, new.name if each.symbol == old else name, places[binding] if binding else 0)
+        for each in found
+        for role, name, binding in [each.symbol]
+    ]
 
 
 def _essence(document: Document, old: Symbol | None, new: str) -> list[object]:
     """All that a rename must leave alone, with the names as they should be after it."""
-    model = document.model
+    model, stem = document.model, old.name if old and old.role in _VARIABLES else None
 
     def names(variables: Variables) -> Sequence[str]:
-        if not old or old.kind != "variable":
-            return variables.names
-        stem = old.name.replace("%", "%%")
-        renamed = {shape for shape in variables.members if stem_of(shape) == stem}
-        pairs = zip(variables.names, variables.shapes)
-        return tuple(new + n[len(old.name) :] if shape in renamed else n for n, shape in pairs)
+        pairs = zip(variables.names, variables.family_of)
+        return [new + n[len(family.stem) :] if family.stem == stem else n for n, family in pairs]
 
     return [
         len(document.built.structural),
@@ -105,69 +98,86 @@ def _essence(document: Document, old: Symbol | None, new: str) -> list[object]:
         names(model.inputs),
         [(factor.heads, list(map(list, factor.columns))) for factor in model.factors],
         [assertion[2:] for assertion in model.assertions],
-        (model.domains, model.latent, model.observed, len(model.tables)),
+        (model.domains, model.roles, len(model.tables)),
     ]
 
 
 class _Writer:
     """Writes the new name as each place needs it."""
 
-    def __init__(self, names: Names, symbol: Symbol, name: str, typed: str, is_quoted: bool):
-        self._found, self._old, self._name = names.of(symbol), symbol.name, name
-        self._text, self._spelling = names.text, names.parsed.spelling
-        self._is_quoted = is_quoted
-        self._command = typed if typed.startswith("\\") and quote(name) == name else ""
+    def __init__(self, document: Document, symbol: Symbol, name: str, typed: str, is_quoted: bool):
+        self._found, self._symbol, self._name = document.names.of(symbol), symbol, name
+        self._source, parsed = document.text, document.parsed
+        self._word = '"' + name.replace('"', '""') + '"' if is_quoted else quote(name)
+        self._command = typed if typed.startswith("\\") and self._word == name else ""
+        self._scripts = [t for t in parsed.tokens if t.kind == "SCRIPT"] if parsed else []
+        self._tokens = [t for each in parsed.statements for t in each.tokens] if parsed else []
 
     def edits(self) -> Iterator[Edit]:
-        for run, found in groupby(self._found, self._script_run):
-            if run:
-                yield from self._in_script(run, list(found))
+        for script, found in groupby(self._found, self._script_around):
+            if script:
+                yield from self._in_script(script, list(found))
             else:
-                yield from (edit for each in found for edit in self._in_line(each))
+                yield from (edit for each in found for edit in self._in_line(each.span))
 
-    def _word(self, each: Occurrence) -> str:
-        text, name = self._text, self._name
-        if quoted := terminal("QUOTED").match(text, each.start, each.end):
-            name += unquote(quoted[0])[len(self._old) :]  # as in "x_1"
-        word = '"' + name.replace('"', '""') + '"' if self._is_quoted else quote(name)
-        before, after = text[each.start - 1 : each.start], text[each.end : each.end + 1]
-        if (before == "_" and not word.isalnum()) or (before == "^" and len(word) > 1):
+    def _script_around(self, each: Occurrence) -> Token | None:
+        place = bisect_left(self._scripts, each.span.end, key=lambda script: script.end)
+        return next(
+            (s for s in self._scripts[place : place + 1] if s.start <= each.span.start), None
+        )
+
+    def _in_script(self, script: Token, found: list[Occurrence]) -> Iterator[Edit]:
+        """Inside `xₜ₋₁`, where few letters can stand."""
+        letters = (chr(code) for block in _SCRIPT_BLOCKS for code in block)
+        fitting = (c for c in letters if plain_characters(c) == script.text[0])
+        if letter := next((c for c in fitting if base_character(c) == self._name), None):
+            yield from (Edit(each.span, letter) for each in found)
+            return
+        inside = list(map(base_character, self._source[script.start : script.end]))
+        for start, end in (each.span for each in reversed(found)):
+            first, last = start - script.start, end - script.start
+            inside[first:last] = self._fitted("".join(inside[:first]), "".join(inside[last:]))
+        sign = "_" if script.text[0] == SUBSCRIPT else "^"
+        yield Edit(script.span, f"{sign}{{{''.join(inside)}}}")
+
+    def _fitted(self, before: str, after: str) -> str:
+        """The new word, for a place between two texts."""
+        word = self._word
+        if (before[-1:] == "_" and not word.isalnum()) or (before[-1:] == "^" and len(word) > 1):
             return f"{{{word}}}"
-        if each.symbol.kind == "index" and len(word) > 1:  # `z_{dn}` needs its comma now
-            return "," * (before.isalpha() and before != self._old) + word + "," * after.isalnum()
+        if self._symbol.role == "index" and len(word) > 1:  # `z_{dn}` needs its comma now
+            return (
+                ("," if before[-1:].isalpha() else "") + word + ("," if after[:1].isalnum() else "")
+            )
         return word
 
-    def _in_line(self, each: Occurrence) -> Iterator[Edit]:
-        source, word = self._spelling.source, self._word(each)
-        plain, span = self._text[each.start : each.end], self._spelling.span(each.start, each.end)
-        is_simple = source[slice(*span)] == plain and "{" not in plain
-        if not is_simple and plain[0] != '"' and (cut := plain.find("_", 1)) > 0:
-            # In `\mathbf{x}_{obs}`, the first word is replaced and the others go.
-            span, end = self._spelling.span(each.start, each.start + cut), each.end
-            comma = re.compile(r" *[,|;] *").match(self._text, end)
-            is_open = plain.count("{") > plain.count("}")
-            rest = self._spelling.span(each.start + cut, comma.end() if comma and is_open else end)
-            yield Edit(rest, "_{" * is_open)
+    def _in_line(self, span: Span) -> Iterator[Edit]:
+        source = self._source
+        first = bisect_left(self._tokens, span.start, key=lambda token: token.start)
+        last = bisect_left(self._tokens, span.end, key=lambda token: token.start)
+        tokens, word = self._tokens[first:last], ""
+        if (
+            len(tokens) > 1
+            and not source[span.start : span.end].replace("_", "").rstrip("'").isalnum()
+        ):
+            yield self._without_later_words(tokens, self._tokens[last : last + 1])
+            span = tokens[0].span
+        elif tokens and tokens[0].kind == "QUOTED" and tokens[0].text != self._symbol.name:
+            word = quote(self._name + tokens[0].text[len(self._symbol.name) :])  # as in "x_1"
+        before, after = source[max(span.start - 1, 0) : span.start], source[span.end : span.end + 1]
+        word = word or self._fitted(before, after)
         if source[span.start] == "\\" and self._command:
             word = self._command
-        elif source[span.start] in '\\"' and source[span.start - 1 : span.start].isalnum():
+        elif source[span.start] in '\\"' and before.isalnum():
             word = f" {word}"
-        if source[span.end - 1] in '}"' and source[span.end : span.end + 1].isalpha():
-            word += " " * (not plain_character(source[span.end])[1])
-        yield Edit(span, word)
+        is_fused = source[span.end - 1] in '}"' and plain_characters(after).isalpha()
+        yield Edit(span, f"{word} " if is_fused else word)
 
-    def _script_run(self, each: Occurrence) -> Span | None:
-        """For a name inside `xₜ₋₁`, the whole subscript in the plain text."""
-        typed = self._spelling.source[self._spelling.span(each.start, each.end).start]
-        if not plain_character(typed)[1]:
-            return None
-        return Span(self._text.rfind("{", 0, each.start) - 1, self._text.find("}", each.end) + 1)
-
-    def _in_script(self, run: Span, found: list[Occurrence]) -> Iterator[Edit]:
-        wanted = self._name, self._text[run.start]
-        letters = (chr(code) for block in _SCRIPT_BLOCKS for code in block)
-        if letter := next((each for each in letters if plain_character(each) == wanted), None):
-            yield from (Edit(self._spelling.span(each.start, each.end), letter) for each in found)
-            return
-        inner = [Edit(Span(o.start - run.start, o.end - run.start), self._word(o)) for o in found]
-        yield Edit(self._spelling.span(*run), apply_edits(self._text[slice(*run)], inner))
+    def _without_later_words(self, tokens: Sequence[Token], following: Sequence[Token]) -> Edit:
+        """In `\\mathbf{x}_{obs}` and `x_{obs,t}`, the first word is replaced and the others go."""
+        is_open = sum((token.kind == "{") - (token.kind == "}") for token in tokens) > 0
+        if not is_open or not following:
+            return Edit(Span(tokens[1].start, tokens[-1].end), "")
+        return Edit(
+            Span(tokens[1].start, following[0].end), "" if following[0].kind == "}" else "_{"
+        )

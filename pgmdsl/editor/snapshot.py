@@ -7,39 +7,38 @@ from pgmdsl.analysis.assertions import Verdict
 from pgmdsl.analysis.moralization import Moralization
 from pgmdsl.diagnostics import Diagnostic, Lines
 from pgmdsl.document import Document, read_document
-from pgmdsl.editor.names import Names
 from pgmdsl.lint.engine import diagnose
 from pgmdsl.lint.settings import Settings
-from pgmdsl.syntax.parser import Trees, parse
+from pgmdsl.program.names import NameTable
+from pgmdsl.program.program import Program
+from pgmdsl.program.resolver import resolve
+from pgmdsl.syntax.parser import Parsed, parse
 
 
 class Snapshot:
-    def __init__(
-        self,
-        text: str,
-        path: str = "<source>",
-        settings: Settings | None = None,
-        trees: Trees | None = None,
-    ) -> None:
+    def __init__(self, text: str, path: str = "<source>", settings: Settings | None = None) -> None:
         self.text, self.path, self.settings = text, path, settings or Settings()
-        self.trees = {} if trees is None else trees
-
-    def edited(self, text: str) -> "Snapshot":
-        return Snapshot(text, self.path, self.settings, dict(self.trees))
 
     @cached_property
     def lines(self) -> Lines:
         return Lines(self.text)
 
     @cached_property
-    def names(self) -> Names:
-        """Never builds the model."""
-        parsed = self.document.parsed if "document" in vars(self) else None
-        return Names(parsed or parse(self.text, self.trees))
+    def parsed(self) -> Parsed:
+        return parse(self.text)
+
+    @cached_property
+    def program(self) -> Program:
+        """Nothing is unrolled, so this is as quick for a million variables as for ten."""
+        return resolve(self.parsed)
+
+    @property
+    def names(self) -> NameTable:
+        return self.program.names
 
     @cached_property
     def document(self) -> Document:
-        return read_document(self.text, self.path, trees=self.trees)
+        return read_document(self.text, self.path)
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:

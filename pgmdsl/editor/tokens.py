@@ -5,37 +5,44 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
-from pgmdsl.editor.sites import INNER_KEYWORDS, KEYWORDS
 from pgmdsl.editor.snapshot import Snapshot
-from pgmdsl.syntax.parser import terminal
+
+_COLOURS_OF_ROLES = {"size": "constant", "definition": "variable"}
+_COLOURS_OF_TOKENS = (
+    dict.fromkeys(("for", "in", "let", "var", "ROLE", "assert", "not", "in moral"), "keyword")
+    | dict.fromkeys(("⊥", "!⊥", "∏", "∝", "~", "|"), "operator")
+    | dict.fromkeys(("NUMBER", "CELLS"), "number")
+    | {"STATE": "state"}
+)
+_IN_PLAIN_LINES = re.compile(
+    r"(?P<keyword>\bvar(?= ))|(?P<operator>\|)|(?<=[: ])(?P<number>[0-9]+)"
+)
 
 
-class Token(NamedTuple):
+class Colour(NamedTuple):
     span: Span
-    kind: str  # a symbol's kind, or "input", "keyword", "operator", "number" or "comment"
+    kind: str  # one of `jobs.TOKEN_TYPES`
     is_definition: bool = False
 
 
-def tokens(snapshot: Snapshot) -> Iterator[Token]:
+def tokens(snapshot: Snapshot) -> Iterator[Colour]:
     """In order. None overlaps another, or runs past the end of its line."""
     done = 0
-    for token in sorted(_candidates(snapshot), key=lambda token: token.span.start):
-        start, end = token.span
+    for colour in sorted(_candidates(snapshot), key=lambda colour: colour.span.start):
+        start, end = colour.span
         if done <= start < end and not re.search("[\r\n]", snapshot.text[start:end]):
             done = end
-            yield token
+            yield colour
 
 
-def _candidates(snapshot: Snapshot) -> Iterator[Token]:
-    """Names come first, so that a variable called `in` is no keyword."""
-    names, spelling = snapshot.names, snapshot.names.parsed.spelling
-    inputs = {each.symbol for each in names.all if each.role in ("input", "condition")}
-    inputs -= {each.symbol for each in names.all if each.role == "head"}
-    for each in names.all:
-        kind = "input" if each.symbol in inputs else each.symbol.kind
-        yield Token(names.span(each), kind, each.role in ("head", "let", "for", "input"))
-    yield from (Token(span, "comment") for span in spelling.comments)
-    keywords, number = "|".join(KEYWORDS + INNER_KEYWORDS), terminal("NUMBER").pattern
-    pattern = rf"\b(?P<keyword>{keywords})\b|(?P<operator>!?⊥|[∏∝~|])|(?P<number>(?<!\.){number})"
-    for found in re.finditer(pattern, names.text):
-        yield Token(spelling.span(*found.span()), found.lastgroup or "")
+def _candidates(snapshot: Snapshot) -> Iterator[Colour]:
+    for (role, _, _), span, use, _, _ in snapshot.names.all:
+        if role != "label":
+            yield Colour(span, _COLOURS_OF_ROLES.get(role, role), use == "defines")
+    yield from (Colour(span, "comment") for span in snapshot.parsed.comments)
+    for token in (token for each in snapshot.parsed.statements for token in each.tokens):
+        if token.kind in _COLOURS_OF_TOKENS:
+            yield Colour(token.span, _COLOURS_OF_TOKENS[token.kind])
+        for found in _IN_PLAIN_LINES.finditer(token.text) if token.kind == "PLAIN" else ():
+            span = Span(token.start + found.start(), token.start + found.end())
+            yield Colour(span, found.lastgroup or "")

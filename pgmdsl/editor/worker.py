@@ -15,7 +15,6 @@ from pgmdsl.editor.answers import Answers
 from pgmdsl.editor.jobs import Job, Reply
 from pgmdsl.lint.engine import diagnose
 from pgmdsl.lint.settings import Settings
-from pgmdsl.syntax.parser import Trees
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
@@ -56,13 +55,12 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     _send(Reply("answered", "ready"), output)
-    trees: Trees = {}
     answers = None
     while True:
         job = jobs.get()
         with collector_paused():
             if answers is None or answers.source != job.source:
-                answers = Answers(job.source, trees)
+                answers = Answers(job.source)
             _send(_reply(answers, job), output)
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Fault, PgmError
-from pgmdsl.model.factorization import Built, Factorization
+from pgmdsl.ground.factorization import Built, Factorization
 
 READABLE = ("pgm", "bif", "xmlbif", "net", "xdsl", "uai", "dagitty", "modelstring", "dot", "gml")
 WRITABLE = (*READABLE, "latex", "mermaid", "tikz")

@@ -12,11 +12,11 @@ from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.intake import Intake, several_heads, split_numbers, without_comments
 from pgmdsl.formats.parsing import Grammar, Node, names_in, span_of
 from pgmdsl.formats.properties import from_texts
-from pgmdsl.model.draft import Name
-from pgmdsl.model.factorization import Built
-from pgmdsl.model.loops import MOST_ARGUMENTS
-from pgmdsl.model.tables import Row
-from pgmdsl.model.variables import Domain
+from pgmdsl.ground.draft import Name
+from pgmdsl.ground.factorization import Built
+from pgmdsl.ground.loops import MOST_ARGUMENTS
+from pgmdsl.ground.tables import Row
+from pgmdsl.ground.variables import Domain
 from pgmdsl.wording import counted
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.graph.graph import Scope
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.loops import MOST_ARGUMENTS
-from pgmdsl.model.notation import Notation
-from pgmdsl.model.tables import Axis, Grid, Table, check_sums, fill, number
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.loops import MOST_ARGUMENTS
+from pgmdsl.ground.notation import Notation
+from pgmdsl.ground.tables import Axis, Grid, Table, check_sums, fill, number
 
 Rows = Sequence[Sequence[str]]
 

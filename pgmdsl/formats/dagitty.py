@@ -11,7 +11,7 @@ from pgmdsl.formats import dagitty_legacy
 from pgmdsl.formats.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
 from pgmdsl.formats.properties import SPELLINGS, read_point, write_point
 from pgmdsl.formats.sketch import ARROW, Sketch, partly_directed
-from pgmdsl.model.factorization import Built
+from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
     from pgmdsl.formats.export import Export

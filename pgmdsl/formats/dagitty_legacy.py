@@ -9,9 +9,9 @@ from pgmdsl.diagnostics import Fault, Lines, Span
 from pgmdsl.formats.parsing import names_in
 from pgmdsl.formats.properties import read_point
 from pgmdsl.formats.sketch import Link, Sketch
-from pgmdsl.model.appearance import Point
-from pgmdsl.model.draft import Name
-from pgmdsl.model.factorization import Built
+from pgmdsl.ground.appearance import Point
+from pgmdsl.ground.draft import Name
+from pgmdsl.ground.factorization import Built
 
 _ROLES = {"E": "exposure", "O": "outcome", "A": "adjusted", "U": "latent", "S": "selected"}
 _FLAGS = r"[EOAUS01]+"

@@ -5,7 +5,7 @@ import re
 from codecs import BOM_UTF8
 
 from pgmdsl.diagnostics import PgmError
-from pgmdsl.model.factorization import ROLES
+from pgmdsl.ground.factorization import ROLES
 
 _COMMENTS = r"(?:\s|(?://|[#%])[^\r\n]*|/\*.*?\*/)*+"
 _ID = r"""(?:"[^"]*"|'[^']*'|[\w.]++)"""

@@ -8,8 +8,8 @@ from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
 from pgmdsl.formats.properties import SPELLINGS, read_point, write_point
 from pgmdsl.formats.sketch import ARROW, Link, Sketch
-from pgmdsl.model.appearance import Point
-from pgmdsl.model.factorization import Built
+from pgmdsl.ground.appearance import Point
+from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
     from pgmdsl.formats.export import Export

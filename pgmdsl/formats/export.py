@@ -12,10 +12,10 @@ from pgmdsl.formats.naming import fitted
 from pgmdsl.formats.parts import Part, parts_of
 from pgmdsl.formats.properties import ORIGINAL_NAME, ORIGINAL_STATES, packed
 from pgmdsl.graph.graph import topological_order
-from pgmdsl.model.appearance import Appearance
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.loops import MOST_ARGUMENTS
-from pgmdsl.model.notation import quote
+from pgmdsl.ground.appearance import Appearance
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.loops import MOST_ARGUMENTS
+from pgmdsl.ground.notation import quote
 from pgmdsl.wording import counted, some
 
 _KINDS = {

@@ -11,7 +11,7 @@ from pgmdsl.diagnostics import Fault, Lines, Span
 from pgmdsl.formats.intake import without_comments
 from pgmdsl.formats.properties import read_point
 from pgmdsl.formats.sketch import Sketch
-from pgmdsl.model.factorization import Built
+from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
     from pgmdsl.formats.export import Export

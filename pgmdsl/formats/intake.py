@@ -6,10 +6,10 @@ from unicodedata import normalize
 
 from pgmdsl.diagnostics import Diagnostic, Fault, Span
 from pgmdsl.formats.properties import ORIGINAL_NAME, ORIGINAL_STATES, roles_in, unpacked
-from pgmdsl.model.appearance import Appearance, Point
-from pgmdsl.model.draft import Draft, Name, Numbers
-from pgmdsl.model.factorization import Built
-from pgmdsl.model.tables import Row
+from pgmdsl.ground.appearance import Appearance, Point
+from pgmdsl.ground.draft import Draft, Name, Numbers
+from pgmdsl.ground.factorization import Built
+from pgmdsl.ground.tables import Row
 from pgmdsl.wording import some
 
 

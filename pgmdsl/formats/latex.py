@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from pgmdsl.formats.export import Export
-from pgmdsl.model.notation import Latex
-from pgmdsl.model.terms import stem_of
-from pgmdsl.model.variables import Variables
+from pgmdsl.ground.notation import Latex
+from pgmdsl.ground.variables import Variables
 
 _LINE_WIDTH = 56  # in characters as typeset, roughly
 
@@ -43,13 +42,8 @@ def _arguments(latex: Latex, variables: Variables) -> str:
     """A family goes by its bare name in an indexed model. A long list is a dot."""
     names = variables.names
     if latex.model.is_indexed:
-        stems = {shape: stem for stem, shapes in variables.families.items() for shape in shapes}
-        names = tuple(
-            dict.fromkeys(
-                stem_of(shape) % () if shape in stems else name
-                for shape, name in zip(variables.shapes, names)
-            )
-        )
+        pairs = zip(variables.family_of, names)
+        names = tuple({family.stem if family.is_regular else name: 0 for family, name in pairs})
     listed = ", ".join(map(latex.name, names[: _LINE_WIDTH + 1]))
     return listed if _width(listed) <= _LINE_WIDTH else r"\cdot"
 

@@ -14,10 +14,10 @@ from pgmdsl.formats.cells import Filled
 from pgmdsl.formats.export import Export
 from pgmdsl.formats.intake import Intake
 from pgmdsl.formats.properties import PGMPY_ROLES
-from pgmdsl.model.draft import Name, Numbers
-from pgmdsl.model.factorization import ROLES, Built, Factorization
-from pgmdsl.model.tables import Row
-from pgmdsl.model.terms import NOWHERE
+from pgmdsl.ground.draft import Name, Numbers
+from pgmdsl.ground.factorization import ROLES, Built, Factorization
+from pgmdsl.ground.tables import Row
+from pgmdsl.program.terms import NOWHERE
 
 
 def _library(module: str) -> Any:

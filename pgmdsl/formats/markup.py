@@ -8,7 +8,7 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.intake import without_comments
-from pgmdsl.model.draft import Name
+from pgmdsl.ground.draft import Name
 from pgmdsl.syntax.parser import DEEPEST_NESTING
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'

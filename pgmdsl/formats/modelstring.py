@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pgmdsl.diagnostics import Span
 from pgmdsl.formats.intake import Intake
 from pgmdsl.formats.parsing import Grammar, span_of
-from pgmdsl.model.factorization import Built
+from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
     from pgmdsl.formats.export import Export

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from unicodedata import combining, normalize
 
-from pgmdsl.syntax.symbols import GREEK
+from pgmdsl.syntax.spellings import GREEK
 
 _LONGEST_STAND_IN = 60
 _SPELT_OUT = {letter: name for name, letter in GREEK.items()} | {

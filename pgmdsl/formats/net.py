@@ -15,8 +15,8 @@ from pgmdsl.formats.intake import (
     without_comments,
 )
 from pgmdsl.formats.parsing import STRING, Grammar, Node, names_in, span_of, unescaped
-from pgmdsl.model.draft import Name
-from pgmdsl.model.factorization import Built
+from pgmdsl.ground.draft import Name
+from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
     from pgmdsl.formats.export import Export

@@ -9,7 +9,7 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.grammars import load_grammar
-from pgmdsl.model.draft import Name
+from pgmdsl.ground.draft import Name
 from pgmdsl.syntax.parser import DEEPEST_NESTING
 
 # A lark tree or token. The grammar says which, in a way that a type checker cannot follow.

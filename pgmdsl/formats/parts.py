@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.graph.graph import Scope
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor, flatten
-from pgmdsl.model.tables import Table
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor, flatten
+from pgmdsl.ground.tables import Table
 
 
 class Part(NamedTuple):

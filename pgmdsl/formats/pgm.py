@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, count, product
 
 from pgmdsl.formats.cells import Rows, decimal
 from pgmdsl.formats.export import Export
 from pgmdsl.formats.parts import Part
 from pgmdsl.graph.graph import Scope
-from pgmdsl.model.build import build
-from pgmdsl.model.factorization import Built, Factorization
-from pgmdsl.model.factors import Written
-from pgmdsl.model.notation import Notation, quote
-from pgmdsl.model.terms import Stretch, Term, stem_of
-from pgmdsl.model.variables import split_name
+from pgmdsl.ground.factorization import Built, Factorization
+from pgmdsl.ground.factors import Written
+from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.ground.unrolling import unroll
+from pgmdsl.program.families import split_name
+from pgmdsl.program.resolver import resolve
+from pgmdsl.program.terms import Stretch, Term
 from pgmdsl.syntax.parser import parse
 
 _KEYWORDS = {"for", "in", "let", "var", "latent", "observed", "input", "assert", "not", "moral"}
@@ -22,7 +23,7 @@ _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+|/[0-9]+)?")
 
 
 def read(text: str) -> Built:
-    return build(parse(text, None), {})
+    return unroll(resolve(parse(text)))
 
 
 def write(export: Export) -> str:
@@ -60,6 +61,8 @@ class _Writer:
         # An input's negative number indexes the end of these lists.
         inputs = model.inputs.names[::-1]
         self._first_words = {name.partition("_")[0] for name in (*export.labels, *inputs)}
+        spare = (f"psi{number}" for number in count(1))
+        self._potential = next(w for w in chain(["ψ"], spare) if w not in self._first_words)
         self._names = list(map(_quoted, export.names(self._holds, inputs)))
         self._numbers = [*range(len(model.variables)), *range(-len(inputs), 0)]
         named = [number for number in self._numbers if model.domain(number).names]
@@ -79,13 +82,11 @@ class _Writer:
     def _is_ambiguous(self, name: str) -> bool:
         """In a potential, a family's bare name is all its members, and `μ_z` selects one."""
         variables, inputs = self._model.variables, self._model.inputs
-        shape = split_name(name)[0]
-        if any(s.startswith(f"{shape}_%d") for s in variables.families.get(stem_of(shape), ())):
+        if variables.families.wider(split_name(name)[0]):
             return True
-        stems = (stem_of(shape[: gap.start()]) for gap in re.finditer("_(?!%d)", shape))
+        stems = (split_name(name[: gap.start()])[0].stem for gap in re.finditer("_", name))
         return not self._first_words.isdisjoint(name.split("_")[1:]) and any(
-            stem in variables.families or stem in inputs.families or stem in inputs.members
-            for stem in stems
+            stem in variables.families.indexed or inputs.families.has_stem(stem) for stem in stems
         )
 
     def _listed(self, numbers: Scope) -> str:
@@ -116,7 +117,7 @@ class _Writer:
             return text
         heads, rest = self._listed(part.heads), self._listed(part.rest + part.inputs)
         if not part.heads:
-            call = f"ψ({rest})"
+            call = f"{self._potential}({rest})"
         elif any(self._model.domains[head].kind == "unknown" for head in part.heads):
             # Only the head of a named distribution is not taken for binary.
             call = f"f({heads} | {rest})" if rest else f"f({heads} | 0)"

@@ -6,8 +6,8 @@ from decimal import Decimal
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
-from pgmdsl.model.appearance import Point
-from pgmdsl.model.factorization import ROLES
+from pgmdsl.ground.appearance import Point
+from pgmdsl.ground.factorization import ROLES
 
 # These pair each stand-in with its original, so a node that was since renamed or copied in
 # another program does not take an old name.

@@ -9,9 +9,9 @@ from unicodedata import normalize
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.intake import Intake
-from pgmdsl.model.appearance import Appearance, Point
-from pgmdsl.model.factorization import Built
-from pgmdsl.model.loops import MOST_ARGUMENTS
+from pgmdsl.ground.appearance import Appearance, Point
+from pgmdsl.ground.factorization import Built
+from pgmdsl.ground.loops import MOST_ARGUMENTS
 
 Nodes = Mapping[str, Span]
 Link = Literal["->", "<-", "<->", "--"]

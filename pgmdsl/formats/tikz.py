@@ -6,7 +6,7 @@ from statistics import fmean
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.formats.export import Export
 from pgmdsl.graph.graph import Graph
-from pgmdsl.model.notation import Latex
+from pgmdsl.ground.notation import Latex
 
 _ROW_HEIGHT = 1.6  # centimetres
 _LARGEST_PICTURE = 500  # TeX has no length above 575 cm

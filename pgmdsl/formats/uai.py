@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.intake import Intake, without_comments
-from pgmdsl.model.draft import Name
-from pgmdsl.model.factorization import Built
-from pgmdsl.model.loops import MOST_ARGUMENTS
-from pgmdsl.model.tables import Row
+from pgmdsl.ground.draft import Name
+from pgmdsl.ground.factorization import Built
+from pgmdsl.ground.loops import MOST_ARGUMENTS
+from pgmdsl.ground.tables import Row
 from pgmdsl.wording import figure
 
 if TYPE_CHECKING:

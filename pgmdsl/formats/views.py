@@ -8,11 +8,11 @@ from pgmdsl.diagnostics import PgmError
 from pgmdsl.formats.cells import Cells
 from pgmdsl.formats.parts import parts_of
 from pgmdsl.graph.graph import Scope
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Column, Factor, FixedSite
-from pgmdsl.model.tables import Row, Table
-from pgmdsl.model.terms import NOWHERE
-from pgmdsl.model.variables import ASSUMED_BINARY
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Column, Factor, FixedSite
+from pgmdsl.ground.tables import Row, Table
+from pgmdsl.ground.variables import ASSUMED_BINARY
+from pgmdsl.program.terms import NOWHERE
 
 
 def _field(
@@ -69,7 +69,7 @@ def triangulated(model: Factorization) -> Factorization:
 def factor_graph(field: Factorization) -> Factorization:
     """Each potential becomes a node, numbered after the variables and joined to its arguments."""
     scopes, stem = list(field.potential_scopes()), "f"
-    while field.variables.family(stem):
+    while field.variables.named(stem):
         stem += "f"
     edges = ((v, node) for node, scope in enumerate(scopes, len(field.variables)) for v in scope)
     return _field(field, edges, (f"{stem}_{place + 1}" for place in range(len(scopes))))

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from pgmdsl.diagnostics import Fault
 from pgmdsl.formats.intake import Intake, flat_table, not_a_chance_node
 from pgmdsl.formats.markup import DECLARATION, Element, parse
-from pgmdsl.model.draft import Numbers
-from pgmdsl.model.factorization import Built
-from pgmdsl.model.loops import MOST_ARGUMENTS
-from pgmdsl.model.tables import Row
+from pgmdsl.ground.draft import Numbers
+from pgmdsl.ground.factorization import Built
+from pgmdsl.ground.loops import MOST_ARGUMENTS
+from pgmdsl.ground.tables import Row
 
 if TYPE_CHECKING:
     from pgmdsl.formats.export import Export

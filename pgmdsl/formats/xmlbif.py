@@ -7,7 +7,7 @@ from pgmdsl.diagnostics import Fault
 from pgmdsl.formats.intake import Intake, flat_table, not_a_chance_node
 from pgmdsl.formats.markup import DECLARATION, parse
 from pgmdsl.formats.properties import from_texts
-from pgmdsl.model.factorization import Built
+from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
     from pgmdsl.formats.export import Export

@@ -8,6 +8,10 @@ from pgmdsl.wording import did_you_mean
 
 RULES: dict[str, Severity] = {
     "syntax": "error",
+    "not-a-factorization": "error",
+    "bad-name": "error",
+    "bad-index": "error",
+    "dropped-variable": "error",
     "undefined-variable": "error",
     "duplicate-factor": "error",
     "cycle": "error",

@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeVar
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.diagnostics import Diagnostic, Edit, Fault, Lines, Span
 from pgmdsl.document import Document
+from pgmdsl.ground.tables import Axis, Grid, Table, check_sums, fill
 from pgmdsl.lint.settings import Settings
-from pgmdsl.model.tables import Axis, Grid, Table, check_sums, fill
+from pgmdsl.syntax.tree import PlainLines
 
 Kind = TypeVar("Kind")
 
@@ -46,7 +47,9 @@ class Context:
         """Where each stands. The body of a loop is not one, nor is a line that continues one."""
         if not (parsed := self.document.parsed):
             return set()
-        return {parsed.spelling.span(each.start, each.end) for each in parsed.statements}
+        nodes = (each.node for each in parsed.statements)
+        plain = (part for node in nodes if isinstance(node, PlainLines) for part in node.parts)
+        return {each.span for each in parsed.statements} | {part.span for part in plain}
 
     def insertion(self, line: int, statement: str) -> Edit:
         """Adds a statement before a line."""

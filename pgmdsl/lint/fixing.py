@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from pgmdsl.diagnostics import Diagnostic, Edit, Fix
 from pgmdsl.document import Document
+from pgmdsl.ground.findings import Repeated
 from pgmdsl.lint.engine import diagnose
 from pgmdsl.lint.meaning import faults, meaning
 from pgmdsl.lint.settings import Settings
-from pgmdsl.model.findings import Repeated
 
 _MOST_ROUNDS = 20
 # A search for the fixes that do harm reads a small file often, and a large one a few times.

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from pgmdsl.diagnostics import Edit, Fix, Span
+from pgmdsl.ground.notation import quote
 from pgmdsl.lint.context import Context
 from pgmdsl.lint.meaning import faults
-from pgmdsl.model.findings import Undefined
-from pgmdsl.model.notation import quote
-from pgmdsl.model.variables import split_name
+from pgmdsl.program.families import split_name
+from pgmdsl.program.findings import Undefined
 from pgmdsl.wording import slips
 
 # A guess compares with every name and reads the file again, so a large file gets only a few.
@@ -21,11 +21,11 @@ class Guesser:
     def __init__(self, context: Context) -> None:
         self._context, model = context, context.model
         tables = model.variables, model.inputs
-        self._stems = [stem % () for table in tables for stem in table.families]
+        self._stems = [stem for table in tables for stem in table.families.indexed]
         self._names = self._stems + [
-            shape % key
+            family.name(key)
             for table in tables
-            for shape, members in table.members.items()
+            for family, members in table.members.items()
             if len(members) <= _MOST_MEMBERS
             for key in members
         ]
@@ -52,11 +52,9 @@ class Guesser:
 
     def _candidates(self, finding: Undefined) -> Iterator[tuple[str, str]]:
         """The misspelt part of a name, and what it may stand for."""
-        shape, key = split_name(finding.name)
-        if key:
-            stem = shape.partition("_%d")[0] % ()
-            if quote(stem) in self._context.typed(finding.span):
-                yield from ((stem, meant) for meant in slips(stem, self._stems))
+        (stem, _), key = split_name(finding.name)
+        if key and quote(stem) in self._context.typed(finding.span):
+            yield from ((stem, meant) for meant in slips(stem, self._stems))
         if not (key and finding.instance):
             yield from ((finding.name, meant) for meant in slips(finding.name, self._names))
 

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterable
 
 from pgmdsl.diagnostics import Diagnostic
 from pgmdsl.document import Document
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.findings import Cycle, Duplicate, Repeated, Undefined
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.findings import Cycle, Duplicate, Repeated
+from pgmdsl.program.findings import Undefined
 
 
 def meaning(model: Factorization) -> dict[str, object]:

@@ -35,7 +35,7 @@ class Suppressions:
         self._for_file: list[_Comment] = []
         self._by_line: dict[int, list[_Comment]] = {}
         parsed, text = context.document.parsed, context.document.text
-        for span in parsed.spelling.comments if parsed else ():
+        for span in parsed.comments if parsed else ():
             if found := _NOQA.search(text, *span):
                 line = context.lines.locate(span.start)[0]
                 group = self._for_file if found["file"] else self._by_line.setdefault(line, [])

@@ -7,20 +7,20 @@ over either family runs along that axis too.
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor, Written
-from pgmdsl.model.loops import value_of
-from pgmdsl.model.terms import NOWHERE, Counter, Index, Term
-from pgmdsl.model.variables import Key
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor, Written
+from pgmdsl.program.families import Family, Key
+from pgmdsl.program.terms import NOWHERE, Counter, Index, Term
+from pgmdsl.program.values import value_of
 from pgmdsl.render.picture import Look
 
-Family = str | Factor  # the shape of some variables' names, or a written factor
+Kind = Family | Factor  # some variables, or the instances of a written factor
 
 
 class Member(NamedTuple):
     """A variable, an input or one instance of a factor."""
 
-    family: Family
+    family: Kind
     key: Key
     look: Look
 
@@ -36,7 +36,7 @@ class Axis:
 
 class Axes:
     def __init__(self, model: Factorization) -> None:
-        self._axes: dict[Hashable, Axis] = {}  # of each counter, and each position in a shape
+        self._axes: dict[Hashable, Axis] = {}  # of each counter, and each position in a family
         if model.is_indexed:
             uses = list(_uses(model))
             self._tie(uses)
@@ -66,13 +66,13 @@ class Axes:
     def _learn(self, model: Factorization, use: "_Use") -> None:
         axis, index = self.along(use.slot), use.value
         if not index.counters():
-            axis.singled_out.add(value_of(index, NOWHERE))
+            axis.singled_out.add(value_of(index, model.constants, NOWHERE))
         if not (shifted := index.shifted_counter()):
             return
         counter, shift = shifted
         axis.counters.append(counter)
         fixed = (end.plus(shift) for end in (counter.low, counter.high) if not end.counters())
-        axis.names = {value_of(end, NOWHERE): end for end in fixed} | axis.names
+        axis.names = {value_of(end, model.constants, NOWHERE): end for end in fixed} | axis.names
         if shift != Index(0) or use.is_slice:
             axis.is_sequence = True
         elif not axis.whole:
@@ -86,7 +86,7 @@ class _Use(NamedTuple):
 
     factor: Factor
     column: int
-    slot: tuple[str, int]
+    slot: tuple[Family, int]
     value: Index
     is_slice: bool
 
@@ -99,9 +99,9 @@ def _uses(model: Factorization) -> Iterator[_Use]:
                 is_slice = not isinstance(position, Index)
                 for index in [position] if isinstance(position, Index) else position.ends():
                     if not index.selectors():
-                        yield _Use(factor, column, (term.shape, place), index, is_slice)
+                        yield _Use(factor, column, (term.family, place), index, is_slice)
         if not terms and not factor.is_ragged:
             for column, variable in enumerate(factor.scope(0)):
                 for place, value in enumerate(model.variables.keys[variable]):
-                    slot = model.variables.shapes[variable], place
+                    slot = model.variables.family_of[variable], place
                     yield _Use(factor, column, slot, Index(value), False)

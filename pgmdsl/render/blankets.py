@@ -9,8 +9,8 @@ from pgmdsl.analysis.blankets import Blanket, blankets
 from pgmdsl.analysis.groups import Group, groups
 from pgmdsl.analysis.patterns import Condition, Neighbour, Pattern, View, family_term
 from pgmdsl.analysis.resampling import Block, blocks
-from pgmdsl.model.factors import Factor
-from pgmdsl.model.notation import Latex, Notation, quote
+from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.notation import Latex, Notation, quote
 from pgmdsl.render.layout import Listing, Row, Section, Table, cut, remark
 from pgmdsl.render.remarks import conditions, names_shown
 from pgmdsl.render.streaming import Items
@@ -164,7 +164,7 @@ def _block(analyzer: Analyzer, block: Block, is_chosen: bool, most: int | None) 
         rest = sum(model.variables.keys[members[0]][place] for place in places) % rule.modulus
         parity = f"{left} {'odd' if rest else 'even'}"
         tests.append(parity if rule.modulus == 2 else f"({left}) % {rule.modulus} = {rest}")
-    family = model.variables.members[model.variables.shapes[members[0]]].values()
+    family = model.variables.members[model.variables.family_of[members[0]]].values()
     which = "chosen " if is_chosen else "" if model.observed.isdisjoint(family) else "unobserved "
     where = f" with {' and '.join(tests)}" if tests else ""
     return f"every {which}{notation.term(term)}{where}   ({counted(len(members), 'variable')})"

@@ -7,7 +7,7 @@ from pgmdsl.analysis.collisions import Collision, count_explained
 from pgmdsl.analysis.moralization import lost_statement
 from pgmdsl.graph.colliders import v_structures
 from pgmdsl.graph.paths import openers
-from pgmdsl.model.factors import Written
+from pgmdsl.ground.factors import Written
 from pgmdsl.render.layout import Row, cut
 from pgmdsl.render.remarks import MOST_NAMES
 from pgmdsl.wording import counted

@@ -8,12 +8,11 @@ drawn to its `⋯`, so no edge ever goes missing.
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import Factor
-from pgmdsl.model.scope import plain_term
-from pgmdsl.model.terms import Counter, Index, Term
-from pgmdsl.model.variables import Key
-from pgmdsl.render.axes import Axes, Axis, Family, Member
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor
+from pgmdsl.program.families import Key
+from pgmdsl.program.terms import Counter, Index, Term
+from pgmdsl.render.axes import Axes, Axis, Kind, Member
 from pgmdsl.render.markup import Markup
 from pgmdsl.render.picture import Edge, Look, Node, Picture
 from pgmdsl.render.plates import plates
@@ -35,8 +34,8 @@ class _Folder:
         self._members, self._edges, self._markup = members, edges, Markup(model)
         axes, examples = Axes(model), {member.family: member for member in members}
         self._axes = {family: axes.of(member) for family, member in examples.items()}
-        self._plates = {} if unrolled else plates(members, edges, self._axes)
-        self._layers: dict[Family, int] = {}
+        self._plates = {} if unrolled else plates(members, edges, self._axes, model.constants)
+        self._layers: dict[Kind, int] = {}
         values: dict[Axis, set[int]] = {}
         for family, key, _ in members:
             for axis, value in zip(self._axes[family], key):
@@ -86,13 +85,13 @@ class _Folder:
                     found |= {(axis, key[place] - 1), (axis, key[place])}
         return found
 
-    def _node(self, family: Family, key: Key, look: Look) -> Node:
+    def _node(self, family: Kind, key: Key, look: Look) -> Node:
         along = list(zip(self._axes[family], key))
         steps = [(axis, value) for axis, value in along if axis.is_sequence]
         row = cell = None
-        if len(steps) == 1 and isinstance(family, str):
+        if len(steps) == 1 and not isinstance(family, Factor):
             row = family, tuple(value for axis, value in along if not axis.is_sequence)
-        elif len(steps) == 2 == len(along) and isinstance(family, str):
+        elif len(steps) == 2 == len(along) and not isinstance(family, Factor):
             down, across = (self._ranks[axis][value] for axis, value in steps)
             cell = down, across, self._layers.setdefault(family, len(self._layers))
         is_hidden = tuple(value in self._runs[axis] for axis, value in along)
@@ -109,12 +108,10 @@ class _Folder:
             return Index.of(self._plates[axis])
         return axis.names.get(value, Index(value)) if self._runs[axis] else Index(value)
 
-    def _label(self, family: Family, key: Key, indices: list[Index]) -> str:
+    def _label(self, family: Kind, key: Key, indices: list[Index]) -> str:
         if isinstance(family, Factor):
             return self._markup.factor(family, dict(zip(family.counters, indices)))
-        term, rest = plain_term(family % key), iter(indices)
-        parts = (part if isinstance(part, str) else next(rest) for part in term.parts)
-        return self._markup.term(Term(tuple(parts), term.primes))
+        return self._markup.term(Term.of(family, indices))
 
     def _range(self, counter: Counter) -> str:
         low, high = map(self._markup.index, (counter.low, counter.high))

@@ -6,7 +6,7 @@ from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.junction import BYTES_PER_CELL, JunctionTree
-from pgmdsl.model.variables import ASSUMED_BINARY
+from pgmdsl.ground.variables import ASSUMED_BINARY
 from pgmdsl.render.layout import Block, Listing, Row, Section, Table, cut
 from pgmdsl.render.remarks import conditions, names_shown
 from pgmdsl.render.streaming import Items, count, statement

@@ -6,9 +6,8 @@ Markup is escaped text with `<sub>`, `<sup>` and `<br/>`. Every label of a pictu
 import html
 from collections.abc import Iterable, Sequence
 
-from pgmdsl.model.notation import Notation
-from pgmdsl.model.scope import plain_term
-from pgmdsl.model.terms import Counter, Index, Stretch, Term
+from pgmdsl.ground.notation import Notation
+from pgmdsl.program.terms import Counter, Index, Stretch, Term
 from pgmdsl.wording import printable
 
 _LONGEST_NAME = 80
@@ -22,7 +21,7 @@ def escaped(text: str) -> str:
 
 class Markup(Notation):
     def name(self, name: str) -> str:
-        return self.term(plain_term(name))
+        return self.term(Term.named(name))
 
     def word(self, word: str) -> str:
         return escaped(word[:_LONGEST_NAME]) + "…" * (len(word) > _LONGEST_NAME)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.evidence import Explanation
 from pgmdsl.diagnostics import PgmError
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.notation import Latex, Notation
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.notation import Latex, Notation
 from pgmdsl.render.drawing import inline_svg
 from pgmdsl.render.markup import Markup
 from pgmdsl.render.picture import Picture

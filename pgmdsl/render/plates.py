@@ -13,10 +13,10 @@ from itertools import chain, combinations, count, islice
 from math import comb
 from typing import NamedTuple
 
-from pgmdsl.model.loops import value_of
-from pgmdsl.model.terms import NOWHERE, Counter, Index, fixed_values
-from pgmdsl.model.variables import Key
-from pgmdsl.render.axes import Axis, Family, Member
+from pgmdsl.program.families import Key
+from pgmdsl.program.terms import NOWHERE, Counter, Index, Sizes, fixed_values
+from pgmdsl.program.values import value_of
+from pgmdsl.render.axes import Axis, Kind, Member
 from pgmdsl.render.picture import Edge, Look
 
 Nest = tuple[Axis, ...]  # plates, the outermost first
@@ -31,10 +31,13 @@ class _Symbol(NamedTuple):
 
 
 def plates(
-    members: Sequence[Member], edges: Sequence[Edge], axes: dict[Family, tuple[Axis, ...]]
+    members: Sequence[Member],
+    edges: Sequence[Edge],
+    axes: dict[Kind, tuple[Axis, ...]],
+    sizes: Sizes,
 ) -> dict[Axis, Counter]:
     """Each with the loop that names it. Outer plates come before those inside them."""
-    families: dict[Axis, list[Family]] = {}
+    families: dict[Axis, list[Kind]] = {}
     for family, along in axes.items():
         for axis in along:
             families.setdefault(axis, []).append(family)
@@ -45,13 +48,13 @@ def plates(
     }
     chosen = sorted(inside, key=lambda axis: -len(inside[axis]))
     while (loops := _loops(chosen, inside)) and (
-        wrong := _crossing(chosen, inside) or _untrue(loops, members, edges, axes)
+        wrong := _crossing(chosen, inside) or _untrue(loops, members, edges, axes, sizes)
     ):
         chosen.remove(wrong)
     return loops
 
 
-def _loops(chosen: list[Axis], inside: dict[Axis, set[Family]]) -> dict[Axis, Counter]:
+def _loops(chosen: list[Axis], inside: dict[Axis, set[Kind]]) -> dict[Axis, Counter]:
     """A counter for each plate, with a letter that no plate around it has."""
     loops: dict[Axis, Counter] = {}
     renamed: dict[Counter, Index] = {}
@@ -67,7 +70,7 @@ def _loops(chosen: list[Axis], inside: dict[Axis, set[Family]]) -> dict[Axis, Co
     return loops
 
 
-def _crossing(chosen: list[Axis], inside: dict[Axis, set[Family]]) -> Axis | None:
+def _crossing(chosen: list[Axis], inside: dict[Axis, set[Kind]]) -> Axis | None:
     for outer, inner in combinations(chosen, 2):
         if inside[outer] & inside[inner] and not inside[inner] <= inside[outer]:
             return inner
@@ -78,10 +81,11 @@ def _untrue(
     loops: dict[Axis, Counter],
     members: Sequence[Member],
     edges: Sequence[Edge],
-    axes: dict[Family, tuple[Axis, ...]],
+    axes: dict[Kind, tuple[Axis, ...]],
+    sizes: Sizes,
 ) -> Axis | None:
     """A plate that would say something false."""
-    numbers: dict[tuple[Family, Key], int] = {}
+    numbers: dict[tuple[Kind, Key], int] = {}
     symbols: list[_Symbol] = []
     placed: list[tuple[int, Key]] = []
     for family, key, look in members:
@@ -94,7 +98,7 @@ def _untrue(
         symbols[number].copies.add(copy)
         symbols[number].looks.add(look)
         placed.append((number, copy))
-    if wrong := next(filter(None, (_misdescribed(s, loops) for s in symbols)), None):
+    if wrong := next(filter(None, (_misdescribed(s, loops, sizes) for s in symbols)), None):
         return wrong
     bundles: dict[tuple[int, int, bool, str], set[tuple[Key, Key]]] = {}
     for edge in edges:
@@ -108,7 +112,7 @@ def _untrue(
     return next(filter(None, found), None)
 
 
-def _misdescribed(symbol: _Symbol, loops: dict[Axis, Counter]) -> Axis | None:
+def _misdescribed(symbol: _Symbol, loops: dict[Axis, Counter], sizes: Sizes) -> Axis | None:
     """A plate whose label does not count out exactly these copies, all marked alike."""
     counters = [loops[axis] for axis in symbol.nest]
     outer: set[Key] = {()}
@@ -116,16 +120,20 @@ def _misdescribed(symbol: _Symbol, loops: dict[Axis, Counter]) -> Axis | None:
         if not (counter.low.counters() | counter.high.counters()) <= set(counters[:depth]):
             return axis
         own = {copy[: depth + 1] for copy in symbol.copies}
-        counted = ((*copy, n) for copy in outer for n in _values(counter, zip(counters, copy)))
+        counted = (
+            (*copy, n) for copy in outer for n in _values(counter, zip(counters, copy), sizes)
+        )
         if set(islice(counted, len(own) + 1)) != own:
             return axis
         outer = own
     return symbol.nest[-1] if len(symbol.looks) > 1 and symbol.nest else None
 
 
-def _values(counter: Counter, outer: Iterable[tuple[Counter, int]]) -> range:
+def _values(counter: Counter, outer: Iterable[tuple[Counter, int]], sizes: Sizes) -> range:
     known = fixed_values(dict(outer))
-    low, high = (value_of(end.substitute(known), NOWHERE) for end in (counter.low, counter.high))
+    low, high = (
+        value_of(end.substitute(known), sizes, NOWHERE) for end in (counter.low, counter.high)
+    )
     return range(low, high + 1)
 
 

@@ -11,7 +11,7 @@ from pgmdsl.analysis.equivalence import equivalence_class
 from pgmdsl.analysis.parameters import parameters
 from pgmdsl.graph.colliders import count_edges, v_structures
 from pgmdsl.graph.equivalence import compelled_parents
-from pgmdsl.model.factors import Factor
+from pgmdsl.ground.factors import Factor
 from pgmdsl.render import blankets, moralization
 from pgmdsl.render.collisions import v_structure_rows
 from pgmdsl.render.independences import minimal_lines

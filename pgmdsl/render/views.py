@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.model.factorization import Factorization
-from pgmdsl.model.factors import flatten
-from pgmdsl.model.loops import batches
-from pgmdsl.model.variables import split_name
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import flatten
+from pgmdsl.ground.loops import Loops
+from pgmdsl.program.families import split_name
 from pgmdsl.render.axes import Member
 from pgmdsl.render.folding import fold
 from pgmdsl.render.markup import Markup, escaped
@@ -23,7 +23,9 @@ _NAMES_IN_A_LINE = 4
 def member(model: Factorization, variable: int, look: Look | None = None) -> Member:
     marks = ("observed",) * (variable in model.observed) + ("latent",) * (variable in model.latent)
     variables = model.variables
-    return Member(variables.shapes[variable], variables.keys[variable], look or Look(marks=marks))
+    return Member(
+        variables.family_of[variable], variables.keys[variable], look or Look(marks=marks)
+    )
 
 
 def _variables(model: Factorization, size: int) -> list[Member]:
@@ -107,7 +109,7 @@ def factor_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
     for factor in model.factors:
         keys = (
             tuple(batch.columns[counter][row] for counter in factor.counters)
-            for batch in batches(factor.counters, factor.site.span)
+            for batch in Loops(factor.counters, model.constants, factor.site.span).batches()
             for row in range(batch.size)
         )
         heads = flatten(factor.columns[: factor.heads], factor.is_ragged)

@@ -1,1 +1,1 @@
-"""Text to a tree, recovering statement by statement."""
+"""Text to trees: `tokens`, then `typesetting`, `statements` and `parser`."""

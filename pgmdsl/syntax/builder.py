@@ -1,159 +1,81 @@
 """Builds the tree as lark reads: one method for each rule of the grammar."""
 
-import re
+from collections.abc import Sequence
 from typing import Any
-from unicodedata import normalize
 
-from lark import Token, Transformer, UnexpectedToken
+from lark import Transformer
 
 from pgmdsl.syntax import tree
+from pgmdsl.syntax.tokens import Token
 
 Children = list[Any]
 
 
-def unquote(word: str) -> str:
-    return normalize("NFC", word[1:-1].replace('""', '"') if word.startswith('"') else word)
-
-
-def plain_factor(text: str, start: int = 0) -> tree.Plain:
-    function, _, inside = normalize("NFC", text).replace(" ", "").partition("(")
-    before, _, after = inside[:-1].partition("|")
-    return tree.Plain(function, before.split(","), after.split(",") if after else [], text, start)
-
-
-def plain_declaration(text: str, start: int = 0) -> tree.Declaration:
-    _, name, size = text.replace(":", " ").split()
-    at, end = start + text.index(name, 3), start + len(text)
-    variable = tree.Reference(unquote(name), at, at + len(name))
-    return tree.Declaration("var", (variable,), (), tree.Number(size, end - len(size), end))
-
-
-def _start(child: Any) -> Any:
-    return child.start_pos if isinstance(child, Token) else child.start
-
-
-def _end(child: Any) -> Any:
-    return child.end_pos if isinstance(child, Token) else child.end
-
-
-def _extent(children: Children) -> tuple[int, int]:
-    return _start(children[0]), _end(children[-1])
+def _extent(children: Sequence[Any]) -> tuple[int, int]:
+    return children[0].start, children[-1].end
 
 
 def _nodes(children: Children) -> tuple[Any, ...]:
     return tuple(child for child in children if not isinstance(child, Token))
 
 
-def _tokens(children: Children) -> dict[str, str]:
-    return {child.type: str(child) for child in children if isinstance(child, Token)}
+def _tokens(children: Children) -> tuple[Token, ...]:
+    return tuple(child for child in children if isinstance(child, Token))
 
 
-def _arithmetic(children: Children, implied: str = "") -> tree.Arithmetic:
-    operators, pending = [], ""
-    operands: list[tree.Item] = []
+def _chain(kind: type[tree.Chain], children: Children, has_gaps: bool = False) -> tree.Chain:
+    """With `has_gaps`, a sign at either end stands beside an operand that is left out."""
+    if has_gaps and isinstance(first := children[0], Token):
+        children = [tree.Mark("", first.start, first.start), *children]
+    if has_gaps and isinstance(last := children[-1], Token):
+        children = [*children, tree.Mark("", last.end, last.end)]
+    signs, pending = [], ""
     for child in children:
         if isinstance(child, Token):
-            pending += child
+            pending += child.kind
         else:
-            operators.append(implied + pending if operands else pending)
-            operands.append(child)
+            signs.append(pending)
             pending = ""
-    return tree.Arithmetic(tuple(operators), tuple(operands), *_extent(children))
+    return kind(tuple(signs), _nodes(children), *_extent(children))
+
+
+def _running_on(item: tree.Item) -> tree.Item:
+    """Marks the bare subscript that an item ends in, unless a coefficient shows arithmetic."""
+    if isinstance(item, tree.Product) and not isinstance(item.operands[0], tree.Number):
+        return item._replace(operands=(*item.operands[:-1], _running_on(item.operands[-1])))
+    if isinstance(item, tree.Reference) and item.scripts:
+        *others, last = item.scripts
+        if last.sign == "_" and last.is_bare:
+            return item._replace(scripts=(*others, last._replace(runs_on=True)))
+    return item
 
 
 class TreeBuilder(Transformer[Token, tree.Node]):
-    def equation(self, children: Children) -> tree.Equation:
-        sides, is_proportional = _nodes(children), "∝" in children[1::2]
-        if isinstance(sides[-1], tree.Table):
-            return tree.Equation(sides[:-1], is_proportional, sides[-1])
-        return tree.Equation(sides, is_proportional)
+    def formula(self, children: Children) -> tree.Formula:
+        return tree.Formula(_nodes(children), _tokens(children))
 
-    def product(self, children: Children) -> tree.Product:
-        return tree.Product(tuple(children))
+    def side(self, children: Children) -> tree.Side:
+        items, *rest = children
+        flat = [*items, *(rest[1] if rest and isinstance(rest[-1], tuple) else rest)]
+        given = rest[1] if len(rest) > 1 else ()
+        return tree.Side(items, None if isinstance(given, Token) else given, *_extent(flat))
 
-    def plain(self, children: Children) -> tree.Plain:
-        return plain_factor(str(children[0]), _start(children[0]))
+    def items(self, children: Children) -> tree.Items:
+        return tuple(children)
 
-    def call(self, children: Children) -> tree.Call:
-        return tree.Call(children[0], children[2], *_extent(children))
-
-    def normalizer(self, children: Children) -> tree.Normalizer:
-        return tree.Normalizer(str(children[0]), _start(children[0]))
-
-    def arguments(self, children: Children) -> tuple[Any, ...]:
-        return _nodes(children)
-
-    items = variables = arguments
-
-    def run(self, children: Children) -> tree.Pair:
-        return tree.Pair("run", children[0], children[1], *_extent(children))
-
-    variable_run = run
-
-    def event(self, children: Children) -> tree.Pair:
-        return tree.Pair("event", children[0], children[1], *_extent(children))
-
-    def slice(self, children: Children) -> tree.Pair:
-        return tree.Pair("slice", children[0], children[1], *_extent(children))
-
-    def dot(self, children: Children) -> tree.Open:
-        return tree.Open("", None, *_extent(children))
-
-    every = dot
-
-    def bound(self, children: Children) -> tree.Open:
-        return tree.Open(str(children[0]), children[1], *_extent(children))
-
-    def big_product(self, children: Children) -> tree.BigProduct:
-        if isinstance(children[0], tree.Range):
-            return tree.BigProduct(tuple(children))
-        if not isinstance(children[0], list):
-            children = children[1:] + children[:1]
-        counters, low, high = children
-        return tree.BigProduct(tuple(tree.Range(counter, low, high) for counter in counters))
-
-    def counters(self, children: Children) -> list[tree.Reference]:
-        return [self.reference([name]) for name in children]
-
-    def upper_bound(self, children: Children) -> Any:
-        if not isinstance(children[0], Token):
-            return children[0]
-        return self.reference(children) if children[0].type == "NAME" else self.number(children)
-
-    def draw(self, children: Children) -> tree.Draw:
-        return tree.Draw(children[0], children[1] if len(children) > 2 else (), children[-1])
-
-    def table(self, children: Children) -> tree.Table:
-        return tree.Table(_nodes(children), False, *_extent(children))
-
-    def row(self, children: Children) -> tree.Row:
-        states = re.findall(r'(?:"[^"]*")+|[^ ,:]+', children[0]) if len(children) > 1 else []
-        numbers = re.sub(" */ *", "/", children[-1]).replace(",", " ").split()
-        return tree.Row(tuple(map(unquote, states)), tuple(numbers), *_extent(children))
-
-    def numbers(self, children: Children) -> tree.Table:
-        return tree.Table((self.row(children),), True, *_extent(children))
+    terms = states = items
 
     def loop(self, children: Children) -> tree.Loop:
-        return tree.Loop(tuple(children[:-1]), children[-1])
-
-    def range(self, children: Children) -> tree.Range:
-        return tree.Range(self.reference(children[:1]), children[1], children[2])
+        return tree.Loop(*children)
 
     def constant(self, children: Children) -> tree.Constant:
-        return tree.Constant(self.reference(children[:1]), children[1])
-
-    def plain_declaration(self, children: Children) -> tree.Declaration:
-        return plain_declaration(str(children[0]), _start(children[0]))
+        return tree.Constant(*children)
 
     def declaration(self, children: Children) -> tree.Declaration:
-        return tree.Declaration(str(children[0]), children[1], *(children[2:] or [()])[0])
-
-    def states(self, children: Children) -> tuple[tuple[str, ...], None]:
-        return tuple(unquote(str(state)) for state in children[1:-1:2]), None
-
-    def size(self, children: Children) -> tuple[tuple[()], tree.Item]:
-        return (), children[0]
+        keyword, variables, *domain = children
+        if domain and type(domain[0]) is not tuple:
+            return tree.Declaration(keyword.text, variables, size=domain[0])
+        return tree.Declaration(keyword.text, variables, *domain)
 
     def assertion(self, children: Children) -> Any:
         return children[0]
@@ -161,38 +83,108 @@ class TreeBuilder(Transformer[Token, tree.Node]):
     question = assertion
 
     def claim(self, children: Children) -> tree.Claim:
-        tokens, (xs, ys, *given) = _tokens(children), _nodes(children)
-        is_negated = ("NOT" in tokens) != tokens["INDEPENDENT"].startswith("!")
-        conditions = None if "ANY" in tokens else given[0] if given else ()
-        return tree.Claim(xs, ys, conditions, is_negated, "IN_MORAL" in tokens)
+        kinds = {token.kind for token in _tokens(children)}
+        return tree.Claim(_nodes(children)[0], "not" in kinds, "in moral" in kinds)
 
-    def set(self, children: Children) -> Any:
-        return children[0] if children else ()
+    def table(self, children: Children) -> tree.Table:
+        return tree.Table(_nodes(children), *_extent(children))
 
-    def reference(self, children: Children) -> tree.Reference:
-        suffixes = tuple(
-            tree.Suffix(str(part), (), *_extent([part])) if isinstance(part, Token) else part
-            for part in children[1:]
-        )
-        name = str(children[0])
-        return tree.Reference(unquote(name), *_extent(children), suffixes, name[0] == '"')
+    def row(self, children: Children) -> tree.Row:
+        return tree.Row(_tokens(children), children[-1].numbers, *_extent(children))
 
-    def index(self, children: Children) -> tree.Suffix:
-        return tree.Suffix(children[0][0], _nodes(children), *_extent(children))
+    def numbers(self, children: Children) -> tree.Row:
+        numbers = tuple(number for cells in children for number in cells.text.split(" "))
+        return tree.Row((), numbers, *_extent(children))
 
-    def sum(self, children: Children) -> tree.Arithmetic:
-        return _arithmetic(children)
+    def arguments(self, children: Children) -> tree.Arguments:
+        sections: list[tree.Items] = [()]
+        for child in children:
+            if isinstance(child, Token):
+                sections.append(())
+            else:
+                sections[-1] = child
+        return tree.Arguments(tuple(sections), _tokens(children))
 
-    signed = multiple = sum
+    def item(self, children: Children) -> tree.Chain:
+        return _chain(tree.Comparison, children, has_gaps=True)
 
-    def power(self, children: Children) -> tree.Arithmetic:
-        return _arithmetic(children, "^")
+    condition = item
 
-    def broken_line(self, children: Children) -> None:
-        raise UnexpectedToken(children[-1], {"RPAR"})  # type: ignore[no-untyped-call]
+    def slice(self, children: Children) -> tree.Chain:
+        return _chain(tree.Slice, children, has_gaps=True)
+
+    def run(self, children: Children) -> tree.Chain:
+        return _chain(tree.Run, children, has_gaps=True)
+
+    def sum(self, children: Children) -> tree.Chain:
+        for place, (left, sign, right) in enumerate(zip(children, children[1:], children[2:])):
+            is_whole = isinstance(right, tree.Number) and right.text.isdigit()
+            if is_whole and isinstance(sign, Token) and (left.end, right.start) == sign.span:
+                children[place] = _running_on(left)
+        return _chain(tree.Sum, children)
+
+    def negative(self, children: Children) -> tree.Chain:
+        return _chain(tree.Sum, children)
+
+    def product(self, children: Children) -> tree.Chain:
+        return _chain(tree.Product, children)
+
+    def fraction(self, children: Children) -> tree.Product:
+        return tree.Product(("", "/"), tuple(map(_unbraced, children[1:])), *_extent(children))
+
+    def operator(self, children: Children) -> tree.Operator:
+        return tree.Operator(children[0].kind, _nodes(children), *_extent(children))
+
+    def call(self, children: Children) -> tree.Call:
+        return tree.Call(children[0], children[2], *_extent(children))
+
+    def scripted(self, children: Children) -> tree.Item:
+        base, *scripts = children
+        if isinstance(base, tree.Reference):  # `{\bf x}_t`
+            return base._replace(scripts=(*base.scripts, *scripts), end=scripts[-1].end)
+        return tree.Scripted(base, tuple(scripts), *_extent(children))
 
     def number(self, children: Children) -> tree.Number:
-        return tree.Number(str(children[0]), *_extent(children))
+        return tree.Number(children[0].text, *_extent(children))
 
-    def group(self, children: Children) -> tree.Group:
-        return tree.Group(str(children[0]), children[1], *_extent(children))
+    digits = number
+
+    def group(self, children: Children) -> Any:
+        return _unbraced(self.braces(children))
+
+    def braces(self, children: Children) -> tree.Group:
+        opener, arguments, closer = children
+        bracket = "|" if opener.kind == "NORM" else opener.kind
+        return tree.Group(bracket, arguments, opener.start, closer.end)
+
+    round = braces
+
+    def reference(self, children: Children) -> tree.Reference:
+        word = children[0]
+        font = "quoted" if word.kind == "QUOTED" else word.font
+        return tree.Reference(word.text, *_extent(children), word.end, tuple(children[1:]), font)
+
+    word = reference
+
+    def script(self, children: Children) -> tree.Script:
+        sign, *argument = children
+        if argument and isinstance(argument[0], tree.Group) and argument[0].bracket == "{":
+            return tree.Script(sign.kind, argument[0].arguments.items, *_extent(children))
+        return tree.Script(sign.kind, tuple(argument), *_extent(children), is_bare=True)
+
+    def index(self, children: Children) -> tree.Script:
+        return tree.Script("[", children[1].items, *_extent(children))
+
+    def mark(self, children: Children) -> tree.Mark:
+        return tree.Mark(children[0].kind, *_extent(children))
+
+    placeholder = mark
+
+
+def _unbraced(item: Any) -> Any:
+    """Curly brackets around one name, number or call only group it for TeX."""
+    inside = item.arguments if isinstance(item, tree.Group) and item.bracket == "{" else None
+    if inside and not inside.signs and len(inside.items) == 1:
+        is_single = isinstance(inside.items[0], tree.Reference | tree.Number | tree.Call)
+        return inside.items[0] if is_single else item
+    return item

@@ -5,140 +5,161 @@ and a multiplication sign, and none just inside a bracket. Subscripts and indice
 """
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from pgmdsl.diagnostics import Lines
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.parser import Parsed, parse
-from pgmdsl.syntax.spelling import QUOTED
+from pgmdsl.syntax.statements import column_of
+from pgmdsl.syntax.tokens import Token, tokenize
 
 _INDENT = "  "
-_TOKEN = re.compile(
-    rf"""(?P<space>\s+) | (?P<sign>_\|\|?_ | [⊥⟂⫫]{{1,2}}\u0338?)
-    | (?:{QUOTED})+ | \\(?:text[a-z]*|mbox|label|tag)\{{[^{{}}]*\}} | \\[A-Za-z]+ | \\.
-    | [0-9]+(?:\.[0-9]*)?[eE][-+]?[0-9]+ | [^\W_]+ | \.\.\.? | // | \*\* | [<>:]= | .""",
-    re.VERBOSE,
-)
-_SPACED = frozenset({*"|∣=∝~∼·⋅×", ":=", r"\mid", r"\propto", r"\sim", r"\cdot", r"\times"})
+_SPACED = frozenset({"|", "=", "∝", "~", "⊥", "!⊥"})
+_SPACED_BETWEEN_OPERANDS = frozenset("*+-")
 _OPENERS, _CLOSERS = frozenset("([{"), frozenset(")]}")
+_OPERAND_ENDS = _CLOSERS | {"WORD", "QUOTED", "PHRASE", "NUMBER", "SCRIPT", "'"}
 
 
 def format_source(source: str) -> str | None:
     """None if there is a syntax error. The result always parses to the same trees."""
-    parsed = parse(source)
+    parsed = parse(source, has_plain_lines=False)
     if parsed.errors:
         return None
-    lines = Lines(source)
-    comments = {lines.locate(span.start)[0]: span for span in parsed.spelling.comments}
-    code = [
-        source[start : comments[n].start] if n in comments else lines[n]
-        for n, start in enumerate(lines.starts)
-    ]
-    laid_out = [
-        line.strip() if not line.rstrip().endswith("\\") else line.lstrip() for line in code
-    ]
-    for first, last, statement in _extents(parsed, lines):
-        old, new = laid_out[first : last + 1], list(_statement(laid_out[first : last + 1]))
-        # Spaces matter in a few places, as in `f (x)`: there the author's stay.
-        is_safe = new == old or _meaning("\n".join(new)) == [_without_positions(statement.node)]
-        laid_out[first : last + 1] = (
-            new if is_safe else [c.rstrip() for c in code[first : last + 1]]
-        )
+    trees = _trees(parsed)
+    kept: set[int] = set()  # statements in which a space matters, and so stays as it was typed
+    while True:
+        text = _laid_out(parsed, kept)
+        again = _trees(parse(text, has_plain_lines=False))
+        if again == trees:
+            return text
+        changed = {place for place, pair in enumerate(zip(trees, again)) if pair[0] != pair[1]}
+        if len(again) != len(trees) or changed <= kept:
+            return source
+        kept |= changed
+
+
+def _laid_out(parsed: Parsed, kept: set[int]) -> str:
+    source, lines = parsed.source, Lines(parsed.source)
+    by_line = groupby(tokenize(source), lambda token: lines.locate(token.start)[0])
+    tokens = {line: [t for t in found if t.kind != "NEWLINE"] for line, found in by_line}
+    code = {line: [t for t in found if t.kind != "COMMENT"] for line, found in tokens.items()}
+    laid_out = {line: _as_typed(found, source) for line, found in code.items()}
+    for place, (statement, depth) in enumerate(zip(parsed.statements, _depths(parsed))):
+        first, last = (lines.locate(offset)[0] for offset in statement.span)
+        setter = _LineSetter(source, statement)
+        for line in filter(code.get, range(first, last + 1)):
+            closes_all = len(setter.opened) == 1 and code[line][0].kind in _CLOSERS
+            indent = _INDENT * (depth + (line > first and not closes_all))
+            text = setter.line(code[line])
+            laid_out[line] = indent + (laid_out[line].lstrip() if place in kept else text)
     output: list[str] = []
-    for number, line in enumerate(laid_out):
-        if number in comments:
-            comment = re.sub(r"^#(?=[^\s#!])", "# ", source[slice(*comments[number])])
-            line = f"{line.rstrip()}  {comment}" if line.strip() else line + comment
-        if line or (output and output[-1]):
-            output.append(line)
+    for line in range(len(lines.starts)):
+        text = laid_out.get(line, "")
+        for comment in (token for token in tokens.get(line, ()) if token.kind == "COMMENT"):
+            remark = re.sub(r"^#(?=[^\s#!])", "# ", source[comment.start : comment.end])
+            text = f"{text}  {remark}" if text else remark
+        if text or (output and output[-1]):
+            output.append(text)
     while output and not output[-1]:
         output.pop()
     return "".join(line + lines.newline for line in output)
 
 
-def _extents(parsed: Parsed, lines: Lines) -> Iterator[tuple[int, int, tree.Statement]]:
+def _as_typed(tokens: Sequence[Token], source: str) -> str:
+    return source[tokens[0].start : tokens[-1].end] if tokens else ""
+
+
+def _depths(parsed: Parsed) -> Iterator[int]:
+    """For each statement, how many blocks it is in."""
+    columns: list[int] = []
     for statement in parsed.statements:
-        start, end = parsed.spelling.span(statement.start, statement.end)
-        yield lines.locate(start)[0], lines.locate(end)[0], statement
+        column = column_of(statement.tokens[0], parsed.source)
+        columns = [outer for outer in columns if outer < column]
+        yield len(columns)
+        if statement.tokens[0].kind == "for":
+            columns.append(column)
 
 
-def _statement(lines: list[str]) -> Iterator[str]:
-    opened: list[str] = []  # the kind of each open bracket: "script", "index" or "other"
-    for number, line in enumerate(lines):
-        closes_all = len(opened) == 1 and line[:1] in _CLOSERS
-        yield _INDENT * bool(number and line and not closes_all) + _line(line, opened)
+class _LineSetter:
+    """Sets the lines of one statement."""
+
+    def __init__(self, source: str, statement: tree.Statement) -> None:
+        self._source = source
+        self.opened: list[str] = []  # the kind of each open bracket: "script", "index" or "other"
+        self._marks = {token.start: token.kind for token in statement.tokens}
+
+    def line(self, tokens: Sequence[Token]) -> str:
+        pieces: list[str] = []
+        was_spaced = is_in_header = False
+        for place, token in enumerate(tokens):
+            before, mark = tokens[place - 1] if place else None, self._marks.get(token.start)
+            is_operator = before.kind in _OPERAND_ENDS if before else token.kind == "*"
+            is_listed = before is not None and before.kind == ","
+            is_indexing = (is_in_header or "index" in self.opened) and not is_listed
+            is_tight = "script" in self.opened or is_indexing
+            is_spaced = token.kind in _SPACED and mark not in ("NORM", "NORM_END")
+            is_spaced |= token.kind in _SPACED_BETWEEN_OPERANDS and is_operator
+            is_spaced &= not is_tight and not _runs_on(tokens, place)
+            if before and self._has_space(before, token, is_spaced or was_spaced, is_tight):
+                pieces.append(" ")
+            pieces.append(self._source[token.start : token.end])
+            self._track(before, token)
+            is_in_header = mark == "for" or (is_in_header and mark != "COLON_AFTER_HEADER")
+            was_spaced = is_spaced
+        return "".join(pieces)
+
+    def _track(self, before: Token | None, token: Token) -> None:
+        if token.kind in _CLOSERS and self.opened:
+            self.opened.pop()
+        elif token.kind in _OPENERS and before and before.kind in ("_", "^"):
+            self.opened.append("script")
+        elif token.kind in _OPENERS:
+            touches = before and before.end == token.start and before.kind in _OPERAND_ENDS
+            self.opened.append("index" if token.kind == "[" and touches else "other")
+
+    def _has_space(self, before: Token, after: Token, is_spaced: bool, is_tight: bool) -> bool:
+        is_apart, source = before.end < after.start, self._source
+        follows_command = source[before.start] == "\\"
+        if follows_command and source[before.end - 1].isalpha() and source[after.start].isalpha():
+            return True
+        if before.kind in _OPENERS or after.kind in (",", ";"):
+            return False
+        if after.kind in _CLOSERS and not follows_command:
+            return False
+        if is_tight:
+            are_words = source[before.end - 1].isalnum() and source[after.start].isalnum()
+            is_tex = follows_command or source[after.start] == "\\"
+            return is_apart and (
+                are_words or is_tex or "in" in (before.text, before.kind, after.kind)
+            )
+        if before.kind in ("SPACE", "LAYOUT", "!") and (follows_command or before.text == "&"):
+            return is_apart
+        if is_spaced or before.kind in (",", ";"):
+            return True
+        if after.kind == ":" or "/" in (before.kind, after.kind):
+            return False
+        if after.kind == "(" and not self.opened and before.text in ("P", "p", "Pr", "ψ", "φ"):
+            return False
+        starts_factor = source[after.start].isalpha() or after.text == "∏"
+        return is_apart or before.kind == ":" or (before.kind in (")", "]") and starts_factor)
 
 
-def _line(line: str, opened: list[str]) -> str:
-    pieces: list[str] = []
-    before, is_apart, was_spaced, in_ranges = "", False, False, line.startswith("for ")
-    for token in _TOKEN.finditer(line):
-        text = token[0]
-        if token.lastgroup == "space":
-            is_apart = True
-            continue
-        follows_operand = before[-1:].isalnum() or before[-1:] in (*")]}'", '"')
-        is_tight = "script" in opened or ((in_ranges or "index" in opened) and before != ",")
-        is_spaced = text in _SPACED or token.lastgroup == "sign"
-        is_spaced = not is_tight and (is_spaced or (text in "*+-−" and follows_operand))
-        if text == "(" and not opened and before in ("P", "p", "Pr", "ψ", "φ"):
-            is_apart = False
-        if before and _has_space(before, text, is_apart, is_spaced or was_spaced, is_tight):
-            pieces.append(" ")
-        pieces.append(text)
-        if text in _OPENERS:
-            is_index = text == "[" and follows_operand and not is_apart and before[0] != "\\"
-            opened.append("script" if before in ("_", "^") else "index" if is_index else "other")
-        elif text in _CLOSERS and opened:
-            opened.pop()
-        in_ranges = (in_ranges and text != ":") or (text == "for" and before == ":")
-        before, is_apart, was_spaced = text, False, is_spaced
-    return "".join(pieces)
+def _runs_on(tokens: Sequence[Token], place: int) -> bool:
+    """Spaces would settle what `x_t-1` means, and only its author can."""
+    near = tokens[max(place - 2, 0) : place + 2]
+    kinds = [token.kind for token in near]
+    is_shift = kinds in (["_", "WORD", "-", "NUMBER"], ["_", "WORD", "+", "NUMBER"])
+    return is_shift and (near[1].end, near[3].start) == near[2].span
 
 
-def _has_space(before: str, after: str, is_apart: bool, is_spaced: bool, is_tight: bool) -> bool:
-    """Between two tokens; `is_apart` says whether the author left one."""
-    if before in _OPENERS or (after in _CLOSERS and before[0] != "\\") or after in ",;":
-        return False
-    if is_tight:
-        are_words = before[-1].isalnum() and after[0].isalnum()
-        return is_apart and (
-            are_words or "\\" in (before[0], after[0]) or before == "in" or "∈" in (before, after)
-        )
-    if before in ("&", "\\not", "\\middle") or before.lower().startswith(("\\big", "\\left")):
-        return is_apart
-    if is_spaced or before in ",;":
-        return True
-    if after == ":" or "/" in (before, after):
-        return False
-    return is_apart or before == ":" or (before in ")]" and (after[0].isalpha() or after == "∏"))
-
-
-def _meaning(text: str) -> list[object] | None:
-    parsed = parse(text)
-    return None if parsed.errors else [_without_positions(s.node) for s in parsed.statements]
+def _trees(parsed: Parsed) -> list[object]:
+    return [(each.is_partial, _without_positions(each.node)) for each in parsed.statements]
 
 
 def _without_positions(node: object) -> object:
-    """A tree as nested lists that two layouts of one statement share."""
-    if isinstance(node, tree.Plain):
-        node = node.as_call()
-    if isinstance(node, tree.Normalizer):
-        return node.text.replace(" ", "")
-    if isinstance(node, tree.Equation) and len(node.sides) == 1 and not node.table:
-        node = node.sides[0]
-    if (
-        isinstance(node, tree.Product)
-        and len(node.terms) == 1
-        and not isinstance(node.terms[0], tree.Product)
-    ):
-        return _without_positions(node.terms[0])
+    if isinstance(node, Token):
+        return node.kind, node.text
     if not isinstance(node, tuple):
         return node
-    parts = [_without_positions(part) for part in node if type(part) is not int]
-    if isinstance(node, tree.Arithmetic):  # a bracket that touches a name makes it a function
-        parts.append(
-            [a.end == b.start and isinstance(b, tree.Group) for a, b in pairwise(node.operands)]
-        )
-    return [type(node).__name__, *parts]
+    return [type(node), *(_without_positions(part) for part in node if type(part) is not int)]

@@ -1,8 +1,13 @@
-"""The syntax tree. Positions count from the start of the statement, in its plain spelling."""
+"""The syntax tree. Each node knows where it starts and ends in the text as it was typed."""
 
 import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-from unicodedata import normalize
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.syntax.tokens import Token
+
+Items = tuple["Item", ...]
 
 
 class Number(NamedTuple):
@@ -11,113 +16,111 @@ class Number(NamedTuple):
     end: int
 
 
-class Suffix(NamedTuple):
-    """What follows a name: `[i, j]`, `_{i,j}` or `^{(i)}`, or plain text such as `_j` or `'`."""
+class Mark(NamedTuple):
+    """`·` for an argument, `*` or `⊤` as a script; or, with no text, a part that is left out."""
 
-    kind: str  # "[", "_" or "^"; or the plain text
-    items: tuple["Item", ...]
+    text: str
     start: int
     end: int
+
+
+class Script(NamedTuple):
+    """What follows a name: `_t`, `^{(i)}`, `[i, j]` or a prime."""
+
+    sign: str  # "_", "^", "[" or "'"
+    items: Items
+    start: int
+    end: int
+    is_bare: bool = False  # it has no brackets
+    runs_on: bool = False  # as in `x_t-1`, where more may have been meant as part of it
 
 
 class Reference(NamedTuple):
     name: str
     start: int
     end: int
-    suffixes: tuple[Suffix, ...] = ()
-    is_quoted: bool = False
+    name_end: int
+    scripts: tuple[Script, ...] = ()
+    font: str = ""  # one of `spellings.FONTS`, or "quoted"
 
 
-class Arithmetic(NamedTuple):
-    """Operands at one level of precedence, each with the operator before it ("" for none)."""
+class Arguments(NamedTuple):
+    """Lists, and the bars or semicolons between them."""
 
-    operators: tuple[str, ...]
-    operands: tuple["Item", ...]
+    sections: tuple[Items, ...]
+    signs: tuple[Token, ...] = ()
+
+    @property
+    def items(self) -> Items:
+        return tuple(item for section in self.sections for item in section)
+
+
+class Call(NamedTuple):
+    function: Reference
+    arguments: Arguments
     start: int
     end: int
 
 
 class Group(NamedTuple):
-    """Brackets, around lists that bars or semicolons divide."""
-
-    bracket: str
-    sections: tuple[tuple["Item", ...], ...]
+    bracket: str  # "(", "[", "{" or "|"
+    arguments: Arguments
     start: int
     end: int
 
 
-class Pair(NamedTuple):
-    """`a, ..., b` (a run), `a = b` (an event) or `a..b` (a slice)."""
+class Scripted(NamedTuple):
+    """A power, or another script, on something that is not a name."""
 
-    kind: str
-    left: "Item"
-    right: "Item"
+    base: "Item"
+    scripts: tuple[Script, ...]
     start: int
     end: int
 
 
-class Open(NamedTuple):
-    """An index with an open end, such as `<t`; or with two, such as `:` and `·`."""
+class Operator(NamedTuple):
+    """`∏`, `∑` or `∫` with its limits. It governs the rest of the product that it stands in."""
 
-    comparison: str
-    bound: "Item | None"
+    sign: str
+    scripts: tuple[Script, ...]
     start: int
     end: int
 
 
-Item = Number | Reference | Arithmetic | Group | Pair | Open
+class Chain(NamedTuple):
+    """Operands at one level of precedence, each with the sign before it ("" for none)."""
 
-
-class Call(NamedTuple):
-    function: Reference
-    sections: tuple[tuple[Item, ...], ...]
+    signs: tuple[str, ...]
+    operands: Items
     start: int
     end: int
 
 
-class Plain(NamedTuple):
-    """A call on bare names. Where each name stands is worked out only on demand."""
-
-    function: str
-    before_bar: list[str]
-    after_bar: list[str]
-    text: str
-    start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-    def as_call(self) -> Call:
-        function, *names = (
-            Reference(normalize("NFC", word[0]), self.start + word.start(), self.start + word.end())
-            for word in re.finditer(r"[^ (),|]+", self.text)
-        )
-        sections = tuple(names[: len(self.before_bar)]), tuple(names[len(self.before_bar) :])
-        return Call(function, sections[: 1 + bool(self.after_bar)], self.start, self.end)
+class Product(Chain):
+    """Also a fraction."""
 
 
-class Range(NamedTuple):
-    counter: Reference
-    low: Item
-    high: Item
+class Sum(Chain):
+    """Also a lone operand with a sign."""
 
 
-class BigProduct(NamedTuple):
-    ranges: tuple[Range, ...]
+class Run(Chain):
+    """`x_1, ..., x_T`."""
 
 
-class Normalizer(NamedTuple):
-    text: str
-    start: int
+class Slice(Chain):
+    """`1..T` or `1:T`. Either end may be left out."""
 
 
-class Product(NamedTuple):
-    terms: tuple["Plain | Call | BigProduct | Normalizer | Product", ...]
+class Comparison(Chain):
+    """`X = x`, `i < j` or `i in S`; and `<t`, whose first operand is left out."""
+
+
+Item = Number | Mark | Reference | Call | Group | Scripted | Operator | Chain
 
 
 class Row(NamedTuple):
-    states: tuple[str, ...]
+    states: tuple[Token, ...]
     numbers: tuple[str, ...]
     start: int
     end: int
@@ -125,25 +128,26 @@ class Row(NamedTuple):
 
 class Table(NamedTuple):
     rows: tuple[Row, ...]
-    is_entry: bool  # a bare number, for a factor that names its states
     start: int
     end: int
 
 
-class Equation(NamedTuple):
-    sides: tuple[Product, ...]
-    is_proportional: bool = False
-    table: Table | None = None
+class Side(NamedTuple):
+    """`a, b | c`, outside any bracket."""
+
+    items: Items
+    given: Items | None  # None for `?`
+    start: int
+    end: int
 
 
-class Draw(NamedTuple):
-    heads: tuple[Item, ...]
-    given: tuple[Item, ...]
-    distribution: Item
+class Formula(NamedTuple):
+    sides: tuple[Side | Table, ...]
+    signs: tuple[Token, ...]  # between them
 
 
 class Loop(NamedTuple):
-    ranges: tuple[Range, ...]
+    header: Items
     body: "Node"
 
 
@@ -154,25 +158,105 @@ class Constant(NamedTuple):
 
 class Declaration(NamedTuple):
     keyword: str
-    variables: tuple[Item, ...]
-    states: tuple[str, ...] = ()
+    variables: Items
+    states: tuple[Token, ...] = ()
     size: Item | None = None
 
 
 class Claim(NamedTuple):
-    xs: tuple[Item, ...]
-    ys: tuple[Item, ...]
-    given: tuple[Item, ...] | None  # None for `?`
+    formula: Formula
     is_negated: bool
     in_moral: bool
 
 
-Node = Plain | Equation | Draw | Loop | Constant | Declaration | Claim
+class PlainFactor(NamedTuple):
+    """A call on bare names. Where each name stands is worked out only on demand."""
+
+    function: str
+    before_bar: list[str]
+    after_bar: list[str]
+    text: str
+    start: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.start + len(self.text))
+
+    @property
+    def argument_spans(self) -> Sequence[Span]:
+        names = list(re.finditer(r"[^ (),|]+", self.text))[1:]
+        return [Span(self.start + name.start(), self.start + name.end()) for name in names]
+
+
+class PlainStates(NamedTuple):
+    """`var a: 3`."""
+
+    name: str
+    size: int
+    text: str
+    start: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.start + len(self.text))
+
+    @property
+    def argument_spans(self) -> Sequence[Span]:
+        start = self.start + self.text.index(self.name, len("var"))
+        return [Span(start, start + len(self.name))]
+
+
+Plain = PlainFactor | PlainStates
+
+
+class PlainLines(NamedTuple):
+    parts: list[Plain]
+
+
+Node = Formula | Loop | Constant | Declaration | Claim | PlainLines
 
 
 class Statement(NamedTuple):
-    """A tree, and where its text starts and ends in the plain spelling of the file."""
+    node: Node | None  # None if not even a part could be read
+    tokens: Sequence[Token]
+    is_partial: bool = False  # it has a syntax error, and its tree is a guess
 
-    node: Node
-    start: int
-    end: int
+    @property
+    def span(self) -> Span:
+        return Span(self.tokens[0].start, self.tokens[-1].end)
+
+    @property
+    def is_assertion(self) -> bool:
+        return any(token.kind == "assert" for token in self.tokens)
+
+
+def span_of(node: Item | Script | Side | Table | Row) -> Span:
+    return Span(node.start, node.end)
+
+
+def is_left_out(item: Item) -> bool:
+    return isinstance(item, Mark) and not item.text
+
+
+def children(item: Item) -> Items:
+    scripts = item.scripts if isinstance(item, Reference | Scripted | Operator) else ()
+    scripted = tuple(inner for script in scripts for inner in script.items)
+    match item:
+        case Call(function, arguments):
+            return (function, *arguments.items)
+        case Group(_, arguments):
+            return arguments.items
+        case Scripted(base):
+            return (base, *scripted)
+        case Chain(_, operands):
+            return operands
+    return scripted
+
+
+def walk(*items: Item) -> Iterator[Item]:
+    """These and everything in them, in the order of the text."""
+    pending = list(reversed(items))
+    while pending:
+        item = pending.pop()
+        yield item
+        pending += reversed(children(item))

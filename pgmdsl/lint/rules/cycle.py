@@ -16,8 +16,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pgmdsl.diagnostics import Diagnostic, Label, Span
+from pgmdsl.ground.findings import Cycle
 from pgmdsl.lint.context import Context
-from pgmdsl.model.findings import Cycle
 
 _MOST_SHOWN = 12
 

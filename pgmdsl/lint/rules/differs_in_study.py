@@ -24,9 +24,8 @@ from itertools import islice
 from pgmdsl.analysis.assertions import first_failure, rows_of, sets_of
 from pgmdsl.analysis.evidence import FIXING_ROLES, reversal
 from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.ground.findings import when
 from pgmdsl.lint.context import Context
-from pgmdsl.model.factors import instance_of
-from pgmdsl.model.findings import when
 
 _MOST_NAMES = 8
 # Each instance costs a pass over the graph, so in a huge file only the first are tried.
@@ -45,7 +44,7 @@ def check(context: Context) -> Iterator[Diagnostic]:
             sets = sets_of(assertion, row)
             if found := reversal(analyzer, sets, assertion.in_moral, not assertion.is_negated):
                 statement = analyzer.statement(*sets).text(say, _MOST_NAMES)
-                instance = when(instance_of(assertion.counters, row, assertion.span))
+                instance = when(assertion.loops.instance(row))
                 message = f"{statement}{instance} is {found.text(say)}"
                 notes = (f"open path: {found.open_path.text(say)}",) if found.open_path else ()
                 yield Diagnostic("differs-in-study", message, assertion.span, notes=notes)

@@ -16,9 +16,9 @@ import re
 from collections.abc import Iterator
 
 from pgmdsl.diagnostics import Diagnostic, Fix, Label
+from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.findings import Duplicate, when
 from pgmdsl.lint.context import Context
-from pgmdsl.model.factors import Factor
-from pgmdsl.model.findings import Duplicate, when
 
 
 def check(context: Context) -> Iterator[Diagnostic]:

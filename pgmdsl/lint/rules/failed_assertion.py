@@ -20,10 +20,10 @@ from itertools import islice, pairwise
 from pgmdsl.analysis.assertions import first_failure, sets_of
 from pgmdsl.analysis.evidence import Path, explain
 from pgmdsl.diagnostics import Diagnostic, Label, Span
+from pgmdsl.ground.factorization import Assertion, Factorization
+from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.findings import when
 from pgmdsl.lint.context import Context
-from pgmdsl.model.factorization import Assertion, Factorization
-from pgmdsl.model.factors import Factor, instance_of
-from pgmdsl.model.findings import when
 
 _MOST_LABELS = 8
 _MOST_NAMES = 8
@@ -46,7 +46,7 @@ def _word(context: Context, assertion: Assertion, row: int, has_evidence: bool) 
         context.analyzer.statement(*sets).text(say, _MOST_NAMES),
         "implied" if assertion.is_negated else "not implied",
         " in the moral graph" * assertion.in_moral,
-        when(instance_of(assertion.counters, row, assertion.span)),
+        when(assertion.loops.instance(row)),
     )
     if not has_evidence:
         return Diagnostic("failed-assertion", message, assertion.span, "`pgmdsl query` shows why")

@@ -19,8 +19,8 @@ P(b) = {0.3, 0.7}
 from collections.abc import Iterator, Sequence
 
 from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.ground.tables import number
 from pgmdsl.lint.context import CheckedTable, Context
-from pgmdsl.model.tables import number
 
 
 def check(context: Context) -> Iterator[Diagnostic]:

@@ -14,8 +14,8 @@ P(a) P(b | a) P(c | b)
 from collections.abc import Iterator
 
 from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.ground.factors import Factor
 from pgmdsl.lint.context import Context
-from pgmdsl.model.factors import Factor
 
 
 def check(context: Context) -> Iterator[Diagnostic]:

@@ -20,11 +20,11 @@ from collections.abc import Iterator
 
 from pgmdsl.analysis.parameters import product
 from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.ground.factors import Factor, Written
+from pgmdsl.ground.findings import when
 from pgmdsl.lint.context import Context
-from pgmdsl.model.calls import PROBABILITIES
-from pgmdsl.model.factors import Factor, Written
-from pgmdsl.model.findings import when
-from pgmdsl.model.terms import Stretch
+from pgmdsl.program.terms import Stretch
+from pgmdsl.program.vocabulary import PROBABILITIES
 from pgmdsl.wording import counted
 
 

@@ -16,8 +16,8 @@ import re
 from collections.abc import Iterator
 
 from pgmdsl.diagnostics import Diagnostic, Edit, Fix, Label, Span
+from pgmdsl.ground.findings import Repeated, when
 from pgmdsl.lint.context import Context
-from pgmdsl.model.findings import Repeated, when
 
 
 def check(context: Context) -> Iterator[Diagnostic]:

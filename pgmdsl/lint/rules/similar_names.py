@@ -18,8 +18,8 @@ from unicodedata import name as character_name
 from unicodedata import normalize
 
 from pgmdsl.diagnostics import Diagnostic, Label
+from pgmdsl.ground.variables import Variables
 from pgmdsl.lint.context import Context
-from pgmdsl.model.variables import Variables
 
 _AS_LATIN = str.maketrans(
     "аеорсухіѕјАВЕКМНОРСТХІЅЈ" + "ονΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeopcyxisjABEKMHOPCTXISJ" + "ovABEZHIKMNOPTYX"
@@ -48,13 +48,14 @@ def check(context: Context) -> Iterator[Diagnostic]:
 
 
 def _pairs(variables: Variables) -> Iterator[tuple[int, int]]:
-    looks: dict[str, int] = {}
-    for shape, members in variables.members.items():
+    looks: dict[tuple[str, tuple[str, ...]], int] = {}
+    has_indices = any(family.tails for family in variables.members)
+    for (stem, tails), members in variables.members.items():
         first = next(iter(members.values()))
-        look = shape if shape.isascii() else normalize("NFKC", shape).translate(_AS_LATIN)
-        if looks.setdefault(look, first) != first:
-            yield looks[look], first
-        if variables.families and () in members and (glued := _GLUED.fullmatch(shape % ())):
+        look = stem if stem.isascii() else normalize("NFKC", stem).translate(_AS_LATIN)
+        if looks.setdefault((look, tails), first) != first:
+            yield looks[look, tails], first
+        if has_indices and not tails and (glued := _GLUED.fullmatch(stem)):
             twin = variables.find(f"{glued[1]}_{glued[2]}")
             if twin is not None:
                 yield first, twin

@@ -1,17 +1,12 @@
-"""Text that cannot be read as a model.
+"""Text that the grammar cannot read.
 
-Each statement is read alone, so a bad one does not hide the others. Sums, integrals, ratios,
-events, schemas and arrows do not state a factorization; each gets a message that says what to
-write. So does a normalizer or a label that names a random variable: ignoring it would hide an edge.
+Each statement is read alone, so a bad one does not hide the others.
 
 ```pgm
-p(x) = ∑_z p(x | z) p(z)
+P(a) P(b | a
 ```
 
-Write the joint distribution instead:
-
 ```pgm
-p(x, z) = p(x | z) p(z)
-latent z
+P(a) P(b | a)
 ```
 """

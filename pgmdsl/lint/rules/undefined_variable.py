@@ -19,12 +19,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pgmdsl.diagnostics import Diagnostic, Fix
+from pgmdsl.ground.findings import when
+from pgmdsl.ground.notation import quote
 from pgmdsl.lint.context import Context
 from pgmdsl.lint.guessing import Guesser
-from pgmdsl.model.findings import Undefined, when
-from pgmdsl.model.notation import quote
-from pgmdsl.model.variables import split_name
-from pgmdsl.syntax.spelling import Spelling
+from pgmdsl.program.families import split_name
+from pgmdsl.program.findings import Undefined
 
 _MOST_PRIORS_SHOWN = 8
 
@@ -60,18 +60,19 @@ def check(context: Context) -> Iterator[Diagnostic]:
 
 
 def _missing_member(context: Context, finding: Undefined) -> str:
-    shape, key = split_name(finding.name)
-    if not key or not (members := context.model.variables.members.get(shape)):
+    family, key = split_name(finding.name)
+    if not key or not (members := context.model.variables.members.get(family)):
         return ""
-    help = f"its family runs from {shape % min(members)} to {shape % max(members)}"
+    help = f"its family runs from {family.name(min(members))} to {family.name(max(members))}"
     if finding.instance and key < min(members):
         help += f": start the product one later, or add a factor for {quote(finding.name)}"
     return help
 
 
 def _family_without_index(context: Context, finding: Undefined) -> str:
-    stem = split_name(finding.name)[0].rpartition("_")[0]
-    return stem % () if stem in context.model.variables.families else ""
+    stem = finding.name.rpartition("_")[0]
+    is_word = not split_name(finding.name)[1]
+    return stem if is_word and stem in context.model.variables.families.indexed else ""
 
 
 def _what_to_add(names: list[str]) -> str:
@@ -87,5 +88,6 @@ def _additions(context: Context, finding: Undefined) -> tuple[Fix, ...]:
     name = quote(finding.name)
     prior = Fix(f"add the prior `P({name})`", (context.insertion(0, f"P({name})"),))
     declaration = Fix(f"declare `input {name}`", (context.insertion(0, f"input {name}"),))
-    is_whole_name = Spelling(context.typed(finding.span)).text.strip('" ') == finding.name
+    named = context.document.names.at(finding.span.start)
+    is_whole_name = not (named and named.key)
     return (prior, declaration) if is_whole_name or split_name(finding.name)[1] else (declaration,)

@@ -18,11 +18,11 @@ from collections.abc import Iterator
 
 from pgmdsl.diagnostics import Diagnostic, Fix, Span
 from pgmdsl.lint.context import Context
-from pgmdsl.model.findings import Unused
+from pgmdsl.program.findings import Unused
 
 _HELP = {
     "index": "so nothing repeats over it; use it as `x_{0}`, `x_{{{0},j}}` or `x[{0}]`",
-    "constant": "",
+    "size": "",
     "input": "name it in a factor, or remove it",
 }
 

@@ -21,8 +21,8 @@ and a Gibbs sampler may be unable to cross a zero. Every independence that is re
 from collections.abc import Iterator
 
 from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.ground.tables import number
 from pgmdsl.lint.context import CheckedTable, Context
-from pgmdsl.model.tables import number
 
 
 def check(context: Context) -> Iterator[Diagnostic]:

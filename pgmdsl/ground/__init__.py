@@ -1,0 +1,1 @@
+"""A program at given sizes, as columns of integers; and tables."""

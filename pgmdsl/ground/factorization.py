@@ -1,0 +1,147 @@
+"""The unrolled model: variables and factors, and all that was declared about them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.graph.graph import Graph, Scope, topological_order
+from pgmdsl.ground.appearance import Appearance
+from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.findings import Cycle, Duplicate, Finding
+from pgmdsl.ground.loops import Loops
+from pgmdsl.ground.tables import Table
+from pgmdsl.ground.variables import Domain, Variables
+from pgmdsl.program.program import Program
+from pgmdsl.program.terms import Sizes
+
+ROLES = ("latent", "observed", "exposure", "outcome", "adjusted", "selected")
+
+_MOST_CYCLES = 20
+
+
+class Assertion(NamedTuple):
+    """One written assertion. Each side has a tuple of variables for each instance."""
+
+    span: Span
+    loops: Loops
+    xs: Sequence[Scope]
+    ys: Sequence[Scope]
+    given: Sequence[Scope]
+    is_negated: bool
+    in_moral: bool
+
+
+class Factorization:
+    """A reader fills it in and calls `link`; after that, nothing changes it."""
+
+    def __init__(self, program: Program | None = None, constants: Sizes | None = None) -> None:
+        self.program = program  # none if it was read from a format that has no symbols
+        self.constants = constants or {}  # the sizes at which it is unrolled
+        self.variables = Variables()
+        self.domains: list[Domain] = []
+        self.inputs = Variables()
+        self.input_domains: list[Domain] = []
+        self.input_members: dict[int, int] = {}  # for `input x`, how many `x[i]` the factors name
+        self.factors: list[Factor] = []
+        self.tables: list[Table] = []
+        self.assertions: list[Assertion] = []
+        self.roles: dict[str, set[int]] = {role: set() for role in ROLES}
+        self.latent, self.observed = self.roles["latent"], self.roles["observed"]
+        self.appearance: dict[int, Appearance] = {}
+        self.is_posterior = False  # some were observed by a `∝`
+        self.parents: list[Scope] = []  # as written, before the normal form
+        self.conditional_of: list[Factor | None] = []
+        self.order: Sequence[int] = ()
+
+    def link(self) -> list[Finding]:
+        """Draw the arrows, and find the variables with two conditionals and the cycles."""
+        parents = self.parents = [()] * len(self.variables)
+        owners = self.conditional_of = [None] * len(self.variables)
+        found: list[Finding] = []
+        for factor in self.factors:
+            is_reported = False
+            for head, above in factor.families() if factor.heads else ():
+                if (first := owners[head]) is None:
+                    owners[head], parents[head] = factor, above
+                elif not is_reported:
+                    is_reported = True
+                    found.append(Duplicate(head, first, factor))
+        self.order, cycles = topological_order(parents)
+        # A cycle inside a loop is one mistake, however often it repeats.
+        distinct = {frozenset(id(owners[v]) for v in cycle): cycle for cycle in reversed(cycles)}
+        return found + [Cycle(cycle) for cycle in sorted(distinct.values())[:_MOST_CYCLES]]
+
+    @cached_property
+    def potentials(self) -> list[Factor]:
+        return [factor for factor in self.factors if not factor.heads]
+
+    def edges(self) -> Iterator[tuple[str, str]]:
+        """Each parent and child, by name."""
+        names = self.variables.names
+        return ((names[p], name) for name, parents in zip(names, self.parents) for p in parents)
+
+    def potential_scopes(self) -> Iterator[Scope]:
+        return filter(None, chain.from_iterable(factor.scopes() for factor in self.potentials))
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.parents, self.potential_scopes(), self.order)
+
+    @cached_property
+    def kind(self) -> str:
+        """`directed`, `undirected` or `mixed`. A prior on a variable of its own mixes nothing."""
+        if not self.potentials:
+            return "directed"
+        heads = (head for factor in self.factors if factor.heads for head in factor.defined())
+        return (
+            "undirected" if not any(self.parents) and self.graph.core.isdisjoint(heads) else "mixed"
+        )
+
+    @cached_property
+    def ordered_factors(self) -> list[Factor]:
+        """Potentials, then conditionals in topological order of their first heads."""
+        firsts = {next(factor.defined(), -1): factor for factor in self.factors if factor.heads}
+        return self.potentials + [firsts[head] for head in filter(firsts.__contains__, self.order)]
+
+    @cached_property
+    def is_indexed(self) -> bool:
+        """Whether any factor stands for several, or names several variables at once."""
+        return any(factor.is_ragged or factor.counters for factor in self.factors)
+
+    @cached_property
+    def _first_potentials(self) -> dict[int, Factor]:
+        return {v: factor for factor in reversed(self.potentials) for v in factor.defined()}
+
+    def has_factor(self, variable: int) -> bool:
+        """False only where the factor that names it has an error."""
+        return self.conditional_of[variable] is not None or variable in self._first_potentials
+
+    def definer(self, variable: int) -> Factor:
+        """A variable's conditional, or else the first potential that names it."""
+        return self.conditional_of[variable] or self._first_potentials[variable]
+
+    def span_of(self, variable: int) -> Span:
+        """Where a variable is defined."""
+        factor = self.definer(variable)
+        place = factor.find(variable, range(factor.heads) if factor.heads else None)
+        return factor.site.argument_spans[place[0]] if place else factor.site.span
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """Numbers of states, with 0 for none known. An input's negative number indexes it too."""
+        return [domain.size or 0 for domain in self.domains + self.input_domains[::-1]]
+
+    def domain(self, number: int) -> Domain:
+        """Of a variable or, for a negative number, of an input."""
+        return self.domains[number] if number >= 0 else self.input_domains[~number]
+
+    def name(self, number: int) -> str:
+        return self.variables.name(number) if number >= 0 else self.inputs.name(~number)
+
+
+class Built(NamedTuple):
+    model: Factorization
+    structural: list[Finding]  # any one of these suspends every claim of independence
+    other: list[Finding]

@@ -1,0 +1,122 @@
+"""A written factor and all its instances, as one column of variable numbers for each argument."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
+from typing import Any, NamedTuple, Protocol
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.graph.graph import Scope
+from pgmdsl.ground.loops import Loops
+from pgmdsl.program.program import Piece
+from pgmdsl.program.terms import Counter, Term
+
+# One variable for each instance or, in a ragged factor, a tuple of them.
+Column = Sequence[Any]
+
+
+class Site(Protocol):
+    """Where a factor was written."""
+
+    @property
+    def span(self) -> Span: ...
+
+    @property
+    def argument_spans(self) -> Sequence[Span]: ...
+
+
+class FixedSite(NamedTuple):
+    span: Span
+    argument_spans: Sequence[Span]
+
+
+class Written(NamedTuple):
+    """The site of a factor with indices or arithmetic, which also knows how it reads."""
+
+    span: Span
+    argument_spans: Sequence[Span]
+    loops: Loops
+    terms: Sequence[Term]  # one for each column
+    pieces: Sequence[Piece]  # none if it reads as a bare list of its terms
+    has_overlaps: bool = False  # an instance named a variable twice; only the first was kept
+
+
+def flatten(columns: Sequence[Column], is_ragged: bool) -> Iterator[Scope]:
+    """Each instance's variables, in the order of the columns."""
+    if not columns:
+        return repeat(())
+    if not is_ragged:
+        return zip(*columns)
+    if len(columns) == 1:
+        return iter(columns[0])
+    return (tuple(chain.from_iterable(row)) for row in zip(*columns))
+
+
+class Factor:
+    __slots__ = ("columns", "function", "heads", "inputs", "is_ragged", "site")
+
+    def __init__(
+        self,
+        function: str,
+        heads: int,
+        columns: list[Column],
+        site: Site,
+        is_ragged: bool = False,
+        inputs: Sequence[Sequence[Scope]] = (),
+    ) -> None:
+        self.function = function
+        self.heads = heads  # how many of the first columns are heads: none in a potential
+        self.columns = columns
+        self.site = site
+        self.is_ragged = is_ragged
+        self.inputs = inputs  # ragged columns of the inputs among its arguments
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    @property
+    def counters(self) -> tuple[Counter, ...]:
+        return self.site.loops.counters if isinstance(self.site, Written) else ()
+
+    def scopes(self) -> Iterator[Scope]:
+        return flatten(self.columns, self.is_ragged)
+
+    def cell(self, column: int, row: int) -> Scope:
+        """One argument's variables in one instance."""
+        found = self.columns[column][row]
+        return found if self.is_ragged else (found,)
+
+    def scope(self, row: int) -> Scope:
+        return tuple(chain.from_iterable(self.cell(n, row) for n in range(len(self.columns))))
+
+    def members(self, column: int) -> Iterable[int]:
+        """One argument's variables in all instances. A whole family is not gone through twice."""
+        cells = self.columns[column]
+        return chain.from_iterable({id(c): c for c in cells}.values()) if self.is_ragged else cells
+
+    def defined(self) -> Iterator[int]:
+        """The heads, or all the arguments of a potential."""
+        return chain.from_iterable(map(self.members, range(self.heads or len(self.columns))))
+
+    def families(self) -> Iterable[tuple[int, Scope]]:
+        """Each head with its parents, which take in the heads before it."""
+        parents = flatten(self.columns[self.heads :], self.is_ragged)
+        if self.heads == 1 and not self.is_ragged:
+            return zip(self.columns[0], parents)
+        return (
+            (head, heads[:place] + above if place else above)
+            for heads, above in zip(flatten(self.columns[: self.heads], self.is_ragged), parents)
+            for place, head in enumerate(heads)
+        )
+
+    def find(self, variable: int, columns: Iterable[int] | None = None) -> tuple[int, int] | None:
+        """The column and the instance where a variable first stands."""
+        for column in range(len(self.columns)) if columns is None else columns:
+            cells = self.columns[column]
+            if not self.is_ragged and variable in cells:
+                return column, cells.index(variable)
+            if self.is_ragged and variable in self.members(column):
+                return column, next(row for row, cell in enumerate(cells) if variable in cell)
+        return None
+
+    def instance(self, row: int) -> dict[Counter, int]:
+        return self.site.loops.instance(row) if isinstance(self.site, Written) else {}

@@ -1,0 +1,148 @@
+"""Turns one factor of a program into columns: first what it defines, and later the rest."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from operator import eq
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.graph.graph import Scope
+from pgmdsl.ground.factors import Column, Factor, Written
+from pgmdsl.ground.findings import Finding, Repeated
+from pgmdsl.ground.loops import Budget, Loops
+from pgmdsl.ground.members import Cells, Members, define
+from pgmdsl.program.findings import Missing
+from pgmdsl.program.program import SymbolicFactor
+from pgmdsl.program.terms import Index, Sizes, Stretch, Term
+
+
+class Unrolled(NamedTuple):
+    """An argument in every instance."""
+
+    term: Term
+    span: Span
+    cells: Cells
+    is_listed: bool
+
+
+class Instances:
+    """It is measured when it is made, so that too large a model is refused before any work."""
+
+    def __init__(self, symbolic: SymbolicFactor, sizes: Sizes, members: Members) -> None:
+        self.symbolic, self._members = symbolic, members
+        self.loops = Loops(symbolic.counters, sizes, symbolic.span)
+        self.count = self.loops.measure([a.term for a in symbolic.arguments], members.budget)
+        self.arguments: list[Unrolled] = []  # inputs too
+        self.findings: list[Finding] = []
+        self._defined: dict[int, Cells] = {}
+        self._charge_joint_heads()
+
+    def _charge_joint_heads(self) -> None:
+        """Each head is a parent of the heads after it, which the written arguments do not show."""
+        arguments, own = self.symbolic.arguments, Budget()
+        heads = [argument.term for argument in arguments[: self.symbolic.heads]]
+        if heads and (heads[1:] or heads[0].is_slice):
+            self.loops.measure(heads, own)
+            each, others = own.spent // max(self.count, 1), len(arguments) - len(heads)
+            edges = each * (each - 1) // 2 + each * others
+            self._members.budget.spend(self.count * edges, self.loops.span)
+
+    def define(self) -> None:
+        own = {n: a.term for n, a in enumerate(self.symbolic.arguments) if a.defines}
+        cells = define(self._members.variables, list(own.values()), self.loops)
+        self._defined = dict(zip(own, cells))
+
+    def finish(self) -> Factor | None:
+        """None when no variable is left in it, or its loop never runs."""
+        symbolic, heads = self.symbolic, self.symbolic.heads
+        for place, argument in enumerate(symbolic.arguments if self.count else ()):
+            try:
+                cells = self._defined.get(place) or self._members.cells(argument, self.loops)
+            except Missing as missing:
+                self.findings.append(missing.finding(is_argument=True))
+            else:
+                term, span = argument.term, argument.span
+                self.arguments.append(Unrolled(term, span, cells, argument.is_listed))
+        kept, inputs = _without_inputs(self.arguments, bool(self._members.inputs))
+        if not kept:
+            return None
+        overlaps = self._drop_overlaps(kept, 0, heads), self._drop_overlaps(kept, heads, len(kept))
+        is_ragged = any(argument.cells.is_ragged for argument in kept)
+        columns: list[Column] = [a.cells.ragged() if is_ragged else a.cells.column for a in kept]
+        spans, terms = [a.span for a in kept], [a.term for a in kept]
+        site = Written(symbolic.span, spans, self.loops, terms, symbolic.pieces, any(overlaps))
+        return Factor(symbolic.function, heads, columns, site, is_ragged, inputs)
+
+    def _drop_overlaps(self, arguments: list[Unrolled], start: int, end: int) -> bool:
+        """Keep each variable once in an instance, and note those that were listed twice."""
+        by_stem: dict[str, list[int]] = {}
+        for place in range(start, end):
+            by_stem.setdefault(arguments[place].term.stem, []).append(place)
+        clashing = [p for p in by_stem.values() if _overlap([arguments[n].cells for n in p])]
+        for places in clashing:
+            columns: list[list[Scope]] = [[] for _ in places]
+            for row, cells in enumerate(zip(*(arguments[n].cells.ragged() for n in places))):
+                first: dict[int, Unrolled] = {}
+                for place, column, cell in zip(places, columns, cells):
+                    column.append(tuple(v for v in cell if v < 0 or v not in first))
+                    for variable in cell:
+                        self._note_repeat(variable, row, first, arguments[place])
+            for place, column in zip(places, columns):
+                arguments[place] = arguments[place]._replace(cells=Cells(column, True))
+        return bool(clashing)
+
+    def _note_repeat(
+        self, variable: int, row: int, first: dict[int, Unrolled], argument: Unrolled
+    ) -> None:
+        earlier = first.setdefault(variable, argument)
+        is_mistake = earlier is not argument and earlier.is_listed and argument.is_listed
+        if is_mistake and not self.findings:
+            name, instance = self._members.variables.name(variable), self.loops.instance(row)
+            self.findings.append(Repeated(name, earlier.span, argument.span, instance))
+
+
+def _overlap(columns: Sequence[Cells]) -> bool:
+    if len(columns) < 2:
+        return False
+    if len(columns) < 5 and not any(cells.is_ragged for cells in columns):
+        return any(any(map(eq, a.column, b.column)) for a, b in combinations(columns, 2))
+    rows = zip(*(cells.ragged() for cells in columns))
+    return any(len(set().union(*row)) < sum(map(len, row)) for row in rows)
+
+
+def _without_inputs(
+    arguments: Iterable[Unrolled], has_inputs: bool
+) -> tuple[list[Unrolled], list[Sequence[Scope]]]:
+    kept, inputs = [], []
+    for argument in arguments:
+        cells = argument.cells
+        if not has_inputs or min(cells.members(), default=0) >= 0:
+            kept.append(argument)
+        elif max(cells.members()) < 0:
+            inputs.append(cells.ragged())
+        else:
+            inputs.append([tuple(v for v in cell if v < 0) for cell in cells.ragged()])
+            random = [tuple(v for v in cell if v >= 0) for cell in cells.ragged()]
+            kept.append(argument._replace(cells=Cells(random, True)))
+    return kept, inputs
+
+
+def refuse_large_families(factors: Sequence[Instances]) -> None:
+    """A whole family as an argument is only as large as its family: foresee that from its loops."""
+    sizes: dict[str, int] = {}
+    for each in factors:
+        for term in (argument.term for argument in each.symbolic.arguments if argument.defines):
+            known = sizes.get(term.stem, 0)
+            are_shifts = all(isinstance(p, Index) and p.shifted_counter() for p in term.positions)
+            if each.symbolic.heads:
+                sizes[term.stem] = known + each.count
+            elif are_shifts and term.counters() == set(each.loops.counters):  # no two are alike
+                sizes[term.stem] = max(known, each.count)
+    budget = Budget()
+    for each in factors:
+        first, count = each.symbolic.arguments[0].term, each.count
+        for term in {a.term for a in each.symbolic.arguments if a.term.is_open and not a.is_fixed}:
+            if all(position == Stretch() for position in term.positions):
+                budget.spend(count * sizes.get(term.stem, 0), each.loops.span)
+            elif term.counters() and first.family == term.family and len(term.positions) == 1:
+                budget.spend(count * (count - 1) // 2, each.loops.span)

@@ -1,0 +1,56 @@
+"""Checks the left-hand side of an equation against the factors on its right."""
+
+from collections.abc import Sequence, Set
+from itertools import chain
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.ground.declarations import mark
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.loops import Loops
+from pgmdsl.ground.members import Members
+from pgmdsl.messages import Message
+from pgmdsl.messages import reading as messages
+from pgmdsl.program.findings import Missing
+from pgmdsl.program.program import Joint
+from pgmdsl.wording import some
+
+_MOST_NAMES = 5
+
+
+def check_joint(
+    model: Factorization, members: Members, joint: Joint, factors: Sequence[Factor]
+) -> None:
+    def refuse_any(variables: Set[int], message: Message, span: Span) -> None:
+        if variables:
+            names = some(map(model.name, sorted(variables)), _MOST_NAMES, len(variables))
+            raise message.at(span, names=names)
+
+    loops = Loops(joint.counters, model.constants, joint.span)
+    defined = set(chain.from_iterable(factor.defined() for factor in factors))
+    heads = set(chain.from_iterable(factor.defined() for factor in factors if factor.heads))
+    named = defined.union(*(f.members(n) for f in factors for n in range(f.heads, len(f.columns))))
+    for argument in joint.given:
+        random = {v for v in members.listed(argument, loops) if v >= 0}
+        if joint.is_proportional and (observed := random & heads):
+            mark(model, "observed", sorted(observed), argument.span)
+            model.is_posterior = True
+            defined, random = defined - observed, random - observed
+        refuse_any(random - named, messages.UNUSED_CONDITION, argument.span)
+        refuse_any(random & heads, messages.DEFINED_CONDITION, argument.span)
+        if not all(factor.heads for factor in factors):
+            refuse_any(random, messages.CONDITIONAL_POTENTIALS, argument.span)
+    if joint.variables is None:
+        elsewhere = {v for v in defined - heads if model.conditional_of[v]}
+        refuse_any(elsewhere, messages.VANISHING_SIDE, joint.span)
+        return
+    listed: set[int] = set()
+    for argument in joint.variables:
+        try:
+            found = set(members.listed(argument, loops))
+        except Missing as missing:
+            raise messages.ONLY_ON_THE_LEFT.at(argument.span, names=missing.name) from None
+        refuse_any(found - defined, messages.ONLY_ON_THE_LEFT, argument.span)
+        refuse_any(found & listed, messages.LISTED_TWICE, argument.span)
+        listed |= found
+    refuse_any(defined - listed, messages.ONLY_ON_THE_RIGHT, joint.span)

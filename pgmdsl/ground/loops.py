@@ -1,0 +1,96 @@
+"""Runs loops a batch at a time, on columns of integers, within the limit on a model's size."""
+
+import operator
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, repeat
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.messages import reading as messages
+from pgmdsl.program.terms import Counter, Sizes, Stretch, Term, needed
+from pgmdsl.program.values import Batch, bounded
+
+MOST_ARGUMENTS = 10_000_000
+
+_BATCH_ROWS = 1 << 14
+
+
+class Budget:
+    """Counts factor arguments, or loop steps, against the limit."""
+
+    def __init__(self) -> None:
+        self.spent = 0
+
+    def spend(self, amount: int, span: Span) -> None:
+        self.spent += amount
+        if self.spent > MOST_ARGUMENTS:
+            raise messages.TOO_MANY_ARGUMENTS.at(span, most=f"{MOST_ARGUMENTS:,}")
+
+
+class Loops(NamedTuple):
+    """Nested loops at given sizes. Faults point at `span`."""
+
+    counters: tuple[Counter, ...]
+    sizes: Sizes
+    span: Span
+
+    def used_by(self, *terms: Term) -> "Loops":
+        used = {counter for term in terms for counter in term.counters()}
+        return self._replace(counters=needed(self.counters, used))
+
+    def batches(self) -> Iterator[Batch]:
+        """Every instance, in order. No batch is empty."""
+        counters, sizes, span = self
+        if not counters:
+            yield Batch(1, {}, sizes, span)
+            return
+        counter, steps = counters[-1], Budget()
+        for outer in Loops(counters[:-1], sizes, span).batches():
+            lows, lengths = outer.evaluate(counter.low), outer.lengths(counter.low, counter.high)
+            steps.spend(sum(lengths), span)
+            if not any(lengths):
+                continue
+            bounded(max(max(lows), -min(lows)), span)
+            values = chain.from_iterable(map(range, lows, map(operator.add, lows, lengths)))
+            repeated = {
+                other: chain.from_iterable(map(repeat, column, lengths))
+                for other, column in outer.columns.items()
+            }
+            while column := list(islice(values, _BATCH_ROWS)):
+                columns = {c: list(islice(rest, len(column))) for c, rest in repeated.items()}
+                yield Batch(len(column), columns | {counter: column}, sizes, span)
+
+    def instance(self, row: int) -> dict[Counter, int]:
+        """The counters' values in one instance."""
+        for batch in self.batches():
+            if row < batch.size:
+                return batch.instance(row)
+            row -= batch.size
+        raise IndexError(row)
+
+    def measure(self, terms: Sequence[Term], budget: Budget) -> int:
+        """Charges what the terms will unroll to, without unrolling, and returns the instances.
+
+        Only counters that a bound or a slice depends on are run; the others just multiply.
+        """
+        stretches = ([p.ends() for p in term.parts if isinstance(p, Stretch)] for term in terms)
+        slices = [[ends for ends in term if len(ends) == 2] for term in stretches]
+        widths = [high.plus(low, -1) for term in slices for low, high in term]
+        widths += [end for counter in self.counters for end in (counter.low, counter.high)]
+        run = needed(self.counters, {counter for width in widths for counter in width.counters()})
+        instances = 0
+        for batch in self._replace(counters=run).batches():
+            times, steps = [1] * batch.size, 0
+            for counter in self.counters:
+                if counter not in run:
+                    times = list(map(operator.mul, times, batch.lengths(counter.low, counter.high)))
+                    steps = max(steps, sum(times))
+            arguments = sum(times) * slices.count([])
+            for term in filter(None, slices):
+                sizes = times
+                for low, high in term:
+                    sizes = list(map(operator.mul, sizes, batch.lengths(low, high)))
+                arguments += sum(sizes)
+            budget.spend(max(arguments, steps, batch.size), self.span)
+            instances += sum(times)
+        return instances

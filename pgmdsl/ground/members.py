@@ -1,0 +1,171 @@
+"""Finds a term's variables in every instance of a loop.
+
+An input's number is stored as its complement (`~n`), so inputs are the negative entries.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, product
+from operator import itemgetter
+from typing import NamedTuple
+
+from pgmdsl.graph.graph import Scope
+from pgmdsl.ground.factors import Column
+from pgmdsl.ground.loops import Budget, Loops
+from pgmdsl.ground.variables import Variables
+from pgmdsl.program.families import Family, Key
+from pgmdsl.program.findings import Missing
+from pgmdsl.program.program import Argument
+from pgmdsl.program.terms import LARGEST_INDEX, Index, Stretch, Term, fixed_values
+from pgmdsl.program.values import Batch
+
+
+class Cells(NamedTuple):
+    """An argument's variables in each instance: one number each, or a tuple each if ragged."""
+
+    column: Column
+    is_ragged: bool
+
+    def ragged(self) -> Sequence[Scope]:
+        return self.column if self.is_ragged else list(zip(self.column))
+
+    def members(self) -> Iterator[int]:
+        if self.is_ragged:
+            return chain.from_iterable({id(cell): cell for cell in self.column}.values())
+        return iter(self.column)
+
+
+class Members:
+    def __init__(self, variables: Variables, inputs: Variables) -> None:
+        self.variables, self.inputs = variables, inputs
+        self.budget = Budget()
+        self.input_keys: dict[int, set[Key]] = {}  # the members named, of each input
+        self._groups: dict[tuple[Family, tuple[int, ...]], dict[Key, list[Key]]] = {}
+
+    def listed(self, argument: Argument, loops: Loops) -> Iterator[int]:
+        """All that a term names, over the loops that it uses."""
+        loops = loops.used_by(argument.term)
+        if not loops.measure([argument.term], self.budget):
+            return iter(())
+        return self.cells(argument, loops).members()
+
+    def cells(self, argument: Argument, loops: Loops) -> Cells:
+        """Raises Missing."""
+        term = argument.term
+        batches = loops._replace(span=argument.span).batches()
+        is_whole_input = argument.is_fixed and Family(term.stem) in self.inputs.members
+        if argument.is_fixed and (term.is_open or (is_whole_input and term.is_slice)):
+            cell = tuple(~member for member in self.inputs.named(term.stem))
+            return Cells([cell] * sum(batch.size for batch in batches), True)
+        column: list[object] = []
+        for batch in batches:
+            column += self._matching(term, batch) if term.is_open else self._exact(term, batch)
+        return Cells(column, term.is_slice)
+
+    def _exact(self, term: Term, batch: Batch) -> Sequence[object]:
+        family = term.family
+        keys, lengths = _keys(term, batch)
+        found = list(map(self.variables.members.get(family, {}).get, keys))
+        if None in found:
+            inputs = self.inputs.members.get(family, {})
+            whole = self.inputs.members.get(Family(family.stem), {}).get(())
+            for place, key in enumerate(keys):
+                if found[place] is None:
+                    number = inputs.get(key, whole)
+                    if number is None:
+                        rows = chain.from_iterable([r] * n for r, n in enumerate(lengths or []))
+                        row = next(islice(rows, place, None), place)
+                        raise Missing(family.name(key), batch.span, batch.instance(row))
+                    found[place] = ~number
+                    self.input_keys.setdefault(number, set()).add(key)
+        return _grouped(found, lengths)
+
+    def _matching(self, term: Term, batch: Batch) -> list[Scope]:
+        """For a term with an open end: the members that there are."""
+        positions, members = term.positions, self.variables.members.get(term.family, {})
+        fixed = tuple(n for n, position in enumerate(positions) if isinstance(position, Index))
+        values = [batch.evaluate(p) for p in positions if isinstance(p, Index)]
+        least, most = Index(-LARGEST_INDEX), Index(LARGEST_INDEX)
+        limits = [
+            (place, batch.evaluate(position.low or least), batch.evaluate(position.high or most))
+            for place, position in enumerate(positions)
+            if isinstance(position, Stretch) and position.ends()
+        ]
+        groups = self._grouped_by(term.family, fixed)
+        is_sorted = bool(limits) and all(n in fixed for n in range(limits[0][0]))
+        known: dict[tuple[Key, tuple[tuple[int, int], ...]], Scope] = {}
+        cells = []
+        for row in range(batch.size):
+            key = tuple(column[row] for column in values)
+            bounds = tuple((lows[row], highs[row]) for _, lows, highs in limits)
+            if (cell := known.get((key, bounds))) is None:
+                if (keys := groups.get(key)) is None:
+                    name = term.substitute(fixed_values(batch.instance(row))).written_name()
+                    raise Missing(name, batch.span, batch.instance(row))
+                for turn, ((place, _, _), (low, high)) in enumerate(zip(limits, bounds)):
+                    keys = _between(keys, place, low, high, is_sorted and not turn)
+                cell = known[key, bounds] = tuple(map(members.__getitem__, keys))
+            self.budget.spend(len(cell), batch.span)
+            cells.append(cell)
+        return cells
+
+    def _grouped_by(self, family: Family, fixed: tuple[int, ...]) -> dict[Key, list[Key]]:
+        if (family, fixed) not in self._groups:
+            keys = sorted(self.variables.members.get(family, ()))
+            groups = self._groups[family, fixed] = {} if fixed else {(): keys}
+            for key in keys if fixed else ():
+                groups.setdefault(tuple(key[n] for n in fixed), []).append(key)
+        return self._groups[family, fixed]
+
+
+def define(table: Variables, terms: Sequence[Term], loops: Loops) -> list[Cells]:
+    """Adds the variables that closed terms name, and returns their cells."""
+    families = [term.family for term in terms]
+    columns: list[list[object]] = [[] for _ in terms]
+    for batch in loops.batches() if terms else ():
+        listed = [_keys(term, batch) for term in terms]
+        by_family: dict[Family, list[list[Key]]] = {}
+        for family, (keys, _) in zip(families, listed):
+            by_family.setdefault(family, []).append(keys)
+        for family, key_lists in by_family.items():
+            table.define_all(family, chain.from_iterable(key_lists))
+        for family, column, (keys, lengths) in zip(families, columns, listed):
+            members = table.members.get(family, {})
+            column += _grouped(list(map(members.__getitem__, keys)), lengths)
+    return [Cells(column, term.is_slice) for column, term in zip(columns, terms)]
+
+
+def _between(keys: list[Key], place: int, low: int, high: int, is_sorted: bool) -> list[Key]:
+    if not is_sorted:
+        return [key for key in keys if low <= key[place] <= high]
+    index = itemgetter(place)
+    return keys[bisect_left(keys, low, key=index) : bisect_right(keys, high, key=index)]
+
+
+def _keys(term: Term, batch: Batch) -> tuple[list[Key], list[int] | None]:
+    """A closed term's keys in each instance, end to end; for a slice, also how many in each."""
+    positions = term.positions
+    if not positions:
+        return [()] * batch.size, None
+    if not term.is_slice:
+        return list(zip(*map(batch.evaluate, term.indices()))), None
+    axes = []
+    for position in positions:
+        low, high = [position] * 2 if isinstance(position, Index) else position.ends()
+        spans = map(range, batch.evaluate(low), batch.evaluate(high.plus(1)))
+        is_reversed = isinstance(position, Stretch) and position.is_reversed
+        axes.append([span[::-1] for span in spans] if is_reversed else list(spans))
+    keys: list[Key] = []
+    lengths = []
+    for row in zip(*axes):
+        before = len(keys)
+        keys += product(*row) if all(row) else ()
+        lengths.append(len(keys) - before)
+    return keys, lengths
+
+
+def _grouped(numbers: Sequence[object], lengths: list[int] | None) -> Sequence[object]:
+    if lengths is None:
+        return numbers
+    rest = iter(numbers)
+    return [tuple(islice(rest, length)) for length in lengths]

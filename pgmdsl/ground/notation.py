@@ -1,0 +1,277 @@
+"""Writes names, terms and factors the way their author does, in plain text or in LaTeX."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor, Written
+from pgmdsl.program.families import Family
+from pgmdsl.program.program import Piece
+from pgmdsl.program.terms import (
+    Atom,
+    Counter,
+    Index,
+    ListItem,
+    Operation,
+    Stretch,
+    Term,
+    fixed_values,
+)
+from pgmdsl.program.vocabulary import PROBABILITIES
+from pgmdsl.syntax.spellings import GREEK, plain_characters
+from pgmdsl.wording import printable
+
+Values = Mapping[Counter, Index]
+
+_MOST_ARGUMENTS_SHOWN = 12
+
+
+def quote(name: str) -> str:
+    """A name as the language needs it: bare if it is an identifier, and otherwise in quotes."""
+    if name.isascii() and name.isidentifier():
+        return name
+    bare = name[:1] + name[1:].rstrip("'").replace("'_", "_")
+    if bare.isidentifier() and plain_characters(bare) == bare:
+        return name
+    return '"' + name.replace('"', '""').replace("\n", "\\n") + '"'
+
+
+class Notation:
+    bar, gap = " | ", " "
+
+    def __init__(self, model: Factorization, is_abridged: bool = True) -> None:
+        self.model = model
+        self._bracketed = model.program.known.bracketed if model.program else set()
+        self._most = _MOST_ARGUMENTS_SHOWN if is_abridged else None
+
+    def variable(self, number: int) -> str:
+        """Or, for a negative number, an input."""
+        return self.name(self.model.name(number))
+
+    def name(self, name: str) -> str:
+        if self._bracketed and (term := Term.named(name)).stem in self._bracketed:
+            return self.term(term)
+        return quote(name)
+
+    def term(self, term: Term) -> str:
+        positions = term.positions
+        is_whole = positions and all(position == Stretch() for position in positions)
+        if is_whole and Family(term.stem) not in self.model.variables.members:
+            term = Term(tuple(part for part in term.parts if isinstance(part, str)), term.primes)
+        text = ""
+        for is_text, parts in groupby(term.parts, lambda part: isinstance(part, str)):
+            if is_text:
+                word = "_".join(map(str, parts))
+                text += f"_{word}" if text else word and self.word(word)
+            else:
+                text += self._indices(term, [p for p in parts if not isinstance(p, str)])
+        return text + term.primes
+
+    def word(self, word: str) -> str:
+        return quote(word)
+
+    def _indices(self, term: Term, positions: Sequence[Index | Stretch]) -> str:
+        if self._is_bracketed(term):
+            return f"[{', '.join(self._position(p, '..') for p in positions)}]"
+        texts = [self._position(position, ":") for position in positions]
+        if all(text.isdigit() for text in texts) or (len(texts) == 1 and texts[0].isalpha()):
+            return self._bare_subscript(texts)
+        return f"_{{{','.join(texts)}}}"
+
+    def _is_bracketed(self, term: Term) -> bool:
+        return term.stem in self._bracketed
+
+    def _bare_subscript(self, texts: Sequence[str]) -> str:
+        return "_" + "_".join(texts)
+
+    def _position(self, position: Index | Stretch, through: str) -> str:
+        if isinstance(position, Index):
+            return self.index(position)
+        low, high = position.low, position.high
+        if low and high:
+            return self.index(low) if low == high else self.index(low) + through + self.index(high)
+        if high:
+            return f"<{self.index(high.plus(1))}"
+        return f">{self.index(low.plus(-1))}" if low else ":"
+
+    def index(self, index: Index) -> str:
+        text = ""
+        for atom, weight in sorted(index.multiples, key=lambda multiple: multiple[1] < 0):
+            shown = self._atom(atom)
+            if isinstance(atom, Operation) and weight != 1:
+                shown = f"({shown})"
+            text += ("-" if weight < 0 else "+") + (f"{abs(weight)}*" * (abs(weight) != 1)) + shown
+        if text.startswith("-") and index.offset > 0:
+            return f"{index.offset}{text}"
+        return (text + f"{index.offset:+}" * bool(index.offset or not text)).lstrip("+")
+
+    def _atom(self, atom: Atom) -> str:
+        if isinstance(atom, Term):
+            return self.term(atom)
+        if isinstance(atom, ListItem):
+            return self.term(Term((atom.name, atom.place)))
+        if isinstance(atom, Operation):
+            return self._operand(atom.left) + self.text(atom.operator) + self._operand(atom.right)
+        return self.word(atom.name)
+
+    def _operand(self, index: Index) -> str:
+        text = self.index(index)
+        return f"({text})" if re.search(r"[-+*/%]", text) else text
+
+    def text(self, text: str) -> str:
+        """The arithmetic and punctuation between a factor's variables."""
+        return text
+
+    def function(self, name: str) -> str:
+        return name
+
+    def words(self, text: str) -> str:
+        """English among the mathematics."""
+        return text
+
+    def factor(self, factor: Factor, values: Values | None = None) -> str:
+        """As written, with some counters replaced."""
+        if isinstance(factor.site, Written) and factor.site.pieces:
+            pieces = factor.site.pieces[: self._most and 10 * self._most]
+            text = "".join(self._piece(piece, values or {}) for piece in pieces)
+            return text + " …)" * (len(pieces) < len(factor.site.pieces))
+        function = "P" if factor.function == "~" else factor.function
+        return self.applied(function, *self.arguments(factor, values))
+
+    def arguments(
+        self, factor: Factor, values: Values | None = None
+    ) -> tuple[list[str], list[str]]:
+        """The heads, and the other variables."""
+        if isinstance(factor.site, Written):
+            terms = [self.term(term.substitute(values or {})) for term in factor.site.terms]
+            return terms[: factor.heads], self._abridged(terms[factor.heads :], str)
+        scope = factor.scope(0)
+        heads = sum(len(factor.cell(column, 0)) for column in range(factor.heads))
+        return list(map(self.variable, scope[:heads])), self._abridged(scope[heads:], self.variable)
+
+    def call(self, function: str, heads: Sequence[int], rest: Sequence[int]) -> str:
+        """`P(a | b, c)`, or with no heads `ψ(b, c)`."""
+        return self.applied(
+            function, map(self.variable, heads), self._abridged(rest, self.variable)
+        )
+
+    def _abridged(self, items: Sequence[Any], write: Callable[[Any], str]) -> list[str]:
+        shown = list(map(write, items[: self._most]))
+        return shown + [f"… {len(items) - len(shown):,} more"] * (len(shown) < len(items))
+
+    def applied(self, function: str, heads: Iterable[str], rest: Iterable[str]) -> str:
+        inside = self.bar.join(filter(None, (", ".join(heads), ", ".join(rest))))
+        return f"{self.function(function)}({inside})"
+
+    def _piece(self, piece: Piece, values: Values) -> str:
+        if isinstance(piece, Term):
+            return self.term(piece.substitute(values))
+        return (
+            self._operand(piece.substitute(values))
+            if isinstance(piece, Index)
+            else self.text(piece)
+        )
+
+    def repeated(self, factor: Factor) -> str:
+        """With its products, in brackets, so that they reach no further."""
+        text = self.products(factor.counters) + self.factor(factor)
+        return f"[{text}]" if factor.counters else text
+
+    def instance(self, factor: Factor, row: int) -> str:
+        return self.factor(factor, fixed_values(factor.instance(row)) if factor.counters else None)
+
+    def ranges(self, counters: Iterable[Counter]) -> str:
+        """`t in 2..T`."""
+        bounds = ((c.name, self.index(c.low), self.index(c.high)) for c in counters)
+        return ", ".join(f"{n} = {a}" if a == b else f"{n} in {a}..{b}" for n, a, b in bounds)
+
+    def products(self, counters: Iterable[Counter]) -> str:
+        """`∏_{t=2}^{T} `."""
+        return "".join(
+            f"{self.text('∏')}_{{{self.word(c.name)}={self.index(c.low)}}}"
+            f"^{{{self.index(c.high)}}} "
+            for c in counters
+        )
+
+
+_LATEX_LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()}
+# LaTeX has no commands for the Greek letters that look like Latin ones.
+_LATEX_LETTERS |= zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")
+_LATEX_ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\symbol{34}}",
+    "\n": " ",
+}
+_LATEX_SIGNS = {
+    "|": r"\mid",
+    "*": r"\cdot ",
+    "%": r"\bmod ",
+    "∏": r"\prod",
+    "∝": r"\propto",
+    "⊥": r"\perp",
+    "≤": r"\le",
+}
+
+
+class Latex(Notation):
+    """For math mode, with amsmath."""
+
+    bar, gap = r" \mid ", r"\, "
+
+    def name(self, name: str) -> str:
+        return self.term(Term.named(name))
+
+    def term(self, term: Term) -> str:
+        first, *rest = term.parts
+        if term.positions and isinstance(term.parts[-1], str):
+            # One subscript holds all that follows, since LaTeX refuses a second.
+            parts = (self.word(p) if isinstance(p, str) else self._position(p, ":") for p in rest)
+            return f"{self.word(str(first))}_{{{','.join(parts)}}}"
+        return super().term(term)
+
+    def word(self, word: str) -> str:
+        bare = word.rstrip("'")
+        if bare in _LATEX_LETTERS:
+            return f"{{{_LATEX_LETTERS[bare]}}}{word[len(bare) :]}"
+        if len(bare) == 1 and bare.isascii() and bare.isalpha():
+            return word
+        pieces = (
+            f"\\ensuremath{{{_LATEX_LETTERS[c]}}}"
+            if c in _LATEX_LETTERS
+            else _LATEX_ESCAPES.get(c, c)
+            for c in printable(word)
+        )
+        return f"\\text{{{''.join(pieces)}}}"
+
+    def function(self, name: str) -> str:
+        return name if name in PROBABILITIES else self.text(name)
+
+    def text(self, text: str) -> str:
+        def convert(found: re.Match[str]) -> str:
+            word = found[0]
+            if word in _LATEX_SIGNS or not word[0].isalpha():
+                return _LATEX_SIGNS.get(word) or self.word(word)
+            first, _, label = word.partition("_")
+            return self.word(first) + (f"_{{{self.word(label)}}}" if label else "")
+
+        return re.sub(r'[|*%∏∝⊥≤]|"[^"]*"|(?<![0-9.])[^\W\d_](?:_?[^\W_])*', convert, text)
+
+    def words(self, text: str) -> str:
+        return f"\\text{{{text}}}" if text == "rest" else f"\\text{{ {text} }}"
+
+    def ranges(self, counters: Iterable[Counter]) -> str:
+        bounds = ((self.word(c.name), self.index(c.low), self.index(c.high)) for c in counters)
+        return r",\ ".join(rf"{low} \le {name} \le {high}" for name, low, high in bounds)
+
+    def _is_bracketed(self, term: Term) -> bool:
+        return False
+
+    def _bare_subscript(self, texts: Sequence[str]) -> str:
+        return f"_{{{','.join(texts)}}}"

@@ -1,0 +1,203 @@
+"""Tables of numbers: read only when asked for, checked, and never repaired.
+
+Numbers stay as they were typed, since their rounding says how exactly a row must sum to 1.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
+from math import fsum, isfinite, prod
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.graph.graph import Scope
+from pgmdsl.ground.variables import Domain
+from pgmdsl.messages import tables as messages
+
+_LOOSEST_SUM = 0.01
+_TIGHTEST_SUM = 1e-6  # single precision, which many programs write with more digits than it has
+
+
+class Row(NamedTuple):
+    """Numbers for the cells that begin with the given states; with no states, for other rows."""
+
+    states: Sequence[str] | None
+    numbers: Sequence[str]
+    span: Span
+
+
+class Table(NamedTuple):
+    span: Span
+    instances: Sequence[Scope]  # the axes of each: parents, then heads. The last changes fastest.
+    heads: int  # none in a potential
+    read: Callable[[], Iterable[Row]]
+
+
+class Axis(NamedTuple):
+    name: str
+    domain: Domain
+
+
+class Grid(NamedTuple):
+    """A complete table: a row for each combination of states of the leading axes, in order."""
+
+    rows: list[Sequence[str]]
+    spans: list[Span]
+
+
+def number(text: str) -> float:
+    top, _, bottom = text.partition("/")
+    return float(top) / float(bottom) if bottom else float(text)
+
+
+def fill(table: Table, axes: Sequence[Axis]) -> Grid:
+    """Put a table's rows in order. Raises a `bad-table` fault for the first thing wrong."""
+    for name, domain in axes:
+        if domain.size is None:
+            raise messages.NO_FINITE_STATES.at(table.span, name=name)
+    return _Filler(table, axes).fill()
+
+
+def check_sums(table: Table, axes: Sequence[Axis], grid: Grid) -> None:
+    """Raises a `bad-table` fault for a negative number, or a distribution that is not one."""
+    for place, (row, span) in enumerate(zip(*grid)):
+        values = _values(row, span)
+        if table.heads and not _sums_to_one(row, values):
+            is_turned = len(grid.rows) > 1 and _looks_transposed(grid.rows)
+            message = messages.SUM.with_help(messages.TRANSPOSED if is_turned else "")
+            raise message.at(
+                span, row=_row_for(axes[: -table.heads], place), sum=f"{fsum(values):.6g}"
+            )
+
+
+def _values(row: Sequence[str], span: Span) -> list[float]:
+    values = []
+    for text in row:
+        try:
+            values.append(number(text))
+        except (ValueError, ZeroDivisionError):
+            values.append(float("nan"))
+        if not isfinite(values[-1]) or values[-1] > 1e300:
+            raise messages.UNUSABLE.at(span, text=text[:40])
+        if values[-1] < 0:
+            raise messages.NEGATIVE.at(span, text=text[:40])
+    return values
+
+
+def _sums_to_one(row: Sequence[str], values: Sequence[float]) -> bool:
+    error = abs(fsum(values) - 1)
+    return error <= _TIGHTEST_SUM or error <= min(sum(map(_rounding, row)), _LOOSEST_SUM) + 1e-12
+
+
+def _rounding(text: str) -> float:
+    """Half a unit in the last place. Whole numbers and fractions are exact."""
+    digits, _, exponent = text.lower().partition("e")
+    if "/" in text or not ("." in digits or exponent):
+        return 0
+    return float(f"5e{min(int(exponent[:9] or 0) - len(digits.partition('.')[2]) - 1, 0)}")
+
+
+def _looks_transposed(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the numbers are distributions when read down the columns, or head-slowest."""
+    flat = [text for row in rows for text in row]
+    readings = list(zip(*rows)), [flat[start :: len(rows)] for start in range(len(rows))]
+    try:
+        return any(all(_sums_to_one(r, [*map(number, r)]) for r in rs) for rs in readings)
+    except (ValueError, ArithmeticError):
+        return False
+
+
+def _describe(axes: Sequence[Axis], place: int) -> str:
+    found = []
+    for name, domain in reversed(axes):
+        place, state = divmod(place, domain.size or 1)
+        found.append(f"{name} = {domain.names[state] if domain.names else state}")
+    return ", ".join(reversed(found))
+
+
+def _row_for(axes: Sequence[Axis], place: int) -> str:
+    return messages.row_for(_describe(axes, place))
+
+
+def combinations(axes: Sequence[Axis]) -> Iterator[tuple[str, ...]]:
+    """The states that each row is for."""
+    return product(*(domain.states for _, domain in axes))
+
+
+class _Filler:
+    def __init__(self, table: Table, axes: Sequence[Axis]) -> None:
+        self._table, self._axes = table, axes
+        self._leading = len(axes) - (table.heads or 1)
+        self._sizes = [domain.size or 0 for _, domain in axes]
+        self._width = prod(self._sizes[self._leading :])
+        self._height = prod(self._sizes[: self._leading])
+        self._rows: dict[int, tuple[Sequence[str], Span]] = {}
+        self._entries: dict[int, tuple[dict[int, str], Span]] = {}
+
+    def fill(self) -> Grid:
+        default = None
+        for row in self._table.read():
+            if row.states is None:
+                self._expect(row, self._width)
+                default = row.numbers, row.span
+            else:
+                self._add(row, row.states)
+        for place, (cells, span) in self._entries.items():
+            self._rows[place] = self._complete(place, cells, span), span
+        if len(self._rows) < self._height and (default is None or self._height > 10**7):
+            absent = next(place for place in range(self._height) if place not in self._rows)
+            more = self._height - len(self._rows) - 1
+            message = messages.ROWS_MISSING if more else messages.ROW_MISSING
+            which = _row_for(self._axes[: self._leading], absent)
+            raise message.at(self._table.span, row=which, more=f"{min(more, 10**18):,}")
+        found = [self._rows.get(place, default) for place in range(self._height)]
+        return Grid([row[0] for row in found if row], [row[1] for row in found if row])
+
+    def _add(self, row: Row, states: Sequence[str]) -> None:
+        if states and not self._leading <= len(states) <= len(self._axes):
+            names = ", ".join(axis.name for axis in self._axes[: self._leading]) or "nothing"
+            raise messages.ROW_STATES.at(row.span, names=names)
+        start = 0
+        for (name, domain), state in zip(self._axes, states):
+            if (place := domain.place_of(state)) is None:
+                message = (
+                    messages.UNDECLARED_STATE if domain.kind == "assumed" else messages.NO_STATE
+                )
+                states_are = messages.states(domain.names, domain.size or 0)
+                raise message.at(row.span, state=state, name=name, states=states_are)
+            start = start * (domain.size or 0) + place
+        size = prod(self._sizes[len(states) :])
+        self._expect(row, size)
+        first, column = divmod(start * size, self._width)
+        if size < self._width:
+            cells = self._entries.setdefault(first, ({}, row.span))[0]
+            is_repeated = first in self._rows or any(column + n in cells for n in range(size))
+            cells.update(enumerate(row.numbers, column))
+        else:
+            places = range(first, first + size // self._width)
+            is_repeated = any(place in self._rows or place in self._entries for place in places)
+            for at, place in zip(range(0, size, self._width), places):
+                self._rows[place] = row.numbers[at : at + self._width], row.span
+        if is_repeated:
+            raise messages.TWICE.at(row.span, states=", ".join(states) or "this table")
+
+    def _expect(self, row: Row, size: int) -> None:
+        if len(row.numbers) != size:
+            help = ""
+            if row.states and len(row.numbers) == self._height:
+                help = messages.TRANSPOSED
+            elif any(domain.kind == "assumed" for _, domain in self._axes):
+                help = messages.ASSUMED_BINARY
+            wanted = f"{size:,}" if size < 10**18 else "far more"
+            message = messages.COUNT.with_help(help)
+            raise message.at(row.span, wanted=wanted, found=f"{len(row.numbers):,}")
+
+    def _complete(self, place: int, cells: dict[int, str], span: Span) -> list[str]:
+        """One entry left out of a distribution is the remainder."""
+        remainder = ""
+        if len(cells) < self._width - bool(self._table.heads):
+            absent = next(column for column in range(self._width) if column not in cells)
+            entry = _describe(self._axes, place * self._width + absent)
+            raise messages.NO_ENTRY.at(span, entry=entry)
+        if len(cells) < self._width:
+            remainder = f"{max(1 - fsum(_values(list(cells.values()), span)), 0):.12g}"
+        return [cells.get(column, remainder) for column in range(self._width)]

@@ -1,0 +1,188 @@
+"""From a program to a model: every loop is run, and every member gets a number."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+
+from pgmdsl.diagnostics import Fault
+from pgmdsl.ground import declarations
+from pgmdsl.ground.claims import unroll_claim
+from pgmdsl.ground.factorization import Built, Factorization
+from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.findings import Finding
+from pgmdsl.ground.instances import Instances, refuse_large_families
+from pgmdsl.ground.joints import check_joint
+from pgmdsl.ground.loops import Budget
+from pgmdsl.ground.members import Members
+from pgmdsl.ground.variables import ASSUMED_BINARY, UNKNOWN
+from pgmdsl.program.findings import Missing, Undefined, Unused
+from pgmdsl.program.program import Program, SymbolicFactor
+from pgmdsl.program.terms import Sizes
+from pgmdsl.program.vocabulary import is_conditional
+from pgmdsl.syntax.tree import PlainFactor, PlainStates
+
+
+def unroll(program: Program, sizes: Sizes | None = None) -> Built:
+    """At the program's own sizes, or at others. Never raises: faults are in the result."""
+    return _Unroller(program, program.known.sizes if sizes is None else sizes).run()
+
+
+class _Unroller:
+    def __init__(self, program: Program, sizes: Sizes) -> None:
+        self.program, self.model = program, Factorization(program, sizes)
+        self.members = Members(self.model.variables, self.model.inputs)
+        self.structural: list[Finding] = [*program.structural]
+        self.other: list[Finding] = [*program.other]
+        self.columns: dict[str, tuple[int]] = {}  # for each name in a plain factor
+        # Both by the factor's place in the program.
+        self.instances: dict[int, Instances] = {}
+        self.factors: list[Factor | None] = [None] * len(program.factors)
+
+    def run(self) -> Built:
+        program, model = self.program, self.model
+        try:
+            self._measure()
+            self._define(is_head=True)
+            for fixed in program.inputs:
+                with self._guard(self.structural):
+                    declarations.add_inputs(fixed, model.constants, self.members)
+            self._define(is_head=False)
+            self._finish_factors()
+        except Fault as too_large:
+            model = Factorization(program, model.constants)
+            return self._built(model, [*program.structural, too_large.diagnostic])
+        self.members.budget = Budget()
+        self._declare()
+        self._attach_tables()
+        declarations.settle_domains(model, program.selected_from)
+        _find_priors(model)
+        self.structural += model.link()
+        self._check_joints()
+        self.members.budget = Budget()
+        for claim in program.claims:
+            with self._guard(self.other):
+                model.assertions.append(unroll_claim(claim, model.constants, self.members))
+        return self._built(model, self.structural)
+
+    def _built(self, model: Factorization, structural: list[Finding]) -> Built:
+        """A name in a statement that could not be read is not also reported as undefined."""
+        words = self.program.unread
+
+        def is_news(finding: Finding) -> bool:
+            if isinstance(finding, Undefined):
+                return re.split(r"[_']", finding.name)[0] not in words
+            return not (structural and isinstance(finding, Unused))
+
+        return Built(model, [*filter(is_news, structural)], [*filter(is_news, self.other)])
+
+    @contextmanager
+    def _guard(self, findings: list[Finding], place: int | None = None) -> Iterator[None]:
+        """A fault in the factor at a place drops that factor, unless the model is too large."""
+        try:
+            yield
+        except Missing as missing:
+            findings.append(missing.finding())
+        except Fault as fault:
+            if place is not None and fault.diagnostic.code == "too-large":
+                raise
+            findings.append(fault.diagnostic)
+            self.instances.pop(-1 if place is None else place, None)
+
+    def _measure(self) -> None:
+        for place, factor in enumerate(self.program.factors):
+            if type(factor) is SymbolicFactor and factor.arguments:
+                with self._guard(self.structural, place):
+                    self.instances[place] = Instances(factor, self.model.constants, self.members)
+        refuse_large_families(list(self.instances.values()))
+
+    def _define(self, is_head: bool) -> None:
+        """The heads of conditionals get their numbers first, and then what potentials add."""
+        define, columns = self.model.variables.define, self.columns
+        for place, factor in enumerate(self.program.factors):
+            if self.factors[place] is not None:
+                continue
+            if type(factor) is PlainFactor:
+                function, names, parents, _, _ = factor
+                if is_conditional(function, bool(parents)):
+                    column = columns[names[0]] = (define(names[0]),)
+                    self.factors[place] = Factor(function, 1, [column], factor)
+                elif not is_head:
+                    self.factors[place] = Factor(function, 0, [(define(n),) for n in names], factor)
+            elif (each := self.instances.get(place)) and bool(each.symbolic.heads) == is_head:
+                with self._guard(self.structural, place):
+                    each.define()
+
+    def _finish_factors(self) -> None:
+        column_of = self.columns.__getitem__
+        for factor, plain in zip(self.factors, self.program.factors):
+            if factor is not None and type(plain) is PlainFactor:
+                try:
+                    factor.columns += list(map(column_of, plain.after_bar))
+                except KeyError:
+                    self._add_parents(factor, plain)
+        for place, each in list(self.instances.items()):
+            with self._guard(self.structural, place):
+                self.factors[place] = each.finish()
+            self.structural += each.findings
+        self.model.factors = [factor for factor in self.factors if factor is not None]
+
+    def _add_parents(self, factor: Factor, plain: PlainFactor) -> None:
+        """Where some parent is not the head of a plain factor."""
+        for name, span in zip(plain.after_bar, plain.argument_spans[1:]):
+            if (variable := self.model.variables.find(name)) is None:
+                self.structural.append(Undefined(name, span, {}, True))
+            else:
+                factor.columns.append(self.columns.setdefault(name, (variable,)))
+
+    def _declare(self) -> None:
+        model = self.model
+        model.domains = [ASSUMED_BINARY] * len(model.variables)
+        model.input_domains = [UNKNOWN] * len(model.inputs)
+        model.input_members = {n: len(keys) for n, keys in self.members.input_keys.items()}
+        for each in self.program.declarations:
+            column = self.columns.get(each.name) if type(each) is PlainStates else None
+            if column and model.domains[column[0]] is ASSUMED_BINARY and type(each) is PlainStates:
+                model.domains[column[0]] = declarations.counted_domain(each.size)
+                continue
+            with self._guard(self.structural):
+                if isinstance(each, PlainStates):
+                    domain, span = declarations.counted_domain(each.size), each.argument_spans[0]
+                    declarations.assign(model, model.variables.named(each.name), domain, span)
+                else:
+                    declarations.declare(model, self.members, each)
+
+    def _attach_tables(self) -> None:
+        written = [
+            (each, factor)
+            for place, each in self.instances.items()
+            if each.symbolic.rows is not None and (factor := self.factors[place])
+            if not any(isinstance(finding, Undefined) for finding in each.findings)
+        ]
+        if written:
+            from pgmdsl.ground.attaching import WrittenTable, attach
+
+            faults = attach(self.model, [WrittenTable(*each) for each in written])
+            self.other += (fault.diagnostic for fault in faults)
+
+    def _check_joints(self) -> None:
+        written = self.program.factors
+        for joint in self.program.joints:
+            first, last = (
+                bisect_left(written, at, key=lambda f: f.span.start) for at in joint.right
+            )
+            factors = [factor for factor in self.factors[first:last] if factor is not None]
+            with self._guard(self.structural):
+                check_joint(self.model, self.members, joint, factors)
+
+
+def _find_priors(model: Factorization) -> None:
+    """A potential on one variable, which nothing else defines, is that variable's prior."""
+    single = [f for f in model.factors if not f.heads and len(f.columns) == 1]
+    if single := [f for f in single if not f.is_ragged or max(map(len, f.columns[0])) == 1]:
+        uses = Counter(chain.from_iterable(factor.defined() for factor in model.factors))
+        for factor in single:
+            if all(uses[variable] == 1 for variable in factor.defined()):
+                factor.heads = 1

@@ -1,0 +1,226 @@
+"""Text that parses, and still does not say one model for certain."""
+
+from functools import partial
+
+from pgmdsl.messages import Message
+
+_unstated = partial(Message, "not-a-factorization")
+_name = partial(Message, "bad-name")
+_index = partial(Message, "bad-index")
+_dropped = partial(Message, "dropped-variable")
+_large = partial(Message, "too-large")
+_declaration = partial(Message, "bad-declaration")
+_assertion = partial(Message, "bad-assertion")
+_mismatch = partial(Message, "joint-mismatch")
+
+NOT_A_FACTOR = _unstated("expected a factor here", "write `P(b | a)`, `ψ(a, b)` or `b ~ N(a, 1)`")
+LOOSE_NUMBERS = _unstated(
+    "a number is no factor", "a table stands in curly brackets: `P(a) = {0.2, 0.8}`"
+)
+SQUARE_CALL = _unstated("a factor's variables stand in round brackets", "write `P(b | a)`")
+NO_VARIABLE = _unstated("this factor has no variable before its bar", "write `P(b | a)`")
+SUM = _unstated(
+    "a sum does not state a factorization",
+    "write the joint that is summed, as in `p(x, z) = p(z) p(x | z)`, and declare `latent z`",
+)
+SUM_IN_FORMULA = _unstated(
+    "a sum or a product inside a formula is not read", "name the family, as in `dot(β, x_i)`"
+)
+INTEGRAL = _unstated(
+    "an integral does not state a factorization",
+    "write the joint under the integral, as in `p(x, θ) = p(θ) p(x | θ)`, and declare `latent θ`",
+)
+RATIO = _unstated(
+    "a ratio does not state a factorization",
+    "write only the numerator, as in `p(θ | y) ∝ p(y | θ) p(θ)`; a normalizer is written `1/Z`",
+)
+EVENT = _unstated(
+    "an event does not state a factor",
+    "name the variable alone, as in `P(X | Y)`; a table entry is `P(X = 1 | Y = 0) = 0.9`",
+)
+ELLIPSIS = _unstated(
+    "an ellipsis between factors does not say which factors it stands for",
+    "write a product, as in `∏_{t=2}^T P(x_t | x_{t-1})`",
+)
+PARENT_SCHEMA = _unstated(
+    "a schema does not say who the parents are",
+    "write each factor with its own parents, as in `P(a) P(b | a) P(c | a, b)`",
+)
+FORMULA = _unstated(
+    "a formula does not state a factor",
+    "write the product itself, with one potential for each term: "
+    "`exp(a b + b c)` is `ψ(a, b) ψ(b, c)`",
+)
+POWER_OF_FACTOR = _unstated(
+    "a power of a factor hides what the exponent depends on",
+    "move that after the bar: `∏_k N(x | μ_k)^{z_k}` is `N(x | μ_z)`",
+)
+SEVERAL_DRAWN = _unstated(
+    "only one variable stands before `~`",
+    "for independent draws, give each a line or write `for i in 1..n: x_i ~ …`; "
+    "for a joint draw, write `P(a, b | …)`",
+)
+TWO_RELATIONS = _unstated(
+    "two statements share this line",
+    "give each its own line; a range comes first, as in `for i in 1..n: y_i ~ N(μ, 1)`",
+)
+STATED_TWICE = _unstated(
+    "a product stands on the left of `=`, so the model is stated twice",
+    "keep only the last step: `P(a, b) = P(a) P(b | a)`",
+)
+BARE_CLAIM = _unstated("a statement of independence starts with `assert`", "write `assert a ⊥ b`")
+NOTHING_GIVEN = _unstated("nothing follows this bar", "name the parents, or remove it")
+SECOND_BAR = _unstated("a factor has only one bar", "put commas between its parents")
+EMPTY_PRODUCT = _unstated("no factor follows this product sign")
+RANDOM_CONDITION = _unstated(
+    "in a potential, only inputs may follow a bar or a semicolon",
+    "list a random variable with the others, or write a conditional `P(…)`",
+)
+TABLE_OF_SEVERAL = _unstated(
+    "numbers belong to one factor", "give each factor a line of its own: `P(a) = {0.2, 0.8}`"
+)
+ENTRY_NEEDS_STATES = _unstated(
+    "a single number needs a state for each variable",
+    "write `P(b = 1 | a = 0) = 0.9`, or a whole table in curly brackets",
+)
+
+NOT_A_VARIABLE = _name(
+    "expected a variable here", 'a variable is a name; quote one that starts with a digit: "2nd"'
+)
+ODD_NAME = _name(
+    "this is not a name", 'one that starts with a digit, or holds a dot, goes in quotes: "x.1"'
+)
+SIDE_BY_SIDE = _name(
+    "these names stand side by side",
+    'put a comma between variables, or quote one name: "wet grass"',
+)
+HYPHEN = _name(
+    "a name cannot hold a hyphen",
+    'quote the name ("job-loss") or use an underscore; an index is written `X_{i-1}`',
+)
+SUPERSCRIPT = _name(
+    "a superscript does not name a variable",
+    "write an index as `x^{(i)}` or `x_i`; give `σ^2` or `x^*` a name of its own, such as `σ2`",
+)
+
+GLUED_INDEX = _index(
+    "an index needs an underscore", "write `X_i`, `X_{i-1}` and `X_1, ..., X_n`, or `X[i-1]`"
+)
+RUNS_ON = _index(
+    "it is not clear where this index ends", "write `x_{t-1}` for the member, or `x_t - 1`"
+)
+NOT_AN_INDEX = _index(
+    "this is not an index", "use whole numbers, sizes and loop indices, with `+ - * // %`"
+)
+UNBOUNDED_PRODUCT = _index(
+    "this does not say what its index runs over",
+    "give both bounds, as in `∏_{i=1}^N` or `for i in 1..N:`, or write out each factor",
+)
+EMPTY_SLICE = _index(
+    "this slice is empty in every instance", "a slice ascends: write the lower end first"
+)
+OPEN_HEAD = _index(
+    "a head must say which variables it defines", "give both ends of the slice, as in `x_{1:T}`"
+)
+UNCLEAR_RUN = _index(
+    "this ellipsis does not say which variables it stands for",
+    "its ends differ in one index, as in `x_1, ..., x_T`; for more, write `x[1..H, 1..W]`",
+)
+LONG_STEP = _index(
+    "this list may step by $step",
+    "an ellipsis steps by one; write a slice such as `x[3..9]`, or every name",
+)
+LIST_NEEDS_INDEX = _index("`$name` is a list, and needs one index", "write `$name[i]`")
+NO_SUCH_ITEM = _index("`$name` has items 1 to $last, and no item $place")
+DIVIDES_BY_ZERO = _index("this index divides by zero")
+
+ADD_LET = "add `let {} = 3`"
+UNBOUND = Message(
+    "unbound-index",
+    "`$name` has no value",
+    "give a size with `let $name = 3` or `--set $name=3`, "
+    "or bind an index with `for $name in 1..3:`",
+)
+STRAY_INDEX = Message(
+    "unbound-index",
+    "`$letter` has no value here, so this is not one of the family $family",
+    "put the factor inside the loop, or quote the name for a variable of its own",
+)
+
+DROPPED = _dropped(
+    "$name is a random variable, and here it would be in no factor",
+    "name it among the factor's arguments, or give one of the two another name",
+)
+NO_ROLE = _dropped(
+    "it is not clear what `$name` stands for here", "remove it, or put it in a factor"
+)
+RANDOM_NORMALIZER = _dropped(
+    "the normalizer depends on the random variable $name",
+    "ignoring it would invent independences: write a conditional, `P(y | a, b)`",
+)
+
+LONG_INDEX = _large("an index or size may have at most 18 digits")
+TOO_MANY_LOOPS = _large("loops nest more than $most deep")
+TOO_MANY_PRODUCTS = _large("an index may have at most $most of `* // %`")
+LONG_RUN = _large(
+    "this ellipsis stands for more than $most separate names", "write a family: `x_1, ..., x_n`"
+)
+TOO_MANY_ARGUMENTS = _large(
+    "this unrolls to more than $most factor arguments or loop steps",
+    "a smaller size shows the same structure; `--set NAME=VALUE` overrides a `let`",
+)
+
+SECOND_LET = _declaration("`$name` already has a value")
+REPEATED_LET = _declaration(
+    "a `let` cannot repeat", "write a list before the loop: `let N = [3, 5, 2]`"
+)
+RANDOM_INPUT = _declaration(
+    "$name has a conditional of its own",
+    "an input is fixed: remove its factor, or this declaration",
+)
+UNKNOWN_SIZE = _declaration(
+    "`$name` is neither a constant nor `real`",
+    "write a number of states, `real`, or a list such as `{yes, no}`",
+)
+ODD_SIZE = _declaration("a number of states is a whole number")
+NO_STATES = _declaration("a variable needs at least one state")
+STATE_TWICE = _declaration("the state `$state` is listed twice")
+OTHER_STATES = _declaration("$name is already declared with other states")
+TWO_ROLES = _declaration("$name cannot be both $first and $second")
+ROLE_OF_INPUT = _declaration(
+    "$name is an input: it is fixed, not random", "give it a factor, or drop `$role`"
+)
+
+NOT_A_CLAIM = _assertion("this is not a statement of independence", "write `a ⊥ b | c, d`")
+EMPTY_SIDE = _assertion("each side of `⊥` needs a variable")
+ASSERTED_SEARCH = _assertion(
+    "an assertion cannot ask for a set",
+    "name the given variables; `pgmdsl query` finds some for a `?`",
+)
+FIXED_IN_CLAIM = _assertion(
+    "$name is an input: it is fixed, not random", "every result already holds given the inputs"
+)
+OVERLAP = _assertion("$name is in two of the sets$where", "the three sets must not overlap")
+
+ONLY_ON_THE_LEFT = _mismatch(
+    "$names is on the left, and no factor on the right defines it",
+    "add a factor for $names, or remove it from the left",
+)
+ONLY_ON_THE_RIGHT = _mismatch(
+    "the right-hand side defines $names, which the left does not list", "add it to the left"
+)
+UNUSED_CONDITION = _mismatch(
+    "$names stands after the bar, and nowhere on the right", "remove it, or add it to a factor"
+)
+DEFINED_CONDITION = _mismatch(
+    "$names stands after the bar, and the right-hand side defines it", "for a posterior, write `∝`"
+)
+CONDITIONAL_POTENTIALS = _mismatch(
+    "a product of potentials cannot be conditional on $names, which is random",
+    "its normalizer would depend on it: write one conditional, or make it an input",
+)
+VANISHING_SIDE = _mismatch(
+    "the left side is no variable, and cannot stand for $names, which another line defines",
+    "for a new variable, write `P(x | $names)`",
+)
+LISTED_TWICE = Message("repeated-argument", "$names is listed twice")

@@ -1,1 +1,0 @@
-"""From a syntax tree to an unrolled model that remembers where each factor was written."""

@@ -1,0 +1,1 @@
+"""The symbolic model: families, loops, sizes and factors, with every name resolved."""

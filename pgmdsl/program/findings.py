@@ -1,0 +1,33 @@
+"""What resolving and unrolling turn up, as data. The lint rules put these into words."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.program.terms import Counter
+
+Instance = Mapping[Counter, int]
+
+
+class Undefined(NamedTuple):
+    name: str
+    span: Span
+    instance: Instance
+    is_argument: bool  # named by a factor, not by an assertion or a declaration
+
+
+class Unused(NamedTuple):
+    kind: str  # "index", "size" or "input"
+    name: str
+    span: Span
+
+
+class Missing(Exception):
+    """No factor defines a name."""
+
+    def __init__(self, name: str, span: Span, instance: Instance | None = None) -> None:
+        super().__init__(name)
+        self.name, self.span, self.instance = name, span, instance or {}
+
+    def finding(self, is_argument: bool = False) -> Undefined:
+        return Undefined(self.name, self.span, self.instance, is_argument)

@@ -1,0 +1,103 @@
+"""A program and its parts. Every term in them names a known family, with all its indices."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Diagnostic, Span
+from pgmdsl.program.families import Families, Family
+from pgmdsl.program.findings import Undefined, Unused
+from pgmdsl.program.names import NameTable
+from pgmdsl.program.terms import Counter, Index, Term
+from pgmdsl.syntax.tree import PlainFactor, PlainStates, Row
+
+Counters = tuple[Counter, ...]
+Piece = str | Term | Index
+
+
+class Argument(NamedTuple):
+    """A family's bare name, or a member that a variable selects, has an open slice."""
+
+    term: Term
+    span: Span
+    is_fixed: bool = False  # an input. A random family too may have fixed members.
+    is_listed: bool = False  # in a list, where naming a variable twice is a mistake
+    defines: bool = False  # a head, or an argument of a potential that means nothing else
+
+
+class SymbolicFactor(NamedTuple):
+    """A written factor, which stands for one instance for each value of its counters."""
+
+    function: str  # "P", "ψ", a distribution's name, or "~"
+    heads: int  # how many of the first arguments are heads: none in a potential
+    arguments: Sequence[Argument]
+    counters: Counters
+    span: Span
+    pieces: Sequence[Piece] = ()  # how it reads; none if as a bare list of its arguments
+    rows: Sequence[Row] | None = None  # its table
+    states: Sequence[str] = ()  # for one entry of a table, the state of each argument
+
+
+class Input(NamedTuple):
+    """Fixes what a term names. After the bar of a left side, only what has no conditional."""
+
+    term: Term
+    span: Span
+    counters: Counters = ()
+    is_declared: bool = False
+
+
+class Joint(NamedTuple):
+    """A left-hand side, which is checked against the factors on its right."""
+
+    variables: Sequence[Argument] | None  # None where one name stands for them all
+    given: Sequence[Argument]
+    counters: Counters
+    span: Span
+    right: Span
+    is_proportional: bool
+
+
+class Declared(NamedTuple):
+    keyword: str  # "var", or a role
+    variables: Sequence[Argument]
+    counters: Counters
+    states: Sequence[str] = ()
+    size: Index | None = None  # with neither states nor a size, `var` means real
+    size_span: Span | None = None
+
+
+class SymbolicClaim(NamedTuple):
+    xs: Sequence[Argument]
+    ys: Sequence[Argument]
+    given: Sequence[Argument] | None  # None asks for a set
+    counters: Counters
+    span: Span
+    is_negated: bool = False
+    in_moral: bool = False
+
+
+class Known:
+    """The names that a program defines: all that it takes to read a question about it."""
+
+    def __init__(self) -> None:
+        self.random, self.fixed = Families(), Families()
+        self.sizes: dict[str, int | tuple[int, ...]] = {}
+        self.derived: dict[str, Index] = {}  # sizes that are written in terms of others
+        self.superscripts: dict[Family, int] = {}  # how many indices stand as in `x^{(i)}`
+        self.bracketed: set[str] = set()  # the stems that their author writes as `x[i]`
+
+
+class Program:
+    """A reader fills it in; after that, nothing changes it."""
+
+    def __init__(self) -> None:
+        self.known, self.names = Known(), NameTable()
+        self.factors: list[SymbolicFactor | PlainFactor] = []  # in the order of the text
+        self.inputs: list[Input] = []
+        self.joints: list[Joint] = []
+        self.declarations: list[Declared | PlainStates] = []
+        self.claims: list[SymbolicClaim] = []
+        self.selected_from: set[str] = set()  # the stems of families that a variable picks from
+        self.structural: list[Diagnostic | Undefined] = []  # any of these suspends every answer
+        self.other: list[Diagnostic | Undefined | Unused] = []
+        self.unread: set[str] = set()  # the words of statements with errors, which may define them

@@ -1,0 +1,132 @@
+"""Reads a list of variables, with its ellipses as slices."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.messages import reading as messages
+from pgmdsl.program.extents import LARGE, extremes
+from pgmdsl.program.resolver.scope import Mention, Scope, unbound
+from pgmdsl.program.terms import Index, Stretch, Term
+from pgmdsl.syntax import tree
+
+_LONGEST_NAMED_RUN = 100_000
+_NUMBERED = re.compile(r"(.*\D)([1-9][0-9]{0,17}|0)")
+
+
+def mentions(scope: Scope, items: Sequence[tree.Item]) -> list[Mention]:
+    found: list[Mention] = []
+    for item in items:
+        if isinstance(item, tree.Run):
+            for first, last in pairwise(item.operands):
+                _add_run(scope, _one(scope, first), _one(scope, last), found)
+        elif not (isinstance(item, tree.Reference) and not item.name):  # a gap in a partial tree
+            found.append(_one(scope, item))
+    return found
+
+
+def _one(scope: Scope, item: tree.Item) -> Mention:
+    if not isinstance(item, tree.Reference):
+        raise not_a_variable(item)
+    mention = scope.mention(item)
+    if mention.powers:
+        raise messages.SUPERSCRIPT.at(mention.span)
+    return mention
+
+
+def not_a_variable(item: tree.Item) -> Fault:
+    span = tree.span_of(item)
+    match item:
+        case tree.Comparison():
+            return messages.EVENT.at(span)
+        case tree.Sum(signs) if "-" in signs[1:]:
+            return messages.HYPHEN.at(span)
+        case tree.Call() | tree.Reference():
+            return messages.GLUED_INDEX.at(span)
+        case tree.Product(signs, operands) if not any(signs):
+            has_digits = any(isinstance(operand, tree.Number) for operand in operands)
+            return (messages.ODD_NAME if has_digits else messages.SIDE_BY_SIDE).at(span)
+    return messages.NOT_A_VARIABLE.at(span)
+
+
+def _add_run(scope: Scope, first: Mention, last: Mention, found: list[Mention]) -> None:
+    span = Span(first.span.start, last.span.end)
+    if not first.term.positions and not last.term.positions:
+        names = _named_run(first.term.stem, last.term.stem, span)
+        if found and (gap := _named_step(found[-1].term.stem, names)) > 1:
+            raise messages.LONG_STEP.at(span, step=gap)
+        between = [Mention(Term.named(name), span, ()) for name in names[1:-1]]
+        found += [first, *between, last] if names[1:] else [first._replace(ends=(last,))]
+        return
+    place = _only_difference(first.term, last.term, span)
+    start, end = first.term.parts[place], last.term.parts[place]
+    for mention in first, last:
+        if isinstance(word := mention.term.parts[place], str):
+            raise unbound(word, mention.span)
+    if not isinstance(start, Index) or not isinstance(end, Index):
+        raise messages.UNCLEAR_RUN.at(span)
+    for selector in start.selectors() + end.selectors():
+        raise unbound(str(selector.parts[0]), span)
+    others = [last]
+    step = _step(found[-1].term, first.term, place) if found else 0
+    if step and (step < 0) == _descends(scope, start.plus(-step), end):
+        if abs(step) > 1:
+            raise messages.LONG_STEP.at(span, step=abs(step))
+        others += [first, *found[-1].ends]
+        first, start = found.pop(), start.plus(-step)
+    stretch = Stretch(end, start, True) if _descends(scope, start, end) else Stretch(start, end)
+    parts = (*first.term.parts[:place], stretch, *first.term.parts[place + 1 :])
+    term, span = first.term._replace(parts=parts), Span(first.span.start, span.end)
+    found.append(first._replace(term=term, span=span, ends=tuple(others)))
+
+
+def _descends(scope: Scope, start: Index, end: Index) -> bool:
+    """A run goes the way of its longest instance."""
+    least, most = extremes(end.plus(start, -1), scope.counters)
+    if most > LARGE // 100:
+        return False
+    if -least != most or not most:
+        return -least > most
+    # In a tie, an end such as `i-1` is the upper one, and one such as `i+1` the lower.
+    return start.offset < 0 if start.counters() else end.offset > 0
+
+
+def _only_difference(first: Term, last: Term, span: Span) -> int:
+    places = [n for n, pair in enumerate(zip(first.parts, last.parts)) if pair[0] != pair[1]]
+    if len(first.parts) != len(last.parts) or len(places) > 1 or places == [0]:
+        raise messages.UNCLEAR_RUN.at(span)
+    return places[0] if places else len(first.parts) - 1
+
+
+def _step(before: Term, first: Term, place: int) -> int:
+    """In `x_1, x_2, ...`, how far the second is from the first; otherwise 0."""
+    if before.family != first.family:
+        return 0
+    earlier, later = before.parts[place], first.parts[place]
+    if not isinstance(earlier, Index) or not isinstance(later, Index):
+        return 0
+    gap = later.plus(earlier, -1)
+    others = (a == b for n, (a, b) in enumerate(zip(before.parts, first.parts)) if n != place)
+    return gap.offset if all(others) and not gap.multiples else 0
+
+
+def _named_step(before: str, run: Sequence[str]) -> int:
+    """In `x1, x3, ..., x9`, how far the second is from the first, in the direction of the run."""
+    names = [found for name in (before, *run[:2]) if (found := _NUMBERED.fullmatch(name))]
+    if len(names) < 3 or names[0][1] != names[1][1]:
+        return 0
+    zeroth, first, second = (int(name[2]) for name in names)
+    return (first - zeroth) * (second - first)
+
+
+def _named_run(first: str, last: str, span: Span) -> list[str]:
+    """`x1, ..., x5`."""
+    ends = [_NUMBERED.fullmatch(name) for name in (first, last)]
+    if not ends[0] or not ends[1] or ends[0][1] != ends[1][1]:
+        raise (messages.GLUED_INDEX if ends[0] or ends[1] else messages.UNCLEAR_RUN).at(span)
+    start, end = int(ends[0][2]), int(ends[1][2])
+    if abs(end - start) >= _LONGEST_NAMED_RUN:
+        raise messages.LONG_RUN.at(span, most=f"{_LONGEST_NAMED_RUN:,}")
+    step = 1 if start <= end else -1
+    return [f"{ends[0][1]}{number}" for number in range(start, end + step, step)]

@@ -1,0 +1,133 @@
+"""Looks a typed name up, and records its role."""
+
+from collections.abc import Collection, Iterator
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.program.families import Family
+from pgmdsl.program.findings import Missing
+from pgmdsl.program.names import Occurrence, Role, Symbol, Use
+from pgmdsl.program.program import Argument, Program
+from pgmdsl.program.resolver.scope import Mention, unbound
+from pgmdsl.program.terms import Index, Part, Stretch, Term
+
+_MOST_SELECTING_PARTS = 12
+
+
+class Lookup:
+    def __init__(self, program: Program) -> None:
+        self._program, self.known = program, program.known
+
+    def record(self, mention: Mention, role: Role, use: Use = "names") -> None:
+        """Its words up to the first index are the name; any later word is a label."""
+        names = self._program.names
+        for each in (mention, *mention.ends):
+            term, words = each.term, each.term.words
+            for part, place in list(zip(term.parts, each.places))[words:]:
+                if isinstance(part, str) and place.start not in names.recorded:
+                    names.add("label", part, place)
+            if each.places:
+                span = Span(each.places[0].start, each.places[:words][-1].end)
+                reach = max(place.end for place in each.places) if mention.ends else each.span.end
+                names.recorded[span.start] = Occurrence(
+                    Symbol(role, term.stem), span, use, term, reach
+                )
+
+    def find(self, mention: Mention) -> list[Argument]:
+        """What a term with no selector names, if anything. Nothing is recorded."""
+        term, family = mention.term, mention.term.family
+        for families in self.known.random, self.known.fixed:
+            if found := families.named_by(family):
+                terms = (self._widened(mention, each) for each in found)
+                return [Argument(t, mention.span, families is self.known.fixed) for t in terms]
+        if Family(family.stem) in self.known.fixed:
+            return [Argument(term, mention.span, is_fixed=True)]
+        return []
+
+    def _widened(self, mention: Mention, family: Family) -> Term:
+        """With an open slice for each index that is left out. A subscript stays a subscript."""
+        positions = mention.term.positions
+        if not (missing := len(family.tails) - len(positions)):
+            return mention.term
+        is_lowered = "_" in mention.signs and not mention.superscripts
+        before = min(self.known.superscripts.get(family, 0), missing) if is_lowered else 0
+        open_ends = [Stretch()] * missing
+        return Term.of(family, [*open_ends[:before], *positions, *open_ends[before:]])
+
+    def named(self, mention: Mention, use: Use = "names") -> list[Argument]:
+        """For a name outside a factor, where nothing selects. Raises Missing."""
+        for inner in mention.inner:
+            raise unbound(inner.term.written_name(), mention.span)
+        return self._recorded(mention, self.find(mention), use)
+
+    def _recorded(self, mention: Mention, found: list[Argument], use: Use) -> list[Argument]:
+        self.record(mention, "input" if found and found[0].is_fixed else "variable", use)
+        if not found:
+            raise Missing(mention.term.written_name(), mention.span)
+        return found
+
+    def meaning(self, mention: Mention, heads: Collection[Term] = ()) -> list[Argument]:
+        """What a name in a factor stands for, and then the variables that select from that."""
+        source, found, selectors = self.selection(mention)
+        arguments = self._recorded(source, found, "names")
+        for selector in selectors:
+            if len(selector.term.parts) == 1 and not self.find(selector):
+                raise unbound(selector.term.stem, mention.span)
+            picked = self.meaning(selector, heads)
+            # In `y ~ N(0, σ_y)`, the subscript only says whose σ it is.
+            arguments += (a._replace(span=mention.span) for a in picked if a.term not in heads)
+        if selectors and source.term.is_slice:
+            self._program.selected_from.add(source.term.stem)
+        return arguments
+
+    def selection(self, mention: Mention) -> tuple[Mention, list[Argument], list[Mention]]:
+        """The name that is selected from, what it stands for, and the selectors."""
+        selectors = list(mention.inner)
+        places = [[n] for n, part in enumerate(mention.term.parts) if _selects(part)]
+        first = _without(mention, places, is_opened=True)
+        found = self.find(first)
+        if found and not found[0].is_fixed:
+            return first, found, selectors
+        # An input's name has no parts of its own, so a random subscript in it selects.
+        words = list(self._selecting_words(mention, takes_inputs=not found))
+        selectors += (selector for _, selector in words)
+        places += (each for each, _ in words)
+        for source in (first, *(_without(mention, places, opened) for opened in (True, False))):
+            if found := self.find(source):
+                return source, found, selectors
+        return first, [], list(mention.inner)
+
+    def _selecting_words(
+        self, mention: Mention, takes_inputs: bool
+    ) -> Iterator[tuple[list[int], Mention]]:
+        """Reads `μ_z` as `μ[z]` and `φ_z_n` as `φ[z_n]`, wherever `z` is known."""
+        parts, place = mention.term.parts, 1
+        while place < len(parts) <= min(len(mention.places), _MOST_SELECTING_PARTS):
+            ends = range(len(parts), place, -1) if isinstance(parts[place], str) else ()
+            for end in ends:
+                spans = mention.places[place:end]
+                selector = Mention(
+                    Term(parts[place:end]), Span(spans[0].start, spans[-1].end), spans
+                )
+                if (found := self.find(selector)) and (takes_inputs or not found[0].is_fixed):
+                    yield list(range(place, end)), selector
+                    place = end - 1
+                    break
+            place += 1
+
+
+def _selects(part: Part) -> bool:
+    return isinstance(part, Index) and bool(part.selectors())
+
+
+def _without(mention: Mention, selecting: list[list[int]], is_opened: bool) -> Mention:
+    """With an open slice in the place of each selector, or else with nothing there."""
+    parts = dict(enumerate(zip(mention.term.parts, mention.places)))
+    if not selecting:
+        return mention
+    for first, *others in selecting:
+        for place in others if is_opened else [first, *others]:
+            parts.pop(place, None)
+        if first in parts:
+            parts[first] = Stretch(), parts[first][1]
+    term = mention.term._replace(parts=tuple(part for part, _ in parts.values()))
+    return mention._replace(term=term, places=tuple(place for _, place in parts.values()))

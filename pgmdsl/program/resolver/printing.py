@@ -1,0 +1,96 @@
+"""Turns a tree back into plain spelling, with terms in the places of its variables."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from pgmdsl.program.program import Piece
+from pgmdsl.syntax import tree
+
+Shown = Mapping[int, tuple[list[Piece], tuple[tree.Script, ...]]]
+
+_BRACKETS = {"(": ")", "[": "]", "{": "}", "|": "|"}
+_TIGHT_SIGNS = ("/", "//", ":", "..")
+
+
+def separator(sign: str) -> str:
+    return "; " if sign == ";" else f" {sign} "
+
+
+def pieces_of(items: Iterable[tree.Item], shown: Shown) -> Iterator[Piece]:
+    """With commas between the items."""
+    for place, item in enumerate(items):
+        if place:
+            yield ", "
+        yield from _item(item, shown)
+
+
+def _item(item: tree.Item, shown: Shown) -> Iterator[Piece]:
+    match item:
+        case tree.Reference() | tree.Run() if item.start in shown:
+            pieces, powers = shown[item.start]
+            yield from pieces
+            yield from _scripts(powers, shown)
+        case tree.Reference(name, scripts=scripts, font=font):
+            yield '"' + name.replace('"', '""') + '"' if font == "quoted" else name
+            yield from _scripts(scripts, shown)
+        case tree.Number(text) | tree.Mark(text):
+            yield {"infty": "∞"}.get(text, text)
+        case tree.Operator(sign, scripts):
+            yield sign
+            yield from _scripts(scripts, shown)
+        case tree.Scripted(base, scripts):
+            yield from _operand(base, shown)
+            yield from _scripts(scripts, shown)
+        case tree.Call(function, arguments):
+            yield from _item(function, shown)
+            yield from _bracketed("(", arguments, shown)
+        case tree.Group(bracket, arguments):
+            yield from _bracketed("(" if bracket == "{" else bracket, arguments, shown)
+        case tree.Chain(signs, operands):
+            for place, (sign, operand) in enumerate(zip(signs, operands)):
+                if isinstance(item, tree.Run) and place:
+                    yield ", ..., "
+                elif not place or sign in _TIGHT_SIGNS:
+                    yield sign
+                else:
+                    yield f" {sign} " if sign else " "
+                is_nested = isinstance(item, tree.Product)
+                yield from _operand(operand, shown) if is_nested else _item(operand, shown)
+
+
+def _operand(item: tree.Item, shown: Shown) -> Iterator[Piece]:
+    """A fraction is typed with no brackets, and needs them on one line."""
+    if isinstance(item, tree.Chain):
+        return _bracketed("(", tree.Arguments(((item,),)), shown)
+    return _item(item, shown)
+
+
+def _bracketed(bracket: str, arguments: tree.Arguments, shown: Shown) -> Iterator[Piece]:
+    yield bracket
+    for sign, section in zip([None, *arguments.signs], arguments.sections):
+        if sign:
+            yield separator(sign.kind)
+        yield from pieces_of(section, shown)
+    yield _BRACKETS[bracket]
+
+
+def _scripts(scripts: Sequence[tree.Script], shown: Shown) -> Iterator[Piece]:
+    for script in scripts:
+        inside = list(pieces_of(script.items, shown))
+        is_short = len(inside) == 1 and isinstance(inside[0], str) and len(inside[0]) == 1
+        if script.sign == "[":
+            yield from ["[", *inside, "]"]
+        elif not inside or is_short or (script.is_bare and all(type(p) is str for p in inside)):
+            yield from [script.sign, *inside]
+        else:
+            yield from [script.sign + "{", *inside, "}"]
+
+
+def joined(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
+    """With neighbouring texts as one."""
+    found: list[Piece] = []
+    for piece in pieces:
+        if found and isinstance(piece, str) and isinstance(last := found[-1], str):
+            found[-1] = last + piece
+        else:
+            found.append(piece)
+    return tuple(found)

@@ -1,0 +1,274 @@
+"""Reads indices and names, given the sizes and the loops around them."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Edit, Fault, Fix, Span
+from pgmdsl.messages import reading as messages
+from pgmdsl.program.extents import extremes
+from pgmdsl.program.names import NameTable
+from pgmdsl.program.program import Counters, Known
+from pgmdsl.program.resolver.ranges import Range
+from pgmdsl.program.terms import (
+    LARGEST_INDEX,
+    Counter,
+    Index,
+    ListItem,
+    Part,
+    Size,
+    Stretch,
+    Term,
+    combine,
+)
+from pgmdsl.syntax import tree
+from pgmdsl.syntax.parser import DEEPEST_NESTING
+
+_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
+
+
+class Mention(NamedTuple):
+    """A name as it was typed, before it is looked up."""
+
+    term: Term
+    span: Span
+    places: tuple[Span, ...]  # of each part of the term
+    inner: tuple["Mention", ...] = ()  # the names in its indices that have no value
+    powers: tuple[tree.Script, ...] = ()  # the superscripts that are no index
+    superscripts: int = 0  # how many of its indices are written as in `x^{(i)}`
+    signs: str = ""  # of its scripts
+    font: str = ""
+    ends: tuple["Mention", ...] = ()  # for an ellipsis, the other names that it was typed with
+
+
+def unbound(name: str, span: Span) -> Fault:
+    fix = Fix(messages.ADD_LET.format(name), (Edit(Span(0, 0), f"let {name} = 3\n"),))
+    return messages.UNBOUND.at(span, fix, name=name)
+
+
+class Scope(NamedTuple):
+    """A place inside the loops over `counters`. Each index and size that it reads is recorded."""
+
+    known: Known
+    names: NameTable
+    is_indexed: Callable[[str], bool]  # whether a stem has an index anywhere
+    counters: Counters = ()
+
+    def counter(self, name: str) -> Counter | None:
+        return next((c for c in reversed(self.counters) if c.name == name), None)
+
+    def is_size(self, name: str) -> bool:
+        return name in self.known.sizes or name in self.known.derived
+
+    def within(self, written: Range) -> "Scope":
+        name, span = written.counter.name, tree.span_of(written.counter)
+        self.names.add("index", name, span, "defines", span.start)
+        if len(self.counters) == DEEPEST_NESTING:
+            raise messages.TOO_MANY_LOOPS.at(span, most=DEEPEST_NESTING)
+        low, high = self.number(written.low), self.number(written.high)
+        width = high.plus(low, -1)
+        # `for i in 1..0` is how a program writes an empty loop.
+        if extremes(width, self.counters)[1] < 0 and (written.is_product or width != Index(-1)):
+            low, high = high, low
+        return self._replace(counters=(*self.counters, Counter(name, low, high, span)))
+
+    def number(self, item: tree.Item) -> Index:
+        """An index in which every name must have a value."""
+        inner: list[Mention] = []
+        index = self._linear(item, inner)
+        for mention in inner:
+            raise unbound(str(mention.term.parts[0]), mention.span)
+        return index
+
+    def _linear(self, item: tree.Item, inner: list[Mention]) -> Index:
+        """A name with no value is taken for a variable, which selects, and is added to `inner`."""
+        span = tree.span_of(item)
+        match item:
+            case tree.Number(text) if text.isdigit():
+                return _bounded(Index(int(text.lstrip("0")[:20] or "0")), span)
+            case tree.Reference():
+                mention = self.mention(item)
+                if mention.powers:
+                    raise messages.NOT_AN_INDEX.at(span)
+                value = self.value(mention)
+                inner += mention.inner if value else [mention]
+                return value or Index.of(mention.term)
+            case tree.Group(_, tree.Arguments(((only,),))):
+                return self._linear(only, inner)
+            case tree.Sum() | tree.Product():
+                return self._arithmetic(item, inner)
+            case tree.Call():
+                raise messages.PARENT_SCHEMA.at(span)
+        raise messages.NOT_AN_INDEX.at(span)
+
+    def _arithmetic(self, item: tree.Chain, inner: list[Mention]) -> Index:
+        span, is_sum = tree.span_of(item), isinstance(item, tree.Sum)
+        if not is_sum and len(item.operands) > DEEPEST_NESTING:
+            raise messages.TOO_MANY_PRODUCTS.at(span, most=DEEPEST_NESTING)
+        total = Index(0 if is_sum else 1)
+        for place, (signs, operand) in enumerate(zip(item.signs, item.operands)):
+            value = Index(0).plus(self._linear(operand, inner), (-1) ** signs.count("-"))
+            operator = signs.rstrip("+-")
+            if is_sum:
+                total = total.plus(value)
+            elif operator == "/" or (place and not operator and total.multiples):
+                raise messages.NOT_AN_INDEX.at(span)
+            else:
+                total = combine(operator or "*", total, value)
+            _bounded(total, span)
+        return total
+
+    def value(self, mention: Mention) -> Index | None:
+        """A counter, a size or an item of a list of sizes, if that is what a name is."""
+        term = mention.term
+        name, positions = term.stem, term.positions
+        if mention.font == "quoted" or any(term.family.tails):
+            return None
+        span = Span(mention.span.start, mention.places[term.words - 1].end)
+        if not positions and (known := self._named_number(name, span)):
+            return known
+        if not self.is_size(name) or not all(isinstance(each, Index) for each in positions):
+            return None
+        if not isinstance(self.known.sizes.get(name), tuple):
+            return self._named_number(name, span)
+        self.names.add("size", name, span)
+        if len(positions) != 1 or not isinstance(positions[0], Index):
+            raise messages.LIST_NEEDS_INDEX.at(mention.span, name=name)
+        return Index.of(ListItem(name, positions[0]))
+
+    def _named_number(self, name: str, span: Span) -> Index | None:
+        if counter := self.counter(name):
+            self.names.add("index", name, span, binding=counter.span.start)
+            return Index.of(counter)
+        if not self.is_size(name) or isinstance(self.known.sizes.get(name), tuple):
+            return None
+        self.names.add("size", name, span)
+        return self.known.derived.get(name) or Index.of(Size(name))
+
+    def mention(self, reference: tree.Reference) -> Mention:
+        word = Span(reference.start, reference.name_end)
+        literal = Term.named(reference.name) if reference.font == "quoted" else None
+        parts = [(part, word) for part in (literal.parts if literal else [reference.name])]
+        primes, superscripts = literal.primes if literal else "", 0
+        inner: list[Mention] = []
+        powers = []
+        for script in reference.scripts:
+            if script.sign == "'" and isinstance(last := parts[-1][0], str):
+                parts[-1] = last + "'", Span(parts[-1][1].start, script.end)
+            elif script.sign == "'":
+                primes += "'"
+            elif script.sign == "_":
+                for item in script.items:
+                    parts += self._subscript(item, script, _term(parts), inner)
+            elif script.sign == "[":
+                parts += self._positions(script.items, inner)
+            elif raised := _raised_indices(script):
+                first = _term(parts).words + superscripts
+                parts[first:first] = self._positions(raised, inner)
+                superscripts += len(raised)
+            else:
+                powers.append(script)
+        return Mention(
+            _term(parts)._replace(primes=primes),
+            tree.span_of(reference),
+            tuple(place for _, place in parts),
+            tuple(inner),
+            tuple(powers),
+            superscripts,
+            "".join(script.sign for script in reference.scripts),
+            reference.font,
+        )
+
+    def _subscript(
+        self, item: tree.Item, script: tree.Script, before: Term, inner: list[Mention]
+    ) -> list[tuple[Part, Span]]:
+        """After an underscore, a word with no value is just part of the name."""
+        span = tree.span_of(item)
+        match item:
+            case tree.Group() if script.is_bare:
+                raise messages.GLUED_INDEX.at(span)
+            case tree.Number(text) if text.isdigit():
+                return [(Index(int(text)) if _WHOLE_NUMBER.fullmatch(text) else text, span)]
+            case tree.Reference(name, scripts=()) if letters := self._letters(item):
+                return letters
+            case tree.Reference(name, scripts=()):
+                is_index = (
+                    self.counter(name) or before.positions or self.is_indexed_by(before, name)
+                )
+                return [((is_index and self._named_number(name, span)) or name, span)]
+            case tree.Reference():
+                mention = self.mention(item)
+                if not (mention.term.positions or mention.powers or self.value(mention)):
+                    return list(zip(mention.term.parts, mention.places))
+            case tree.Product(signs, operands) if not any(signs):  # `z_{d n}` and `β_{0j}`
+                if all(self._letters(each) or self._is_lone_index(each) for each in operands):
+                    return [p for o in operands for p in self._subscript(o, script, before, inner)]
+            case tree.Sum(signs, (first, *rest)) if not signs[0] and self._letters(first):
+                *others, (last, place) = self._letters(first)  # `y_{it-1}`
+                shift = self._arithmetic(item._replace(signs=signs[1:], operands=(*rest,)), inner)
+                return [*others, (shift.plus(last) if isinstance(last, Index) else last, place)]
+        return self._positions([item], inner)
+
+    def is_indexed_by(self, before: Term, name: str) -> bool:
+        """A size after an underscore is an index only on a name that is indexed elsewhere."""
+        return self.is_size(name) and self.is_indexed(before.stem)
+
+    def _is_lone_index(self, item: tree.Item) -> bool:
+        if isinstance(item, tree.Reference):
+            return not item.scripts and bool(self.counter(item.name) or self.is_size(item.name))
+        return isinstance(item, tree.Number) and item.text.isdigit()
+
+    def _letters(self, item: tree.Item) -> list[tuple[Part, Span]]:
+        """`z_{dn}` is `z_{d,n}`, if a letter is an index and the others are too, or have values."""
+        if not isinstance(item, tree.Reference) or item.scripts or item.font == "quoted":
+            return []
+        name = item.name
+        if len(name) != item.end - item.start or self.counter(name) or self.is_size(name):
+            return []
+        are_numbers = all(c in "0123456789" or self.counter(c) or self.is_size(c) for c in name)
+        if not are_numbers or not any(map(self.counter, name)):
+            return []
+        spans = [Span(start, start + 1) for start in range(item.start, item.end)]
+        numbers = [
+            Index(int(c)) if c.isdigit() else self._named_number(c, s) for c, s in zip(name, spans)
+        ]
+        if name[0].isdigit():
+            self.names.add("label", name[0], spans[0])
+        return [(number or letter, span) for number, letter, span in zip(numbers, name, spans)]
+
+    def _positions(
+        self, items: Sequence[tree.Item], inner: list[Mention]
+    ) -> list[tuple[Part, Span]]:
+        return [(self._position(item, inner), tree.span_of(item)) for item in items]
+
+    def _position(self, item: tree.Item, inner: list[Mention]) -> Index | Stretch:
+        match item:
+            case tree.Mark("*"):
+                return Stretch()
+            case tree.Comparison((_, "<" | "≤" | ">" | "≥" as sign), (tree.Mark(""), limit)):
+                bound = self.number(limit).plus({"<": -1, ">": 1}.get(sign, 0))
+                return Stretch(None, bound) if sign in "<≤" else Stretch(bound, None)
+            case tree.Slice(_, (first, last)) | tree.Run(_, (first, last)):
+                low, high = (None if tree.is_left_out(e) else self.number(e) for e in (first, last))
+                if low and high and extremes(high.plus(low, -1), self.counters)[1] < 0:
+                    raise messages.EMPTY_SLICE.at(tree.span_of(item))
+                return Stretch(low, high)
+        return self._linear(item, inner)
+
+
+def _term(parts: Sequence[tuple[Part, Span]]) -> Term:
+    return Term(tuple(part for part, _ in parts))
+
+
+def _raised_indices(script: tree.Script) -> tree.Items:
+    """The `i` of `^{(i)}`."""
+    match script:
+        case tree.Script("^", (tree.Group("(", arguments),), is_bare=False):
+            return arguments.items
+    return ()
+
+
+def _bounded(index: Index, span: Span) -> Index:
+    if any(abs(n) > LARGEST_INDEX for n in (index.offset, *(w for _, w in index.multiples))):
+        raise messages.LONG_INDEX.at(span)
+    return index

@@ -1,0 +1,41 @@
+"""The names that mean something without being defined."""
+
+from pgmdsl.syntax.spellings import GREEK
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+PROBABILITIES = _words("P p Pr")
+POTENTIALS = _words("ψ φ Ψ Φ psi phi Psi Phi")
+PARENT_FUNCTIONS = _words("pa Pa PA par Par parents Parents parent")
+FUNCTIONS = _words(
+    "exp log ln sqrt sin cos tan tanh cosh sinh max min det logit binom abs diag dot inv mean pow "
+    "sum var expit sd softmax sigmoid ifelse"
+)
+# As in `Normal(mu=0, sigma=1)`, where they name no variable.
+PARAMETERS = frozenset(GREEK) | _words(
+    "mean sd std var cov loc scale rate shape df lower upper low high prob probs logits lam "
+    "a b n p μ σ τ α β λ ν"
+)
+
+_DISTRIBUTIONS = _words(
+    "n u b normal gaussian gauss mvn mvnormal multinormal lognormal uniform unif beta gamma ga "
+    "bernoulli bern ber binomial bin binom multinomial mult multi categorical cat discrete "
+    "dirichlet dir poisson pois po exponential cauchy laplace studentt student weibull wishart "
+    "geometric pareto chisq chi2 gp dp ig iw lkj flat"
+)
+_KINDS_OF_DISTRIBUTION = ("half", "inverse", "inv", "truncated", "negative", "neg", "multivariate")
+
+
+def is_conditional(function: str, has_bar: bool) -> bool:
+    return function in PROBABILITIES or (has_bar and function not in POTENTIALS)
+
+
+def is_distribution(name: str) -> bool:
+    """Such as `N`, `beta`, `Half-Cauchy` or `dnorm`. Of single letters, only capitals are."""
+    bare = "".join(filter(str.isalnum, name)).lower()
+    for kind in _KINDS_OF_DISTRIBUTION:
+        bare = bare.removeprefix(kind)
+    return bare in _DISTRIBUTIONS and (len(bare) > 1 or name[-1].isupper())

@@ -1,0 +1,132 @@
+"""Each TeX command and Unicode character that the language knows, with its plain spelling."""
+
+import unicodedata
+
+# In `plain_characters`, these stand for whole classes of characters.
+SUBSCRIPT, SUPERSCRIPT, INVISIBLE, STRAY = "\x01", "\x02", "\x03", "\x7f"
+
+
+def _each(keys: str, value: str) -> dict[str, str]:
+    return dict.fromkeys(keys.split(), value)
+
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma tau upsilon phi chi psi omega"
+)
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξοπρστυφχψω"))
+GREEK |= {name.title(): letter.upper() for name, letter in GREEK.items()}
+
+_OPERATOR_NAMES = "exp log ln sqrt sin cos tan tanh cosh sinh max min det logit binom Pr"
+
+# Commands that are a word.
+WORDS = (
+    GREEK
+    | {name: name for name in _OPERATOR_NAMES.split()}
+    | {"varphi": "φ", "varepsilon": "ε", "vartheta": "ϑ", "varrho": "ϱ", "varsigma": "ς"}
+    | {"varpi": "ϖ", "ell": "ℓ"}
+)
+
+# Commands that are another kind of token, and that kind.
+COMMANDS = (
+    _each("mid vert lvert rvert Vert lVert rVert |", "|")
+    | _each("cdot times ast star odot otimes circ bullet", "*")
+    | _each("dots ldots cdots dotsc dotsb dotsm dotso", "...")
+    | _each("perp bot Perp indep independent upmodels", "⊥")
+    | _each("equiv triangleq coloneqq", "=")
+    | _each("to rightarrow longrightarrow leftarrow gets", "->")
+    | _each("emptyset varnothing", "∅")
+    | _each("top intercal", "⊤")
+    | _each("frac dfrac tfrac", "frac")
+    | _each("le leq", "≤")
+    | _each("ge geq", "≥")
+    | _each("ne neq", "≠")
+    | _each("{ lbrace", "{")
+    | _each("} rbrace", "}")
+    | {"prod": "∏", "sum": "∑", "int": "∫", "propto": "∝", "sim": "~", "in": "in", "infty": "∞"}
+    | {"lt": "<", "gt": ">", "colon": ":", "lbrack": "[", "rbrack": "]", "_": "_", "bmod": "%"}
+    | {"nperp": "!⊥", "not": "!", "prime": "'", " ": "SPACE"}
+    | _each("quad qquad enspace thinspace space , ; : > \\ [ ] ( )", "SPACE")
+    | _each("! limits nolimits nonumber notag displaystyle textstyle", "LAYOUT")
+    | _each("overset stackrel", "OVERSET")
+    | _each("bf rm it cal sf tt", "SWITCH")
+)
+
+# Fonts change no name, but a bold letter may be a whole family, and text may be prose.
+FONTS = (
+    _each("mathbf boldsymbol bm pmb vec textbf bf", "bold")
+    | _each("mathcal mathscr mathbb mathfrak cal", "fancy")
+    | _each("mathrm mathit mathsf mathtt mathnormal operatorname mathop rm it sf tt", "upright")
+    | _each("text textrm textit textsf texttt textsc mbox", "text")
+)
+
+# An accent makes another name: `\hat x` is `x̂`.
+ACCENTS = (
+    _each("hat widehat", "\u0302")
+    | _each("tilde widetilde", "\u0303")
+    | _each("bar overline", "\u0304")
+    | _each("dot", "\u0307")
+)
+
+# Signs of several characters, and those characters that have no plain character of their own.
+SIGNS = (
+    _each("_|_ _||_", "⊥")
+    | _each("-> <- -- <-> →", "->")
+    | _each("$ &", "SPACE")
+    | {"⊥\u0338": "!⊥", "||": "|", ":=": "=", "**": "^", "<=": "≤", ">=": "≥", "==": "="}
+    | {"…": "...", "∈": "in", "!=": "≠", STRAY: "STRAY"}
+)
+
+MATHEMATICAL_SIGNS = "∏∝∑∫⊥⊤∅∞∈≤≥≠→…″"
+
+_CHARACTERS = (
+    _each("· ⋅ × ∙ • ∗ ✕ ⨯ ⊙ ⊗ ∘ @", "*")
+    | _each("∣ │ ǀ ❘ 丨 ㅣ ︱ ‖", "|")
+    | _each("− – ‐ ‑", "-")
+    | _each("∼ 〜 ˜", "~")
+    | _each("⟂ ⫫", "⊥")
+    | _each("′ ’", "'")
+    | _each("“ ”", '"')
+    | _each("≡ ≜ ≔", "=")
+    | _each("⟶ ← ↔", "→")
+    | {character: character for character in MATHEMATICAL_SIGNS + "ℓªº\r\n"}
+    | {"⋯": "…", "∕": "/", "⁄": "/", "∶": ":", "、": ",", "。": ".", "【": "[", "】": "]"}
+    | {"ϕ": "φ", "ϵ": "ε"}
+)
+
+
+def base_character(character: str) -> str:
+    """What a subscript, a superscript, a wide sign or a styled letter is a form of."""
+    form, _, code = unicodedata.decomposition(character).partition(" ")
+    is_wide_sign = form == "<wide>" and not character.isalnum()
+    if (is_wide_sign or form in ("<sub>", "<super>", "<font>")) and " " not in code:
+        character = chr(int(code, 16))
+    return _CHARACTERS.get(character, character)
+
+
+class _PlainCharacters(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = plain = _plain(chr(code))
+        return plain
+
+
+def _plain(character: str) -> str:
+    if character in _CHARACTERS:
+        return _CHARACTERS[character]
+    if character.isspace():
+        return " "
+    if unicodedata.category(character) == "Cf":
+        return INVISIBLE
+    base, form = base_character(character), unicodedata.decomposition(character)
+    if base != character and form.startswith(("<sub>", "<super>")):
+        return SUBSCRIPT if form.startswith("<sub>") else SUPERSCRIPT
+    is_usable = base.isprintable() if base.isascii() else f"x{base}".isidentifier()
+    return base if is_usable else STRAY
+
+
+_PLAIN_CHARACTERS = _PlainCharacters()
+
+
+def plain_characters(text: str) -> str:
+    """One character for each of the text's, so that every offset stays."""
+    return text.translate(_PLAIN_CHARACTERS)

@@ -1,0 +1,60 @@
+"""Plain lines give exactly what the grammar and the whole resolver give."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pgmdsl.document import Document
+from pgmdsl.ground.unrolling import unroll
+from pgmdsl.lint.meaning import faults, meaning
+from pgmdsl.program.resolver import resolve
+from pgmdsl.syntax.parser import parse
+
+NAMES = st.sampled_from(
+    [
+        "a",
+        "b",
+        "c",
+        "x",
+        "x_1",
+        "x_2",
+        "x_1_1",
+        "x_a",
+        "x_n",
+        "a_b",
+        "a_1",
+        "n",
+        "f",
+        "θ",
+        "雨",
+        "ab",
+    ]
+)
+LISTS = st.lists(NAMES, min_size=1, max_size=3).map(", ".join)
+FUNCTIONS = st.sampled_from(["P", "P", "P", "P", "ψ", "ψ", "f", "N", "exp", "a"])
+LINES = st.one_of(
+    st.builds("P({})".format, NAMES),
+    st.builds("{}({})".format, FUNCTIONS, LISTS),
+    st.builds("{}({} | {})".format, FUNCTIONS, NAMES, LISTS),
+    st.builds("{}({}) * P({})".format, FUNCTIONS, LISTS, NAMES),
+    st.builds("var {}: 3".format, NAMES),
+    st.builds("input {}".format, NAMES),
+    st.sampled_from(
+        ["let n = 2", "for i in 3..4:", "  P(x_i)", "= P(a)", "P(c | a) = {\n0: 1, 0\n}"]
+    ),
+)
+
+
+def reading(source, has_plain_lines):
+    parsed = parse(source, has_plain_lines)
+    program = resolve(parsed)
+    document = Document("", source, unroll(program), parsed)
+    if not document.is_sound:
+        return None
+    names = [(each.symbol, each.span, each.use) for each in program.names.all]
+    return meaning(document.model), document.model.variables.names, faults(document), names
+
+
+@settings(max_examples=1500)
+@given(st.lists(LINES, max_size=5).map("\n".join))
+def test_both_ways_agree(source):
+    assert reading(source, True) == reading(source, False)
