@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 
-from pgmdsl.diagnostics import Fault
+from pgmdsl.diagnostics import Diagnostic, Edit, Fault, Fix, Span
 from pgmdsl.ground import declarations
 from pgmdsl.ground.claims import unroll_claim
 from pgmdsl.ground.factorization import Built, Factorization
@@ -18,6 +18,7 @@ from pgmdsl.ground.joints import check_joint
 from pgmdsl.ground.loops import Budget
 from pgmdsl.ground.members import Members
 from pgmdsl.ground.variables import ASSUMED_BINARY, UNKNOWN
+from pgmdsl.messages import reading as messages
 from pgmdsl.program.findings import Missing, Undefined, Unused
 from pgmdsl.program.program import Program, SymbolicFactor
 from pgmdsl.program.terms import Sizes
@@ -26,8 +27,16 @@ from pgmdsl.syntax.tree import PlainFactor, PlainStates
 
 
 def unroll(program: Program, sizes: Sizes | None = None) -> Built:
-    """At the program's own sizes, or at others. Never raises: faults are in the result."""
-    return _Unroller(program, program.known.sizes if sizes is None else sizes).run()
+    """At the program's own sizes, and at those given. Never raises: faults are in the result."""
+    sizes = {**program.known.sizes, **(sizes or {})}
+    if unbound := [_unbound(*each) for each in program.known.open.items() if each[0] not in sizes]:
+        return Built(Factorization(program, sizes), [*program.structural, *unbound], [])
+    return _Unroller(program, sizes).run()
+
+
+def _unbound(name: str, span: Span) -> Diagnostic:
+    fix = Fix(messages.ADD_LET.format(name), (Edit(Span(0, 0), f"let {name} = 3\n"),))
+    return messages.UNBOUND.at(span, fix, name=name).diagnostic
 
 
 class _Unroller:

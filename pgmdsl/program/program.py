@@ -82,9 +82,13 @@ class Known:
     def __init__(self) -> None:
         self.random, self.fixed = Families(), Families()
         self.sizes: dict[str, int | tuple[int, ...]] = {}
+        self.open: dict[str, Span] = {}  # the sizes that have no value, and where each first stands
         self.derived: dict[str, Index] = {}  # sizes that are written in terms of others
         self.superscripts: dict[Family, int] = {}  # how many indices stand as in `x^{(i)}`
         self.bracketed: set[str] = set()  # the stems that their author writes as `x[i]`
+
+    def is_size(self, name: str) -> bool:
+        return name in self.sizes or name in self.open or name in self.derived
 
 
 class Program:

@@ -9,9 +9,9 @@ from pgmdsl.program.program import Declared, Input
 from pgmdsl.program.resolver.lists import mentions
 from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.outline import WrittenFactor
-from pgmdsl.program.resolver.scope import Mention, Scope
+from pgmdsl.program.resolver.scope import Mention, Scope, unbound
 from pgmdsl.program.resolver.slips import could_be_slip
-from pgmdsl.program.terms import Index, Sizes, Term, needed
+from pgmdsl.program.terms import Index, Size, Sizes, Term, needed
 from pgmdsl.program.values import value_of
 from pgmdsl.syntax import tree
 
@@ -25,15 +25,19 @@ def read_constant(node: tree.Constant, scope: Scope, overrides: Sizes, seen: set
     seen.add(name)
     if isinstance(value, tree.Group) and value.bracket == "[":
         items = value.arguments.items
-        numbers = tuple(value_of(scope.number(i), known.sizes, tree.span_of(i)) for i in items)
+        numbers = tuple(_value(scope.number(item), scope, item) for item in items)
         known.sizes[name] = overrides.get(name, numbers)
-        return
-    index = scope.number(value)
-    number = value_of(index, known.sizes, tree.span_of(value))
-    if index.multiples and name not in overrides:
+    elif (index := scope.number(value)).multiples and name not in overrides:
         known.derived[name] = index
     else:
-        known.sizes[name] = overrides.get(name, number)
+        known.sizes[name] = overrides.get(name, index.offset)
+
+
+def _value(index: Index, scope: Scope, item: tree.Item) -> int:
+    for atom in index.atoms():
+        if isinstance(atom, Size) and atom.name in scope.known.open:
+            raise unbound(atom.name, tree.span_of(item))
+    return value_of(index, scope.known.sizes, tree.span_of(item))
 
 
 def read_declaration(node: tree.Declaration, scope: Scope, lookup: Lookup) -> Declared:

@@ -36,7 +36,7 @@ def _name_the_rest(program: Program, statement: tree.Statement) -> None:
         if token.start < reach:
             continue
         role: Role = "variable"
-        if token.text in known.sizes or token.text in known.derived:
+        if known.is_size(token.text):
             role = "size"
         elif known.fixed.has_stem(token.text):
             role = "input"

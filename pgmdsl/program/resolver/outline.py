@@ -32,6 +32,10 @@ class WrittenFactor(NamedTuple):
     is_entry: bool = False  # one number, for the states that its arguments are given
 
     @property
+    def items(self) -> tree.Items:
+        return (*self.heads, *(item for section in self.given for item in section), *self.formula)
+
+    @property
     def is_conditional(self) -> bool:
         if not self.function or self.formula:
             return True

@@ -15,7 +15,7 @@ from pgmdsl.syntax import tree
 class ShortWay:
     def __init__(self, outline: Outline, known: Known) -> None:
         self._outline, self._known = outline, known
-        self._sizes = {*known.sizes, *known.derived}
+        self._sizes = {*known.sizes, *known.open, *known.derived}
         self._potentials_are_plain: bool | None = None
 
     def admit(self, factor: tree.PlainFactor) -> bool:
@@ -73,8 +73,7 @@ def indexed_stems(outline: Outline) -> set[str]:
             found |= {family.stem for family in families if family.tails}
             continue
         letters = {each.counter.name for each in factor.ranges} | set("0123456789")
-        written = factor.part
-        for item in tree.walk(*written.heads, *written.formula, *sum(written.given, ())):
+        for item in tree.walk(*factor.part.items):
             if isinstance(item, tree.Reference) and (stem := _stem_if_indexed(item, letters)):
                 found.add(stem)
     return found

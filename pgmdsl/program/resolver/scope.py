@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from pgmdsl.diagnostics import Edit, Fault, Fix, Span
+from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.extents import extremes
 from pgmdsl.program.names import NameTable
@@ -42,8 +42,7 @@ class Mention(NamedTuple):
 
 
 def unbound(name: str, span: Span) -> Fault:
-    fix = Fix(messages.ADD_LET.format(name), (Edit(Span(0, 0), f"let {name} = 3\n"),))
-    return messages.UNBOUND.at(span, fix, name=name)
+    return messages.UNBOUND.at(span, name=name)
 
 
 class Scope(NamedTuple):
@@ -58,7 +57,7 @@ class Scope(NamedTuple):
         return next((c for c in reversed(self.counters) if c.name == name), None)
 
     def is_size(self, name: str) -> bool:
-        return name in self.known.sizes or name in self.known.derived
+        return self.known.is_size(name)
 
     def within(self, written: Range) -> "Scope":
         name, span = written.counter.name, tree.span_of(written.counter)
@@ -129,7 +128,8 @@ class Scope(NamedTuple):
             return known
         if not self.is_size(name) or not all(isinstance(each, Index) for each in positions):
             return None
-        if not isinstance(self.known.sizes.get(name), tuple):
+        is_open_list = name in self.known.open and len(positions) == 1
+        if not is_open_list and not isinstance(self.known.sizes.get(name), tuple):
             return self._named_number(name, span)
         self.names.add("size", name, span)
         if len(positions) != 1 or not isinstance(positions[0], Index):

@@ -22,6 +22,7 @@ from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.outline import Outline, Placed, WrittenFactor, WrittenJoint
 from pgmdsl.program.resolver.potentials import define_arguments
 from pgmdsl.program.resolver.scope import Scope
+from pgmdsl.program.resolver.sizes import find_open_sizes
 from pgmdsl.program.terms import Sizes
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.parser import Parsed, spelt_out
@@ -94,6 +95,7 @@ class _Resolver:
 
     def _read_sizes(self) -> None:
         self.known.sizes.update(self.overrides)
+        find_open_sizes(self.outline, self.known)
         seen: set[str] = set()
         for node, statement, _ in self.outline.constants:
             with self._guard(statement):
