@@ -10,9 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pgmdsl.analysis.analyzer import QuestionError
     from pgmdsl.analysis.statements import Independence
-    from pgmdsl.api import Model
-    from pgmdsl.diagnostics import PgmError
-    from pgmdsl.loading import (
+    from pgmdsl.api.loading import (
         ModelError,
         check,
         from_networkx,
@@ -21,6 +19,8 @@ if TYPE_CHECKING:
         load,
         parse,
     )
+    from pgmdsl.api.model import Model
+    from pgmdsl.diagnostics import PgmError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,9 +42,9 @@ def __getattr__(name: str) -> object:
     """The API is imported on first use, so that the command line does not pay for it."""
     if name not in __all__:
         raise AttributeError(f"module 'pgmdsl' has no attribute {name!r}")
-    from pgmdsl import api, loading
+    from pgmdsl.api import loading, model
 
-    globals()[name] = found = getattr(loading if hasattr(loading, name) else api, name)
+    globals()[name] = found = getattr(loading if hasattr(loading, name) else model, name)
     return found
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from pgmdsl.diagnostics import Diagnostic, Edit, Lines, PgmError, apply_edits
 from pgmdsl.ground.factorization import Built, Factorization
 from pgmdsl.ground.unrolling import unroll
+from pgmdsl.messages.wording import did_you_mean
 from pgmdsl.program.names import NameTable
 from pgmdsl.program.resolver import resolve
 from pgmdsl.program.terms import Sizes
 from pgmdsl.syntax.parser import Parsed, parse
-from pgmdsl.wording import did_you_mean
 
 
 class Document(NamedTuple):

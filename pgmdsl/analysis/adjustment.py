@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Result
 from pgmdsl.analysis.evidence import Path, named_paths
-from pgmdsl.analysis.listings import endless
-from pgmdsl.analysis.readings import joint_heads, order_matters, readings
+from pgmdsl.analysis.head_orders import joint_heads, order_matters, readings
+from pgmdsl.analysis.independences import endless
 from pgmdsl.analysis.statements import Names
 from pgmdsl.analysis.study import Variables, refuse_any, study_of
-from pgmdsl.graph import fragility, identification
-from pgmdsl.graph.adjustment import Effect
+from pgmdsl.graph.causal import fragility, identification
+from pgmdsl.graph.causal.adjustment import Effect
 
 _MOST_SETS_COMPARED = 200
 # Each set takes a pass over the graph, so a large model has room for fewer.

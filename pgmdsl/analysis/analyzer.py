@@ -6,14 +6,14 @@ from unicodedata import normalize
 
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.diagnostics import Fault, PgmError
-from pgmdsl.graph.colliders import collider_nodes
 from pgmdsl.graph.graph import Graph
-from pgmdsl.graph.separation import Oracle, oracle
+from pgmdsl.graph.separation.colliders import collider_nodes
+from pgmdsl.graph.separation.d_separation import Oracle, oracle
 from pgmdsl.ground.claims import overlap
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.messages.wording import did_you_mean
 from pgmdsl.program.findings import Missing
-from pgmdsl.wording import did_you_mean
 
 Sets = tuple[Collection[int], Collection[int], Collection[int]]
 

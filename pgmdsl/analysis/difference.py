@@ -6,12 +6,12 @@ from itertools import chain, combinations, islice
 
 from pgmdsl.analysis.analyzer import Analyzer, Result
 from pgmdsl.analysis.statements import Independence, Names, VStructure
-from pgmdsl.graph.colliders import v_structures
-from pgmdsl.graph.equivalence import equivalent
 from pgmdsl.graph.graph import Graph
-from pgmdsl.graph.listing import separators_by_node
-from pgmdsl.graph.separation import pair_separator
-from pgmdsl.graph.separators import minimal_separators
+from pgmdsl.graph.separation.colliders import v_structures
+from pgmdsl.graph.separation.d_separation import pair_separator
+from pgmdsl.graph.separation.equivalence import equivalent
+from pgmdsl.graph.separation.independences import separators_by_node
+from pgmdsl.graph.separation.separators import minimal_separators
 
 Edge = tuple[str, str, str]  # a name, `->` or `--`, and a name
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.graph.equivalence import compelled_parents, equivalent_graphs
 from pgmdsl.graph.graph import topological_order
+from pgmdsl.graph.separation.equivalence import compelled_parents, equivalent_graphs
 from pgmdsl.ground.notation import Notation, quote
 
 Arrow = tuple[str, str]

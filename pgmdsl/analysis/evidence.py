@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Sets
 from pgmdsl.analysis.statements import Independence, Names, Say
-from pgmdsl.graph import paths
 from pgmdsl.graph.graph import Graph
-from pgmdsl.graph.repair import repair
-from pgmdsl.graph.separation import separated
-from pgmdsl.graph.separators import Region, smallest_separator
+from pgmdsl.graph.separation import paths
+from pgmdsl.graph.separation.d_separation import separated
+from pgmdsl.graph.separation.repair import repair
+from pgmdsl.graph.separation.separators import Region, smallest_separator
 from pgmdsl.ground.notation import quote
-from pgmdsl.wording import some
+from pgmdsl.messages.wording import some
 
 # The roles that hold a variable fixed, from the one that an analysis can least escape.
 FIXING_ROLES = ("selected", "adjusted", "observed")

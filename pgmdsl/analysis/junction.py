@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Result
 from pgmdsl.analysis.statements import Independence, Names
-from pgmdsl.graph import junction_blame
-from pgmdsl.graph.colliders import count_edges
-from pgmdsl.graph.effort import OutOfSteps
 from pgmdsl.graph.graph import Scope
-from pgmdsl.graph.separation import pair_separator
-from pgmdsl.graph.triangulation import triangulate
+from pgmdsl.graph.junction import blame as junction_blame
+from pgmdsl.graph.junction.effort import OutOfSteps
+from pgmdsl.graph.junction.triangulation import triangulate
+from pgmdsl.graph.separation.colliders import count_edges
+from pgmdsl.graph.separation.d_separation import pair_separator
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.notation import quote

@@ -5,15 +5,15 @@ from functools import cached_property
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from pgmdsl.analysis import listings
+from pgmdsl.analysis import independences as listings
 from pgmdsl.analysis.analyzer import Analyzer, Result
 from pgmdsl.analysis.assertions import Verdict, verdicts
-from pgmdsl.analysis.collisions import can_collide, first_marriage
 from pgmdsl.analysis.statements import Independence, Names
-from pgmdsl.graph import colliders
-from pgmdsl.graph.listing import separable_pairs
-from pgmdsl.graph.separation import pair_separator
-from pgmdsl.graph.separators import minimal_separators
+from pgmdsl.analysis.v_structures import can_collide, first_marriage
+from pgmdsl.graph.separation import colliders
+from pgmdsl.graph.separation.d_separation import pair_separator
+from pgmdsl.graph.separation.independences import separable_pairs
+from pgmdsl.graph.separation.separators import minimal_separators
 from pgmdsl.ground.notation import quote
 
 _MOST_VARIABLES_FOR_EVERY_SEPARATOR = 12

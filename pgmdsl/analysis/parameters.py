@@ -11,7 +11,7 @@ from pgmdsl.graph.graph import Scope
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, flatten
 from pgmdsl.ground.variables import ASSUMED_BINARY, UNKNOWN
-from pgmdsl.wording import Count
+from pgmdsl.messages.wording import Count
 
 _HUGE = decimal.Context(prec=30, Emax=decimal.MAX_EMAX)
 _LARGEST_SCOPE_ENUMERATED = 6

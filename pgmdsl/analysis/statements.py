@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pgmdsl.ground.notation import quote
-from pgmdsl.wording import some
+from pgmdsl.messages.wording import some
 
 Names = tuple[str, ...]
 Say = Callable[[str], str]  # how to write a name

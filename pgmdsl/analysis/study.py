@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Set
 
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError
-from pgmdsl.graph.adjustment import Study
+from pgmdsl.graph.causal.adjustment import Study
 
 Variables = str | Iterable[str]
 

@@ -38,7 +38,7 @@ def command_parser(
     parser = parser or argparse.ArgumentParser(
         f"pgmdsl {name}", description=COMMANDS[name], epilog=_EXIT_STATUS
     )
-    import_module(f"pgmdsl.cli.{name}").configure(parser)
+    import_module(f"pgmdsl.cli.commands.{name}").configure(parser)
     return parser
 
 
@@ -63,7 +63,7 @@ def run(words: Sequence[str]) -> int:
 
     arguments = command_parser(words[0]).parse_intermixed_args(words[1:])
     try:
-        return int(import_module(f"pgmdsl.cli.{words[0]}").run(arguments))
+        return int(import_module(f"pgmdsl.cli.commands.{words[0]}").run(arguments))
     except PgmError as error:
         complain(error)
         return 2

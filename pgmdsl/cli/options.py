@@ -12,9 +12,9 @@ from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.cli import terminal
 from pgmdsl.diagnostics import Lines, PgmError
 from pgmdsl.document import Document, read_document, refuse_unknown_constants
-from pgmdsl.files import read_source
-from pgmdsl.render.layout import Section
-from pgmdsl.wording import counted
+from pgmdsl.messages.wording import counted
+from pgmdsl.present.output.page import Section
+from pgmdsl.workspace.files import read_source
 
 MOST_DIAGNOSTICS = 20
 _EVERYTHING = -1
@@ -94,7 +94,7 @@ def sound_document(arguments: argparse.Namespace, path: str) -> Document:
     document = read_document(source.text, source.path, source.format, dict(arguments.set))
     if not document.is_sound:
         from pgmdsl.lint.engine import structural_errors
-        from pgmdsl.render.excerpts import excerpt
+        from pgmdsl.present.diagnostics.terminal import excerpt
 
         errors, lines, paint = (
             structural_errors(document),

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any, TextIO
 
-from pgmdsl.render.layout import Paint, Section, ansi, as_text, unpainted
-from pgmdsl.wording import printable
+from pgmdsl.messages.wording import printable
+from pgmdsl.present.output.page import Paint, Section, ansi, as_text, unpainted
 
 _IN_ASCII = {"⊥": "_|_", "→": "->", "←": "<-", "—": "--", "…": "...", "×": "x", "∏": "prod"}
 _IN_ASCII |= {"∝": "oc", "≤": "<=", "ψ": "psi"}
@@ -59,7 +59,7 @@ def write_document(chunks: Iterable[str]) -> None:
 
 
 def write_json(data: Mapping[str, Any], limit: int | None = None) -> None:
-    from pgmdsl.render.streaming import chunks
+    from pgmdsl.present.output.json_stream import chunks
 
     write_document(chunks(data, limit))
 

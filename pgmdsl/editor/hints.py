@@ -10,7 +10,7 @@ from pgmdsl.diagnostics import Span
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
-from pgmdsl.wording import counted
+from pgmdsl.messages.wording import counted
 
 _FATES = {"kept": "✓ holds", "lost": "✓ holds, but not after moralization", "fails": "✗ fails"}
 

@@ -6,28 +6,28 @@ from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.assertions import Verdict, rows_of, sets_of
-from pgmdsl.analysis.collisions import collisions
 from pgmdsl.analysis.evidence import explain
-from pgmdsl.analysis.groups import groups
+from pgmdsl.analysis.member_groups import groups
 from pgmdsl.analysis.moralization import lost_statement
 from pgmdsl.analysis.parameters import factor_cost
+from pgmdsl.analysis.v_structures import collisions
 from pgmdsl.diagnostics import Span
 from pgmdsl.editor.hints import factors_in, parameter_count, verdict_text
 from pgmdsl.editor.snapshot import Snapshot
-from pgmdsl.graph.colliders import unjoined_pairs
+from pgmdsl.graph.separation.colliders import unjoined_pairs
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.findings import when
 from pgmdsl.ground.notation import Notation, quote
 from pgmdsl.ground.variables import ASSUMED_BINARY, Domain, Variables
+from pgmdsl.messages.wording import counted, some
+from pgmdsl.present.blankets import Describer, describers
+from pgmdsl.present.caveats import MOST_NAMES, conditions
+from pgmdsl.present.output.markdown import escaped, fenced
+from pgmdsl.present.output.page import Row, Section, Table, lines_of
+from pgmdsl.present.v_structures import family_edge_rows
 from pgmdsl.program.names import Occurrence
 from pgmdsl.program.values import value_of
-from pgmdsl.render.blankets import Describer, describers
-from pgmdsl.render.collisions import family_edge_rows
-from pgmdsl.render.layout import Row, Section, Table, lines_of
-from pgmdsl.render.markdown import escaped, fenced
-from pgmdsl.render.remarks import MOST_NAMES, conditions
-from pgmdsl.wording import counted, some
 
 _MOST_GROUPS = 4
 _MOST_MARRIAGES = 6

@@ -41,7 +41,7 @@ def detect(path: str, data: bytes) -> str:
     """
     if (format := named_by(path)) in READABLE:
         return str(format)
-    from pgmdsl.formats.detection import by_first_words
+    from pgmdsl.formats.reading.detection import by_first_words
 
     return by_first_words(path, data)
 
@@ -49,7 +49,7 @@ def detect(path: str, data: bytes) -> str:
 def decode(format: str, data: bytes) -> str:
     """UTF-8, unless the file itself declares another encoding."""
     if format in ("xmlbif", "xdsl", "dot"):
-        from pgmdsl.formats.detection import decode_as_declared
+        from pgmdsl.formats.reading.detection import decode_as_declared
 
         return decode_as_declared(format, data)
     return data.decode("utf-8-sig")
@@ -77,7 +77,7 @@ def write(
     Raises `PgmError` if the format cannot hold it. With `uniform`, missing tables are filled in.
     With `drop_roles`, roles that the format has no place for are left out.
     """
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
     _require(format, WRITABLE, "write")
     export = Export(model, format, graph, uniform, drop_roles)

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from pgmdsl.diagnostics import Fault, Span
-from pgmdsl.formats.intake import Intake, several_heads, split_numbers, without_comments
-from pgmdsl.formats.parsing import Grammar, Node, names_in, span_of
-from pgmdsl.formats.properties import from_texts
+from pgmdsl.formats.attributes import from_texts
+from pgmdsl.formats.reading.network import Intake, several_heads, split_numbers, without_comments
+from pgmdsl.formats.reading.parsing import Grammar, Node, names_in, span_of
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built
 from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.tables import Row
 from pgmdsl.ground.variables import Domain
-from pgmdsl.wording import counted
+from pgmdsl.messages.wording import counted
 
 if TYPE_CHECKING:
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
 _GRAMMAR = Grammar(
     "bif",

@@ -8,13 +8,13 @@ from lark import Token
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats import dagitty_legacy
-from pgmdsl.formats.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
-from pgmdsl.formats.properties import SPELLINGS, read_point, write_point
-from pgmdsl.formats.sketch import ARROW, Sketch, partly_directed
+from pgmdsl.formats.attributes import SPELLINGS, read_point, write_point
+from pgmdsl.formats.reading.bare_graph import ARROW, Sketch, partly_directed
+from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
 from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
 _GRAMMAR = Grammar(
     "dagitty",

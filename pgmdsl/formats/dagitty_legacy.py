@@ -6,9 +6,9 @@ from itertools import dropwhile, takewhile
 from urllib.parse import unquote
 
 from pgmdsl.diagnostics import Fault, Lines, Span
-from pgmdsl.formats.parsing import names_in
-from pgmdsl.formats.properties import read_point
-from pgmdsl.formats.sketch import Link, Sketch
+from pgmdsl.formats.attributes import read_point
+from pgmdsl.formats.reading.bare_graph import Link, Sketch
+from pgmdsl.formats.reading.parsing import names_in
 from pgmdsl.ground.appearance import Point
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built

@@ -5,14 +5,14 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from pgmdsl.diagnostics import Fault, Span
-from pgmdsl.formats.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
-from pgmdsl.formats.properties import SPELLINGS, read_point, write_point
-from pgmdsl.formats.sketch import ARROW, Link, Sketch
+from pgmdsl.formats.attributes import SPELLINGS, read_point, write_point
+from pgmdsl.formats.reading.bare_graph import ARROW, Link, Sketch
+from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
 from pgmdsl.ground.appearance import Point
 from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
 _ARROWS = "DOT has only `->` and `--`; for dagitty's arrows, add `--from dagitty`"
 _GRAMMAR = Grammar(

@@ -8,13 +8,13 @@ from unicodedata import normalize
 import networkx
 
 from pgmdsl.diagnostics import Fault, Lines, Span
-from pgmdsl.formats.intake import without_comments
-from pgmdsl.formats.properties import read_point
-from pgmdsl.formats.sketch import Sketch
+from pgmdsl.formats.attributes import read_point
+from pgmdsl.formats.reading.bare_graph import Sketch
+from pgmdsl.formats.reading.network import without_comments
 from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
 _STRING = r'"[^"]*"'
 _GRAPH = re.compile(r"\bgraph\s*\[")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from pgmdsl.formats.export import Export
+from pgmdsl.formats.writing.export import Export
 from pgmdsl.ground.notation import Latex
 from pgmdsl.ground.variables import Variables
 

@@ -10,10 +10,10 @@ from typing import Any
 from unicodedata import normalize
 
 from pgmdsl.diagnostics import Fault, PgmError
-from pgmdsl.formats.cells import Filled
-from pgmdsl.formats.export import Export
-from pgmdsl.formats.intake import Intake
-from pgmdsl.formats.properties import PGMPY_ROLES
+from pgmdsl.formats.attributes import PGMPY_ROLES
+from pgmdsl.formats.reading.network import Intake
+from pgmdsl.formats.writing.export import Export
+from pgmdsl.formats.writing.numbers import Filled
 from pgmdsl.ground.draft import Name, Numbers
 from pgmdsl.ground.factorization import ROLES, Built, Factorization
 from pgmdsl.ground.tables import Row

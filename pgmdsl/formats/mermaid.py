@@ -2,7 +2,7 @@
 
 import re
 
-from pgmdsl.formats.export import Export
+from pgmdsl.formats.writing.export import Export
 
 _STYLES = {"latent": "stroke-dasharray:4 3", "observed": "fill:#ccc,color:#000"}
 _MOST_EDGES = 500

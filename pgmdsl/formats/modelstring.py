@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from pgmdsl.diagnostics import Span
-from pgmdsl.formats.intake import Intake
-from pgmdsl.formats.parsing import Grammar, span_of
+from pgmdsl.formats.reading.network import Intake
+from pgmdsl.formats.reading.parsing import Grammar, span_of
 from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
 _GRAMMAR = Grammar("modelstring", {"NAME": "a name"})
 

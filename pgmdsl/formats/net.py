@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from pgmdsl.diagnostics import Fault, Span
-from pgmdsl.formats.intake import (
+from pgmdsl.formats.reading.network import (
     Intake,
     flat_table,
     not_a_chance_node,
     several_heads,
     without_comments,
 )
-from pgmdsl.formats.parsing import STRING, Grammar, Node, names_in, span_of, unescaped
+from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, names_in, span_of, unescaped
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
 _GRAMMAR = Grammar(
     "net",

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import chain, count, product
 
-from pgmdsl.formats.cells import Rows, decimal
-from pgmdsl.formats.export import Export
-from pgmdsl.formats.parts import Part
+from pgmdsl.formats.writing.export import Export
+from pgmdsl.formats.writing.flat_factors import Part
+from pgmdsl.formats.writing.numbers import Rows, decimal
 from pgmdsl.graph.graph import Scope
 from pgmdsl.ground.factorization import Built, Factorization
 from pgmdsl.ground.factors import Written

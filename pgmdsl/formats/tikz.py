@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from pgmdsl.diagnostics import PgmError
-from pgmdsl.formats.export import Export
+from pgmdsl.formats.writing.export import Export
 from pgmdsl.graph.graph import Graph
 from pgmdsl.ground.notation import Latex
 

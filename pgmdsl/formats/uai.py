@@ -7,15 +7,15 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from pgmdsl.diagnostics import Fault, Span
-from pgmdsl.formats.intake import Intake, without_comments
+from pgmdsl.formats.reading.network import Intake, without_comments
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built
 from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.tables import Row
-from pgmdsl.wording import figure
+from pgmdsl.messages.wording import figure
 
 if TYPE_CHECKING:
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
 _WORD = re.compile(r"\S+")
 

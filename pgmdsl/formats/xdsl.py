@@ -6,15 +6,15 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from pgmdsl.diagnostics import Fault
-from pgmdsl.formats.intake import Intake, flat_table, not_a_chance_node
-from pgmdsl.formats.markup import DECLARATION, Element, parse
+from pgmdsl.formats.reading.network import Intake, flat_table, not_a_chance_node
+from pgmdsl.formats.reading.xml_tree import DECLARATION, Element, parse
 from pgmdsl.ground.draft import Numbers
 from pgmdsl.ground.factorization import Built
 from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.tables import Row
 
 if TYPE_CHECKING:
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
 # The elements that hold the distribution, for each kind of chance node.
 _CONTENTS = {

@@ -4,13 +4,13 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from pgmdsl.diagnostics import Fault
-from pgmdsl.formats.intake import Intake, flat_table, not_a_chance_node
-from pgmdsl.formats.markup import DECLARATION, parse
-from pgmdsl.formats.properties import from_texts
+from pgmdsl.formats.attributes import from_texts
+from pgmdsl.formats.reading.network import Intake, flat_table, not_a_chance_node
+from pgmdsl.formats.reading.xml_tree import DECLARATION, parse
 from pgmdsl.ground.factorization import Built
 
 if TYPE_CHECKING:
-    from pgmdsl.formats.export import Export
+    from pgmdsl.formats.writing.export import Export
 
 # A reader strips white space from both ends, and XML has no way to write most control characters.
 _TEXT = r"(?!\s)[^\x00-\x1f\ufffe\uffff]+(?<!\s)"

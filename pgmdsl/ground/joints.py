@@ -11,9 +11,9 @@ from pgmdsl.ground.loops import Loops
 from pgmdsl.ground.members import Members
 from pgmdsl.messages import Message
 from pgmdsl.messages import reading as messages
+from pgmdsl.messages.wording import some
 from pgmdsl.program.findings import Missing
 from pgmdsl.program.program import Joint
-from pgmdsl.wording import some
 
 _MOST_NAMES = 5
 

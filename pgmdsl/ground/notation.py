@@ -7,6 +7,7 @@ from typing import Any
 
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, Written
+from pgmdsl.messages.wording import printable
 from pgmdsl.program.families import Family
 from pgmdsl.program.program import Piece
 from pgmdsl.program.terms import (
@@ -21,7 +22,6 @@ from pgmdsl.program.terms import (
 )
 from pgmdsl.program.vocabulary import PROBABILITIES
 from pgmdsl.syntax.spellings import GREEK, plain_characters
-from pgmdsl.wording import printable
 
 Values = Mapping[Counter, Index]
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from types import ModuleType
 
 from pgmdsl.diagnostics import PgmError, Severity
-from pgmdsl.wording import did_you_mean
+from pgmdsl.messages.wording import did_you_mean
 
 RULES: dict[str, Severity] = {
     "syntax": "error",

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, get_args
 
 from pgmdsl.diagnostics import PgmError, Severity
 from pgmdsl.lint.catalog import RULES, STRUCTURAL, known_code
-from pgmdsl.wording import did_you_mean
+from pgmdsl.messages.wording import did_you_mean
 
 _KEYS = ["select", "ignore", "exclude", "severity", "many-parents", "large-clique"]
 

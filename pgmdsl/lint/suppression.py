@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pgmdsl.diagnostics import Diagnostic, Edit, Fix, Span
 from pgmdsl.lint.catalog import RULES, STRUCTURAL
 from pgmdsl.lint.context import Context
-from pgmdsl.wording import did_you_mean
+from pgmdsl.messages.wording import did_you_mean
 
 _NOQA = re.compile(
     r"[#＃][ \t]*(?P<file>pgmdsl:[ \t]*)?noqa\b"

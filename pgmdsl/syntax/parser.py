@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from lark import Lark, UnexpectedToken
 
 from pgmdsl.diagnostics import Diagnostic, Fault, Span
-from pgmdsl.grammars import load_grammar
 from pgmdsl.messages import syntax as messages
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.builder import TreeBuilder
+from pgmdsl.syntax.grammars import load_grammar
 from pgmdsl.syntax.statements import column_of, cut, mark
 from pgmdsl.syntax.tokens import Token, tokenize
 from pgmdsl.syntax.typesetting import CLOSERS, OPENERS, typeset

@@ -16,9 +16,9 @@ observed rain
 
 from collections.abc import Iterator
 
-from pgmdsl.analysis.collisions import can_collide, first_marriage
+from pgmdsl.analysis.v_structures import can_collide, first_marriage
 from pgmdsl.diagnostics import Diagnostic
-from pgmdsl.graph.paths import openers
+from pgmdsl.graph.separation.paths import openers
 from pgmdsl.lint.context import Context
 
 

@@ -22,7 +22,7 @@ from itertools import chain
 from pgmdsl.analysis.parameters import product
 from pgmdsl.diagnostics import Diagnostic
 from pgmdsl.lint.context import Context
-from pgmdsl.wording import figure
+from pgmdsl.messages.wording import figure
 
 
 def check(context: Context) -> Iterator[Diagnostic]:
@@ -31,7 +31,7 @@ def check(context: Context) -> Iterator[Diagnostic]:
     # One clique of everything is a junction tree too.
     if not all(sizes) or (len(sizes) < 1000 and product(sizes) <= budget):
         return
-    from pgmdsl.graph.junction_estimate import Verdict, estimate
+    from pgmdsl.graph.junction.estimate import Verdict, estimate
 
     scopes = chain.from_iterable(factor.scopes() for factor in model.factors)
     found = estimate(filter(None, scopes), sizes, budget)

@@ -23,9 +23,9 @@ from pgmdsl.diagnostics import Diagnostic
 from pgmdsl.ground.factors import Factor, Written
 from pgmdsl.ground.findings import when
 from pgmdsl.lint.context import Context
+from pgmdsl.messages.wording import counted
 from pgmdsl.program.terms import Stretch
 from pgmdsl.program.vocabulary import PROBABILITIES
-from pgmdsl.wording import counted
 
 
 def check(context: Context) -> Iterator[Diagnostic]:

@@ -19,8 +19,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from pgmdsl.analysis.assertions import sets_of, verdicts
-from pgmdsl.analysis.collisions import collisions
 from pgmdsl.analysis.moralization import lost_statement
+from pgmdsl.analysis.v_structures import collisions
 from pgmdsl.diagnostics import Diagnostic
 from pgmdsl.lint.context import Context
 

@@ -24,7 +24,7 @@ def check(context: Context) -> Iterator[Diagnostic]:
     arrows = sum(map(len, model.parents))
     if size < 2 or (not model.potentials and arrows < size * (size - 1) // 2):
         return
-    from pgmdsl.analysis.listings import count_separable
+    from pgmdsl.analysis.independences import count_separable
 
     ends = 0, size - 1
     if model.potentials and any(len(model.graph.adjacent(end)) < size - 1 for end in ends):

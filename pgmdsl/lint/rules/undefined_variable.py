@@ -22,7 +22,7 @@ from pgmdsl.diagnostics import Diagnostic, Fix
 from pgmdsl.ground.findings import when
 from pgmdsl.ground.notation import quote
 from pgmdsl.lint.context import Context
-from pgmdsl.lint.guessing import Guesser
+from pgmdsl.lint.did_you_mean import Guesser
 from pgmdsl.program.families import split_name
 from pgmdsl.program.findings import Undefined
 

@@ -1,0 +1,335 @@
+"""The public model. Its methods import what they need, so a small question starts quickly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cached_property
+from itertools import chain, islice, repeat
+from typing import TYPE_CHECKING, Any
+
+from pgmdsl.analysis import blankets, evidence
+from pgmdsl.analysis import independences as listings
+from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.equivalence import EquivalenceClass, Equivalent, equivalence_class, equivalents
+from pgmdsl.analysis.moralization import Moralization
+from pgmdsl.analysis.parameters import Parameters, parameters
+from pgmdsl.analysis.statements import Independence, Names, VStructure
+from pgmdsl.document import Document, collector_paused
+from pgmdsl.graph.separation.colliders import v_structures
+from pgmdsl.graph.separation.d_separation import PairOracle, pair_oracle
+from pgmdsl.ground.notation import Notation
+
+if TYPE_CHECKING:
+    import os
+
+    import networkx
+
+    from pgmdsl.analysis.difference import Difference
+    from pgmdsl.analysis.junction import JunctionTree
+    from pgmdsl.api.results import Adjustment, Drawing, Explanation, Report
+    from pgmdsl.present.diagnostics.protocols import Located
+
+Variables = str | Iterable[str]
+
+# Up to this size the graph's indexes are cheap; past it, one blanket is found without them.
+_MOST_VARIABLES_INDEXED = 50_000
+
+
+class Model:
+    """An immutable model. Get one from `parse`, `load` or a `from_…` function.
+
+    Wherever variables are asked for, give a name or several. A name may be a family, or in any
+    spelling of the language, such as `x[1..3]`. An unknown name raises QuestionError.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._model = document, document.model
+        self._analyzer = Analyzer(document.model)
+        self._ask_pair: PairOracle[Any] | None = None
+        self._questions = self._blankets_scanned = 0
+        self._is_small = len(self._model.variables) <= _MOST_VARIABLES_INDEXED
+        if self._is_small:  # nearly every question needs these two
+            _ = self.variables, self._analyzer.graph
+
+    @property
+    def variables(self) -> Names:
+        """In the order in which they are defined: heads first, then the arguments of potentials."""
+        return self._model.variables.names
+
+    @property
+    def inputs(self) -> Names:
+        return self._analyzer.inputs
+
+    @property
+    def latent(self) -> Names:
+        return self._analyzer.role("latent")
+
+    @property
+    def observed(self) -> Names:
+        return self._analyzer.role("observed")
+
+    @property
+    def exposure(self) -> Names:
+        return self._analyzer.role("exposure")
+
+    @property
+    def outcome(self) -> Names:
+        return self._analyzer.role("outcome")
+
+    @property
+    def adjusted(self) -> Names:
+        return self._analyzer.role("adjusted")
+
+    @property
+    def selected(self) -> Names:
+        return self._analyzer.role("selected")
+
+    @property
+    def edges(self) -> tuple[tuple[str, str], ...]:
+        """Each parent and child."""
+        return tuple(self._model.edges())
+
+    @property
+    def potentials(self) -> tuple[Names, ...]:
+        return tuple(map(self._analyzer.names, self._model.potential_scopes()))
+
+    def independent(
+        self, x: Variables, y: Variables, given: Variables = (), *, moral: bool = False
+    ) -> bool:
+        """Whether the model, or its moral graph, implies x ⊥ y | given. False is "not implied"."""
+        if (ask := self._ask_pair) and type(given) in _PLAIN_COLLECTIONS and not moral:
+            try:
+                return ask(x, y, given)  # type: ignore[arg-type]
+            except (KeyError, TypeError):  # several names, another spelling, or a mistake
+                pass
+        self._questions += 1
+        if self._questions == 1 and self._is_small:
+            self._ask_pair = pair_oracle(self._analyzer.graph, self.variables)
+            return self.independent(x, y, given, moral=moral)
+        holds = self._analyzer.holds_in_moral if moral else self._analyzer.holds
+        return holds(*self._analyzer.sets(x, y, given))
+
+    @collector_paused()
+    def explain(
+        self,
+        x: Variables,
+        y: Variables,
+        given: Variables = (),
+        *,
+        moral: bool = False,
+        paths: int = 5,
+    ) -> Explanation:
+        """The verdict with its evidence: an open path, or up to `paths` blocked ones."""
+        sets = self._analyzer.sets(x, y, given)
+        return self._shown(evidence.explain(self._analyzer, sets, moral, paths))
+
+    @collector_paused()
+    def query(self, statement: str) -> Explanation:
+        """As `explain`, from text such as `"a ⊥ b | c"` or `"a ⊥ b | ?"`."""
+        from pgmdsl.analysis.query import ask
+
+        answer = ask(self._analyzer, statement)
+        if answer.is_yes != answer.explanation.independent:
+            raise QuestionError("ask without `not`: the result says whether it is implied")
+        return self._shown(answer.explanation)
+
+    def _shown(self, found: evidence.Explanation) -> Explanation:
+        from pgmdsl.api.results import Explanation
+
+        return Explanation(found, self._analyzer)
+
+    @collector_paused()
+    def separator(
+        self, x: Variables, y: Variables, *, moral: bool = False, testable: bool = False
+    ) -> Names | None:
+        """A smallest set that separates, which may be empty; None if no set does."""
+        found = evidence.find_separator(
+            self._analyzer, self._analyzer.sets(x, y, ()), moral, testable
+        )
+        return None if found is None else self._analyzer.names(found)
+
+    @collector_paused()
+    def independences(
+        self, kind: str = "minimal", *, testable: bool = False
+    ) -> Iterator[Independence]:
+        """The kinds are `minimal`, `every-minimal`, `local`, `pairwise` and `all`."""
+        found = listings.independences(self._analyzer, kind, testable)
+        # The first builds the graph's indexes.
+        return chain(list(islice(found, 1)), found)
+
+    @collector_paused()
+    def blanket(self, variable: Variables) -> frozenset[str]:
+        """The Markov blanket of a variable, or of several together."""
+        chosen = self._analyzer.variables(variable)
+        found: Iterable[Iterable[int]]
+        if not self._is_small and self._blankets_scanned < 10:
+            self._blankets_scanned += 1
+            found = (blanket.members() for blanket in blankets.blankets(self._model, chosen))
+        else:
+            found = map(self._analyzer.graph.blanket, chosen)
+        return frozenset(map(self._analyzer.name, set().union(*found).difference(chosen)))
+
+    @collector_paused()
+    def blankets(self) -> Mapping[str, Set[str]]:
+        return blankets.all_blankets(self._model)
+
+    @collector_paused()
+    def full_conditional(self, variable: str, *, latex: bool = False) -> str:
+        """For a Gibbs sampler, as a product of the written factors; a family has a line a case."""
+        from pgmdsl.present.blankets import full_conditionals
+
+        return "\n".join(
+            full_conditionals(self._analyzer, self._analyzer.variables(variable), latex)
+        )
+
+    def v_structures(self) -> tuple[VStructure, ...]:
+        triples = v_structures(self._analyzer.graph, self.variables)
+        return tuple(map(_new_tuple, repeat(VStructure), triples))
+
+    def moralization(self) -> Moralization:
+        """What moralization loses: `.moral_edges`, `.needs_more()`, `.assertions`, `.lost()`."""
+        return self._moralization
+
+    @cached_property
+    def _moralization(self) -> Moralization:
+        return Moralization(self._analyzer)
+
+    def moral_graph(self) -> Mapping[str, Set[str]]:
+        """Each variable's neighbours in the moral graph, which are its blanket."""
+        return self.blankets()
+
+    @collector_paused()
+    def parameters(self) -> Parameters:
+        return parameters(self._model)
+
+    @collector_paused()
+    def junction_tree(self, thorough: bool = False) -> JunctionTree:
+        from pgmdsl.analysis.junction import JunctionTree
+
+        return JunctionTree(self._analyzer, thorough)
+
+    @collector_paused()
+    def adjust(
+        self,
+        x: Variables | None = None,
+        y: Variables | None = None,
+        *,
+        direct: bool = False,
+        include: Variables = (),
+        exclude: Variables = (),
+    ) -> Adjustment:
+        """What to control for to estimate the effect of x on y, reading the arrows as causes."""
+        from pgmdsl.api.results import Adjustment
+
+        return Adjustment(self._analyzer, x, y, direct, include, exclude)
+
+    def diff(self, new: Model) -> Difference:
+        """What the edit from this model to `new` did to the assumptions."""
+        from pgmdsl.analysis.difference import Difference
+
+        return Difference(self._analyzer, new._analyzer)
+
+    @collector_paused()
+    def equivalence_class(self) -> EquivalenceClass:
+        """The arrows that every equivalent model shares, and those that could be reversed."""
+        return equivalence_class(self._analyzer)
+
+    def equivalents(self) -> Iterator[Equivalent]:
+        return equivalents(self._analyzer)
+
+    def report(self, limit: int | None = 10) -> Report:
+        """Everything at a glance, with up to `limit` rows in each part."""
+        from pgmdsl.api.results import Report
+
+        return Report(self._document, self._analyzer, limit)
+
+    @collector_paused()
+    def check(self) -> list[Located]:
+        """The linter's diagnostics, with default settings."""
+        from pgmdsl.present.diagnostics.protocols import findings
+
+        return findings(self._document)
+
+    @collector_paused()
+    def convert(
+        self,
+        format: str = "pgm",
+        *,
+        graph: str = "model",
+        uniform: bool = False,
+        drop_roles: bool = False,
+    ) -> str:
+        """The text of the model in another format. Renamed variables are reported as warnings."""
+        import warnings
+
+        from pgmdsl import formats
+
+        text, notes = formats.write(format, self._model, graph, uniform, drop_roles)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return text
+
+    def draw(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        graph: str = "model",
+        query: str | None = None,
+        blanket: str | None = None,
+        unrolled: bool = False,
+    ) -> Drawing:
+        """A picture, as `pgmdsl draw` makes it. It is saved if a path is given."""
+        from pgmdsl.api.results import Drawing
+        from pgmdsl.drawing.draw import picture_of
+
+        picture = picture_of(self._analyzer, graph, query, blanket, unrolled)
+        drawing = Drawing(picture, self._document.path)
+        if path is not None:
+            drawing.save(path)
+        return drawing
+
+    @collector_paused()
+    def to_networkx(self) -> networkx.Graph[str]:
+        from pgmdsl.formats import libraries
+
+        graph: networkx.Graph[str] = libraries.to_networkx(self._model)
+        return graph
+
+    def to_pgmpy(self, *, uniform: bool = False) -> Any:
+        from pgmdsl.formats import libraries
+
+        return libraries.to_pgmpy(self._model, uniform)
+
+    def to_pyagrum(self, *, uniform: bool = False) -> Any:
+        from pgmdsl.formats import libraries
+
+        return libraries.to_pyagrum(self._model, uniform)
+
+    def _repr_svg_(self) -> str | None:
+        from pgmdsl.api import notebook
+        from pgmdsl.drawing import views
+
+        return notebook.svg(lambda: views.model_view(self._analyzer))
+
+    def _repr_html_(self) -> str | None:
+        from pgmdsl.api import notebook
+
+        return notebook.pictured(self._repr_svg_(), notebook.model_markup(self._model))
+
+    def _repr_latex_(self) -> str:
+        from pgmdsl.api import notebook
+
+        return notebook.model_latex(self._model)
+
+    def __str__(self) -> str:
+        notation = Notation(self._model, is_abridged=False)
+        return " ".join(map(notation.repeated, self._model.ordered_factors))
+
+    def __repr__(self) -> str:
+        factors = self._model.ordered_factors
+        shown = " ".join(map(self._analyzer.notation.repeated, factors[:20]))
+        return shown + f" … and {len(factors) - 20:,} more factors" * (len(factors) > 20)
+
+
+_PLAIN_COLLECTIONS = frozenset({list, tuple, set, frozenset})
+_new_tuple: Any = tuple.__new__

@@ -1,0 +1,77 @@
+"""How results display in a notebook. With no picture to show, they fall back on LaTeX."""
+
+from collections.abc import Callable
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.evidence import Explanation
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.drawing.draw import inline_svg
+from pgmdsl.drawing.picture import Picture
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.notation import Latex, Notation
+from pgmdsl.present.output.math_html import Markup
+
+_MOST_FACTORS = 20
+_MOST_NAMES = 12
+_FORMULA_STYLE = "font: 1.15em/1.8 'STIX Two Text', Cambria, Georgia, serif"
+_LINKS = {"->": r"\to", "<-": r"\leftarrow", "--": "-"}
+
+
+def svg(view: Callable[[], Picture]) -> str | None:
+    """None without pygraphviz, or for a picture that is too large."""
+    try:
+        return inline_svg(picture) if (picture := view()).nodes else None
+    except PgmError:
+        return None
+
+
+def untouched(html: str) -> str:
+    """Keeps MathJax from reading a name such as `$x$` as mathematics."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
+
+
+def pictured(picture: str | None, formula: str) -> str | None:
+    """A formula above its picture. It is plain HTML, as not every notebook typesets inside HTML."""
+    return picture and untouched(f'<p style="{_FORMULA_STYLE}">{formula}</p>{picture}')
+
+
+def _product(notation: Notation) -> str:
+    factors = notation.model.ordered_factors
+    terms = [notation.repeated(factor) for factor in factors[:_MOST_FACTORS]]
+    if (left := len(factors) - len(terms)) > 0:
+        terms.append(notation.words(f"and {left:,} more factors"))
+    return notation.gap.join(terms) or "1"
+
+
+def model_markup(model: Factorization) -> str:
+    return "1/Z " * bool(model.potentials) + _product(Markup(model))
+
+
+def model_latex(model: Factorization) -> str:
+    normalizer = r"\frac{1}{Z} " * bool(model.potentials)
+    return rf"$\displaystyle {normalizer}{_product(Latex(model))}$"
+
+
+def explanation_markup(analyzer: Analyzer, found: Explanation) -> str:
+    say = Markup(analyzer.model).name
+    paths = [f"open path: {found.open_path.text(say)}"] if found.open_path else []
+    but = found.reversal and f"but it is {found.reversal.text(say)}"
+    return "<br>".join(filter(None, [found.verdict(say), but, *paths, found.advice(say)]))
+
+
+def explanation_latex(analyzer: Analyzer, found: Explanation) -> str:
+    latex = Latex(analyzer.model)
+
+    def listed(names: tuple[str, ...]) -> str:
+        rest = [r"\ldots"] * (len(names) > _MOST_NAMES)
+        return ", ".join([*map(latex.name, names[:_MOST_NAMES]), *rest])
+
+    x, y, given = map(listed, found.statement)
+    text = rf"\text{{{found.verdict().partition(':')[0]}: }} {x} \perp {y}"
+    text += f"{latex.bar}{given}" * bool(given)
+    if (path := found.open_path) and len(path.links) <= _MOST_NAMES:
+        hops = (
+            f"{_LINKS[link]} {latex.name(to)}" for link, to in zip(path.links, path.variables[1:])
+        )
+        text += rf" \qquad \text{{open path: }} {latex.name(path.variables[0])} {' '.join(hops)}"
+    return f"${text}$"

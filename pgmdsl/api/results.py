@@ -1,0 +1,156 @@
+"""The API's results that need their model in order to display."""
+
+import json
+import os
+from typing import Any
+
+import attrs
+
+from pgmdsl.analysis import adjustment, evidence
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.document import Document
+from pgmdsl.drawing.picture import Picture
+from pgmdsl.present import report
+from pgmdsl.present.adjustment import one_line
+from pgmdsl.present.output.json_stream import chunks
+from pgmdsl.present.output.page import Section, as_text
+
+
+@attrs.frozen(repr=False)
+class Explanation:
+    """A verdict and its evidence. True as a condition exactly when the statement is implied."""
+
+    _found: evidence.Explanation
+    _analyzer: Analyzer = attrs.field(eq=False)
+
+    @property
+    def statement(self) -> Independence:
+        return self._found.statement
+
+    @property
+    def independent(self) -> bool:
+        return self._found.independent
+
+    @property
+    def path(self) -> Names | None:
+        """A shortest open path, when the statement is not implied."""
+        return self._found.open_path and self._found.open_path.variables
+
+    @property
+    def links(self) -> tuple[str, ...] | None:
+        return self._found.open_path and self._found.open_path.links
+
+    @property
+    def steps(self) -> tuple[evidence.Step, ...] | None:
+        """Why each variable inside the open path lets it through."""
+        return self._found.open_path and self._found.open_path.steps
+
+    @property
+    def change(self) -> evidence.Change | None:
+        """A smallest change to the given set that would separate, if there is one."""
+        return self._found.change
+
+    @property
+    def blocked(self) -> tuple[evidence.Path, ...]:
+        """The first paths, each with its `blocker`, when the statement is implied."""
+        return self._found.blocked
+
+    @property
+    def reversal(self) -> evidence.Reversal | None:
+        """The opposite verdict, if it comes with the observed, adjusted or selected given."""
+        return self._found.reversal
+
+    def __bool__(self) -> bool:
+        return self.independent
+
+    def _repr_svg_(self) -> str | None:
+        from pgmdsl.api import notebook
+        from pgmdsl.drawing import highlights
+
+        return notebook.svg(lambda: highlights.query_view(self._analyzer, self._found))
+
+    def _repr_html_(self) -> str | None:
+        from pgmdsl.api import notebook
+
+        formula = notebook.explanation_markup(self._analyzer, self._found)
+        return notebook.pictured(self._repr_svg_(), formula)
+
+    def _repr_latex_(self) -> str:
+        from pgmdsl.api import notebook
+
+        return notebook.explanation_latex(self._analyzer, self._found)
+
+    def __repr__(self) -> str:
+        found, say = self._found, self._analyzer.notation.name
+        return "\n  ".join(
+            filter(None, [found.verdict(say), *found.reasons(say), found.advice(say)])
+        )
+
+
+class Adjustment(adjustment.Adjustment):
+    """What to control for. True as a condition when some set will do, even the empty one."""
+
+    def __str__(self) -> str:
+        return one_line(self._analyzer, self)
+
+
+@attrs.frozen(repr=False, eq=False)
+class Report:
+    """It prints as `pgmdsl report` does."""
+
+    _document: Document
+    _analyzer: Analyzer
+    _limit: int | None
+
+    def _sections(self) -> list[Section]:
+        document = self._document
+        return list(report.sections(self._analyzer, document.path, document.text, self._limit))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `pgmdsl report --format json` holds."""
+        return dict(json.loads("".join(chunks(report.data(self._analyzer, self._document.text)))))
+
+    def _repr_html_(self) -> str:
+        from pgmdsl.api import notebook
+        from pgmdsl.present.output import html
+
+        return notebook.untouched(html.fragment(self._analyzer, self._sections()))
+
+    def _repr_latex_(self) -> str:
+        from pgmdsl.api import notebook
+
+        return notebook.model_latex(self._analyzer.model)
+
+    def __repr__(self) -> str:
+        return "\n".join(as_text(self._sections()))
+
+
+@attrs.frozen(repr=False, eq=False)
+class Drawing:
+    """A picture of a model. It shows itself in a notebook, and prints as DOT."""
+
+    _picture: Picture
+    _source: str  # the model's file, which is never overwritten
+
+    def render(self, format: str) -> bytes:
+        """As `svg`, `png` or `pdf`, which need pygraphviz, or as `dot` or `mermaid`."""
+        from pgmdsl.drawing.draw import written
+
+        return written(self._picture, format)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """In the format that the extension names."""
+        from pgmdsl.drawing.draw import format_of
+        from pgmdsl.workspace.files import write_output
+
+        name = os.fspath(path)
+        write_output(name, self.render(format_of(name)), self._source)
+
+    def _repr_svg_(self) -> str | None:
+        from pgmdsl.api import notebook
+
+        return notebook.svg(lambda: self._picture)
+
+    def __repr__(self) -> str:
+        return self.render("dot").decode()

@@ -1,0 +1,55 @@
+import argparse
+from collections.abc import Iterable
+
+from pgmdsl.analysis.adjustment import Adjustment
+from pgmdsl.analysis.independences import MOST_CANDIDATES, endless
+from pgmdsl.analysis.statements import Names
+from pgmdsl.cli import options
+from pgmdsl.present import adjustment
+
+_LINES = 20
+_PATHS, _PATHS_WITHOUT_LIMIT = 1000, 10_000
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+    for name, role in ("x", "exposure"), ("y", "outcome"):
+        help = f"the {role}, or several with commas (default: as the file declares it)"
+        parser.add_argument(name, nargs="?", metavar=name.upper(), help=help)
+    help = "check this proposed set, with the adjusted variables; with no names, those alone"
+    parser.add_argument("--given", nargs="*", action="extend", metavar="VAR", help=help)
+    for name, help in (
+        ("--include", "put these in every set, as if they were declared adjusted"),
+        ("--exclude", "keep these out of every set, even if they are declared adjusted"),
+    ):
+        parser.add_argument(name, nargs="+", action="extend", default=[], metavar="VAR", help=help)
+    parser.add_argument("--direct", action="store_true", help="for the direct effect")
+    help = "list the absent arrows and hidden common causes that would spoil the set"
+    parser.add_argument("--fragile", action="store_true", help=help)
+    options.add_output(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _, analyzer = options.load(arguments)
+    found = Adjustment(
+        analyzer, arguments.x, arguments.y, arguments.direct, arguments.include, arguments.exclude
+    )
+    given = None if arguments.given is None else list(filter(None, arguments.given))
+    proposal = None if given is None else found.check(given)
+    fragility = found.fragile(given) if arguments.fragile else None
+    sets: Iterable[Names] = found.sets()
+    if arguments.format == "json" and arguments.limit is None:
+        sets = found.every_set()
+        pairs = len(fragility.arrows) + len(fragility.confounders) if fragility else 0
+        if pairs > MOST_CANDIDATES:
+            raise endless(f"there are {pairs:,} fragile pairs")
+    most = options.limit(arguments, _LINES)
+    paths = _PATHS_WITHOUT_LIMIT if most is None else min(max(most, _PATHS), _PATHS_WITHOUT_LIMIT)
+    biasing = found.biasing_paths(given or (), paths)
+    findings = adjustment.Findings(found, sets, proposal, biasing, arguments.fragile, fragility)
+    options.answer(
+        arguments,
+        lambda: adjustment.sections(analyzer, findings, most),
+        lambda: adjustment.data(analyzer, findings),
+    )
+    return 0 if (found if proposal is None else proposal) else 1

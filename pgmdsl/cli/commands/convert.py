@@ -1,0 +1,56 @@
+import argparse
+
+from pgmdsl import formats
+from pgmdsl.cli import options, terminal
+from pgmdsl.diagnostics import Diagnostic, Lines
+from pgmdsl.document import Document
+from pgmdsl.program.findings import Undefined
+from pgmdsl.workspace.files import write_output
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+    help = "the format to write (default: by the name of OUT, or else pgm)"
+    parser.add_argument("--to", choices=formats.WRITABLE, help=help)
+    help = "the file to write, gzipped if it ends in .gz (default: standard output)"
+    options.completes_files(parser.add_argument("-o", "--output", metavar="OUT", help=help))
+    help = "convert this graph of the model instead"
+    parser.add_argument("--graph", choices=formats.GRAPHS, default="model", help=help)
+    help = "fill in equal numbers where a factor has no table"
+    parser.add_argument("--uniform", action="store_true", help=help)
+    help = "leave out roles that the format has no place for, although answers may change"
+    parser.add_argument("--drop-roles", action="store_true", help=help)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    document, _ = options.load(arguments)
+    _report_what_was_not_read(document)
+    path = arguments.output or "-"
+    format = arguments.to or formats.named_by(path) or "pgm"
+    text, notes = formats.write(
+        format, document.model, arguments.graph, arguments.uniform, arguments.drop_roles
+    )
+    if path == "-":
+        terminal.write_document([text])
+    else:
+        data = _packed(text) if path.endswith(".gz") else text.encode()
+        write_output(path, data, arguments.file, document.text)
+    for note in notes:
+        terminal.note(f"note: {note}")
+    return 0
+
+
+def _packed(text: str) -> bytes:
+    import gzip
+
+    return gzip.compress(text.encode(), mtime=0)
+
+
+def _report_what_was_not_read(document: Document) -> None:
+    """A faulty assertion or table is not in the model, so it will not be in the output."""
+    lost = [found for found in document.built.other if isinstance(found, Diagnostic | Undefined)]
+    lines = Lines(document.text if lost else "")
+    for found in lost if document.parsed else ():
+        message = found.message if isinstance(found, Diagnostic) else f"{found.name} is undefined"
+        place = f"{document.path}:{lines.locate(found.span.start)[0] + 1}"
+        terminal.note(f"warning: {place}: left out, because of a fault: {message}")

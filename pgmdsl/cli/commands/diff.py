@@ -1,0 +1,34 @@
+import argparse
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.difference import Difference
+from pgmdsl.analysis.independences import refuse_endless
+from pgmdsl.cli import options
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.document import refuse_unknown_constants
+from pgmdsl.present import difference
+
+_ROWS = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser, "old", "new")
+    options.add_output(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.old == arguments.new == "-":
+        raise PgmError("only one of the two models can come from standard input")
+    before, after = (options.sound_document(arguments, p) for p in (arguments.old, arguments.new))
+    refuse_unknown_constants(dict(arguments.set), before.size_names | after.size_names)
+    old, new = Analyzer(before.model), Analyzer(after.model)
+    found = Difference(old, new)
+    if arguments.format == "json" and arguments.limit is None and not found.equivalent:
+        refuse_endless(new, "minimal")
+    most, is_given = options.limit(arguments, _ROWS), arguments.limit is not None
+    options.answer(
+        arguments,
+        lambda: difference.sections(found, new.notation.name, most, is_given),
+        lambda: difference.data(found),
+    )
+    return 0 if found.equivalent else 1

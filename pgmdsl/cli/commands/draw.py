@@ -1,0 +1,44 @@
+import argparse
+import sys
+
+from pgmdsl.cli import options, terminal
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.drawing import draw
+from pgmdsl.formats.mermaid import size_notes
+from pgmdsl.workspace.files import write_output
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+    help = "a .svg, .png, .pdf, .dot or .mmd file to write (default: standard output)"
+    options.completes_files(parser.add_argument("-o", "--output", metavar="OUT", help=help))
+    help = "the format to write (default: by the name of OUT, or else dot)"
+    parser.add_argument("--to", choices=draw.FORMATS, help=help)
+    help = "which graph of the model to draw (default: model)"
+    parser.add_argument("--graph", choices=list(draw.GRAPHS), default="model", help=help)
+    help = 'show why a statement such as "a ⊥ b | c" holds or fails'
+    parser.add_argument("--query", metavar="STATEMENT", help=help)
+    parser.add_argument("--blanket", metavar="VAR", help="show a variable's Markov blanket")
+    help = "draw every variable, with no plates or ellipses"
+    parser.add_argument("--unrolled", action="store_true", help=help)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    path = arguments.output or "-"
+    format = arguments.to or ("dot" if path == "-" else draw.format_of(path))
+    if path == "-" and format in ("png", "pdf") and sys.stdout.isatty():
+        raise PgmError(f"a terminal cannot show {format.upper()}; name a file with -o")
+    document, analyzer = options.load(arguments)
+    picture = draw.picture_of(
+        analyzer, arguments.graph, arguments.query, arguments.blanket, arguments.unrolled
+    )
+    data = draw.written(picture, format)
+    if path != "-":
+        write_output(path, data, arguments.file, document.text)
+    elif format in ("png", "pdf"):
+        sys.stdout.buffer.write(data)
+    else:
+        terminal.write_document([data.decode()])
+    for note in size_notes(len(picture.edges)) if format == "mermaid" else ():
+        terminal.note(f"note: {note}")
+    return 0

@@ -1,0 +1,25 @@
+import argparse
+
+from pgmdsl.analysis.junction import JunctionTree
+from pgmdsl.cli import options, terminal
+from pgmdsl.present import junction
+
+_ROWS = 12
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+    parser.add_argument("--thorough", action="store_true", help="search for some seconds longer")
+    options.add_output(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _, analyzer = options.load(arguments)
+    tree = JunctionTree(analyzer, arguments.thorough, terminal.show_progress)
+    terminal.show_progress(1, 1)
+    options.answer(
+        arguments,
+        lambda: junction.sections(analyzer, tree, options.limit(arguments, _ROWS)),
+        lambda: junction.data(analyzer, tree),
+    )
+    return 0

@@ -1,0 +1,30 @@
+import argparse
+
+from pgmdsl.analysis.independences import refuse_endless
+from pgmdsl.analysis.moralization import Moralization
+from pgmdsl.cli import options
+from pgmdsl.present import moralization
+
+_ROWS = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+    help = "list every lost statement about two single variables"
+    parser.add_argument("--all", action="store_true", help=help)
+    options.add_output(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    document, analyzer = options.load(arguments)
+    if arguments.all and arguments.limit is None and Moralization(analyzer).loses_anything:
+        refuse_endless(analyzer, "all")
+    limits = options.limit(arguments, _ROWS), options.limit(arguments)
+    options.answer(
+        arguments,
+        lambda: moralization.sections(analyzer, document.text, *limits, arguments.all),
+        lambda: (
+            moralization.data(analyzer, document.text, arguments.all) | {"inputs": analyzer.inputs}
+        ),
+    )
+    return 0

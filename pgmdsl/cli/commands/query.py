@@ -1,0 +1,35 @@
+import argparse
+
+from pgmdsl.analysis.query import ask
+from pgmdsl.cli import options
+from pgmdsl.present import query
+
+_PATHS = 5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+    help = 'such as "a ⊥ b | c" or "a _|_ b, c"; "a ⊥ b | ?" finds a smallest separator'
+    parser.add_argument("statement", metavar="STATEMENT", help=help)
+    parser.add_argument("--moral", action="store_true", help="ask the moral graph")
+    help = "for `?`: use no latent variable, and give the selected ones"
+    parser.add_argument("--testable", action="store_true", help=help)
+    options.add_output(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _, analyzer = options.load(arguments)
+    most = options.limit(arguments, _PATHS)
+    answer = ask(
+        analyzer,
+        arguments.statement,
+        arguments.moral,
+        arguments.testable,
+        10_000 if most is None else most,
+    )
+    options.answer(
+        arguments,
+        lambda: query.sections(analyzer, answer, most is None),
+        lambda: query.data(analyzer, answer),
+    )
+    return 0 if answer.is_yes else 1

@@ -1,0 +1,1 @@
+"""Pictures of a model, and of the answers about it."""

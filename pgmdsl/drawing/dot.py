@@ -1,0 +1,200 @@
+"""A picture in DOT, with the hints that make Graphviz lay it out as a textbook would."""
+
+import html
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+
+from pgmdsl.drawing.grids import Point, grid_positions
+from pgmdsl.drawing.picture import Edge, Node, Picture
+from pgmdsl.messages.wording import width
+
+Attributes = Mapping[str, object]
+
+COLOURS = {
+    "paper": "#ffffff",
+    "ink": "#1f2328",
+    "quiet": "#59636e",
+    "faint": "#9aa4af",
+    "shade": "#d3dae3",
+    "alert": "#c8410b",
+    "calm": "#0b62c4",
+}
+_PAPER, _INK, _QUIET, _FAINT, _SHADE, _ALERT, _CALM = COLOURS.values()
+# These two are about equally wide, so text stays centred in an SVG made on another machine.
+_FONT = "DejaVu Sans,Verdana,sans-serif"
+_LINE, _SMALL_LINE = 56, 66  # characters, in a caption
+_MOST_LEAVES_ACROSS = 5
+_MOST_ROUTED_AROUND = 60  # nodes; among more, bending edges around them is too slow
+
+_NODES: dict[str, Attributes] = {
+    "input": {"shape": "plaintext", "width": 0.3, "height": 0.3, "margin": 0.02},
+    "gap": {"shape": "plaintext", "width": 0.3, "height": 0.3, "margin": 0.02},
+    "factor": {"shape": "box", "fontsize": 10, "height": 0.26, "margin": "0.07,0.04"},
+    "clique": {"shape": "box", "style": "filled,rounded", "margin": "0.14,0.08"},
+    "observed": {"fillcolor": _SHADE},
+    "given": {"fillcolor": _SHADE},
+    "member": {"fillcolor": _SHADE},
+    "latent": {"style": "filled,dashed"},
+    "asked": {"peripheries": 2},
+    "blocker": {"shape": "hexagon", "penwidth": 2.6, "color": _CALM},
+    "largest": {"penwidth": 2.8, "color": _ALERT},
+    "faint": {"color": _FAINT, "fontcolor": _QUIET},
+}
+_EDGES: dict[str, Attributes] = {
+    "added": {"style": "dashed", "penwidth": 2, "color": _ALERT, "constraint": "false"},
+    "open": {"penwidth": 3, "color": _ALERT},
+    "blocked": {"penwidth": 3, "color": _CALM},
+    "descent": {"style": "dotted", "penwidth": 2.4, "color": _ALERT},
+    "faint": {"color": _FAINT},
+}
+_PLATE = {"style": "rounded", "color": _QUIET, "margin": 12, "labeljust": "r"}
+_PLATE |= {"fontcolor": _QUIET, "fontsize": 11}
+_SMALL_FACTOR = {"label": "", "width": 0.12, "height": 0.12, "fillcolor": _INK}
+
+
+def as_dot(picture: Picture, has_caption: bool = True) -> str:
+    positions = grid_positions(picture)
+    is_layered = picture.is_layered or picture.plates or any(n.row for n in picture.nodes)
+    graph: dict[str, object] = {
+        "fontname": _FONT,
+        "fontcolor": _INK,
+        "bgcolor": _PAPER,
+        "pad": 0.15,
+    }
+    neato = {"layout": "neato", "splines": len(picture.nodes) <= _MOST_ROUTED_AROUND}
+    if positions:
+        graph |= neato
+    elif is_layered:
+        graph |= {"nodesep": 0.4, "ranksep": 0.45, "newrank": "true"}
+        graph |= {"rankdir": "LR"} if _is_bushy_tree(picture) else {}
+    else:
+        graph |= {**neato, "mode": "sgd", "overlap": "scale", "sep": "+14"}
+    if has_caption and (caption := _caption(picture)):
+        graph["label"] = caption
+    shared = {"fontname": _FONT, "color": _INK, "penwidth": 1.2}
+    node = {"fontsize": 14, "fontcolor": _INK, "style": "filled", "fillcolor": _PAPER}
+    edge = {"fontsize": 11, "fontcolor": _QUIET, "arrowsize": 0.75}
+    lines = [
+        f"graph{_listed(graph)};",
+        f"node{_listed(shared | node | {'width': 0.6, 'height': 0.6, 'margin': 0.04})};",
+        f"edge{_listed(shared | edge)};",
+        *_contents(picture, (), positions),
+        *(_edge(picture, edge) for edge in picture.edges),
+    ]
+    return "digraph picture {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+
+
+def _is_bushy_tree(picture: Picture) -> bool:
+    """Cliques are wide, so many of them fit better one under another."""
+    leaves = len(picture.nodes) - len({edge.tail for edge in picture.edges})
+    return leaves > _MOST_LEAVES_ACROSS and picture.nodes[0].look.kind == "clique"
+
+
+class _Html(str):
+    """A label that is written between angle brackets."""
+
+
+def _label(markup: str) -> _Html:
+    # Graphviz reads `\N` and its kin even here.
+    return _Html(markup.replace("\\", "\\\\"))
+
+
+def _listed(attributes: Attributes) -> str:
+    pairs = (
+        f"{key}=<{value}>" if value and isinstance(value, _Html) else f'{key}="{value}"'
+        for key, value in attributes.items()
+    )
+    return f" [{', '.join(pairs)}]" if attributes else ""
+
+
+def _small(markup: str, size: int) -> str:
+    return f'<font point-size="{size}" color="{_QUIET}">{markup}</font>'
+
+
+def _stacked(lines: Iterable[str], padding: int = 0) -> str:
+    """Unlike `<br/>`, a table leaves room for subscripts and for lines of different sizes."""
+    rows = "".join(f"<tr><td>{line}</td></tr>" for line in lines)
+    return f'<table border="0" cellspacing="0" cellpadding="{padding}">{rows}</table>'
+
+
+def _length(markup: str) -> float:
+    """About how many characters wide it is."""
+    pieces = [width(html.unescape(piece)) for piece in re.split("</?sub>", markup)]
+    return sum(pieces[::2]) + 0.6 * sum(pieces[1::2])
+
+
+def _filled(pieces: Iterable[str], between: str, length: int) -> list[str]:
+    lines: list[str] = []
+    for piece in filter(None, pieces):
+        if lines and _length(longer := lines[-1] + between + piece) <= length:
+            lines[-1] = longer
+        else:
+            lines.append(piece)
+    return lines
+
+
+def _caption(picture: Picture) -> _Html:
+    small = [line for note in picture.notes for line in _filled(note.split(" "), " ", _SMALL_LINE)]
+    small += _filled(picture.legend(), " · ", _SMALL_LINE)
+    lines = _filled(picture.title.split(" "), " ", _LINE) + [_small(line, 10) for line in small]
+    return _label(_stacked([" ", *lines], 1) if lines else "")
+
+
+def _contents(
+    picture: Picture, plates: tuple[int, ...], positions: Mapping[int, Point]
+) -> Iterator[str]:
+    numbers, inner = picture.within(plates)
+    rows: dict[Hashable, list[int]] = {}
+    for number in numbers:
+        node = picture.nodes[number]
+        rows.setdefault(node.row, []).append(number)
+        yield f"n{number}{_listed(_attributes(node, positions.get(number)))};"
+    for row, members in rows.items():
+        if row is not None and len(members) > 1:
+            yield f"{{ rank=same; {' '.join(f'n{number};' for number in members)} }}"
+    for nest in inner:
+        yield f"subgraph cluster_{nest[-1]} {{"
+        yield f"  graph{_listed(_plate(picture, nest))};"
+        yield from (f"  {line}" for line in _contents(picture, nest, positions))
+        yield "}"
+
+
+def _plate(picture: Picture, nest: tuple[int, ...]) -> Attributes:
+    """Its label is at the bottom, unless edges leave there and none comes in at the top."""
+    inside = {n for n, node in enumerate(picture.nodes) if nest[-1] in node.plates}
+    ends = {(e.tail in inside, e.head in inside) for e in picture.edges if e.mark != "added"}
+    is_above = (True, False) in ends and (False, True) not in ends
+    # Graphviz leaves no room for a loop.
+    has_loop = any(edge.tail == edge.head and edge.tail in inside for edge in picture.edges)
+    label = picture.plates[nest[-1]] + "<br/> <br/> " * (is_above and has_loop)
+    return {"label": _label(label), "labelloc": "t" if is_above else "b", **_PLATE}
+
+
+def _attributes(node: Node, position: Point | None) -> Attributes:
+    kind, marks, note = node.look
+    label = _stacked([node.label, _small(note, 9)]) if note else node.label
+    found: dict[str, object] = {"label": _label(label)}
+    if kind == "variable":
+        if note or _length(node.label) > 3.5:
+            found |= {"height": 0.5, "margin": "0.04,0" if note else "0.06,0.03"}
+        else:
+            found["fixedsize"] = "shape"
+    for word in kind, *marks:
+        found |= _NODES.get(word, {})
+    if position:
+        found["pos"] = f"{position[0]:.2f},{position[1]:.2f}!"
+        found |= _SMALL_FACTOR if kind == "factor" else {}
+    return found
+
+
+def _edge(picture: Picture, edge: Edge) -> str:
+    found = {**_EDGES.get(edge.mark, {})}
+    if not edge.is_arrow:
+        found["dir"] = "none"
+    if edge.tail == edge.head:
+        found |= {"tailport": "nw", "headport": "ne"}
+    if edge.label:
+        found["label"] = _label(_stacked([edge.label], 3))
+    if picture.nodes[edge.tail].look.kind == "input":
+        found["color"] = _QUIET
+    return f"n{edge.tail} -> n{edge.head}{_listed(found)};"

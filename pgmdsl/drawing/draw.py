@@ -1,0 +1,73 @@
+"""Chooses a view of a model, and writes it in a format."""
+
+import os
+
+from pgmdsl import formats
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.query import ask
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.drawing import graphviz, highlights, views
+from pgmdsl.drawing.dot import as_dot
+from pgmdsl.drawing.mermaid import as_mermaid
+from pgmdsl.drawing.picture import Picture
+
+GRAPHS = {
+    "model": views.model_view,
+    "moral": views.moral_view,
+    "factor": views.factor_view,
+    "junction": views.junction_view,
+}
+IMAGES = ("svg", "png", "pdf")
+FORMATS = (*IMAGES, "dot", "mermaid")
+
+# Nodes and edges: what Graphviz lays out in some seconds, and what can be read at a page's width.
+_MOST_LAID_OUT = 1_200, 2_000
+_MOST_INLINE = 120, 240
+_SECONDS_INLINE = 5
+
+
+def picture_of(
+    analyzer: Analyzer,
+    graph: str = "model",
+    query: str | None = None,
+    blanket: str | None = None,
+    unrolled: bool = False,
+) -> Picture:
+    if graph not in GRAPHS:
+        raise PgmError(f"there is no graph `{graph}` to draw; choose from {', '.join(GRAPHS)}")
+    if not analyzer.model.variables:
+        raise PgmError("the model has no variables, so there is nothing to draw")
+    if query is not None:
+        if blanket is not None or graph not in ("model", "moral"):
+            raise PgmError("a query is drawn by itself, on the model or on its moral graph")
+        return highlights.query_view(analyzer, ask(analyzer, query, graph == "moral").explanation)
+    if blanket is not None:
+        if graph != "model":
+            raise PgmError("a blanket is drawn on the model, and on no other graph")
+        return highlights.blanket_view(analyzer, blanket)
+    return GRAPHS[graph](analyzer, unrolled)
+
+
+def format_of(path: str) -> str:
+    extension = os.path.splitext(path)[1].lower()[1:]
+    format = extension if extension in IMAGES else formats.named_by(path)
+    if format is None or format not in FORMATS or extension == "gz":
+        raise PgmError(
+            f"cannot tell a format from {path}; end it in .svg, .png, .pdf, .dot or .mmd"
+        )
+    return format
+
+
+def written(picture: Picture, format: str) -> bytes:
+    if format not in FORMATS:
+        raise PgmError(f"cannot draw in the format `{format}`; choose from {', '.join(FORMATS)}")
+    if format in IMAGES:
+        picture.require_at_most(*_MOST_LAID_OUT)
+        return graphviz.render(as_dot(picture), format)
+    return (as_dot if format == "dot" else as_mermaid)(picture).encode()
+
+
+def inline_svg(picture: Picture, has_caption: bool = True) -> str:
+    """For a page or a notebook, where nobody asked to wait for a large picture."""
+    picture.require_at_most(*_MOST_INLINE)
+    return graphviz.render(as_dot(picture, has_caption), "svg", _SECONDS_INLINE).decode()

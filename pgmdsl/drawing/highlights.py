@@ -1,0 +1,186 @@
+"""Pictures of an answer: the paths behind a verdict, and a variable's blanket.
+
+A large model is cut down to what the answer is about. Every edge among what is left is drawn.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, combinations, groupby, islice, pairwise
+
+from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.blankets import blankets
+from pgmdsl.analysis.evidence import Explanation, Path
+from pgmdsl.drawing.folding import fold
+from pgmdsl.drawing.picture import Edge, Look, Picture
+from pgmdsl.drawing.views import member
+from pgmdsl.graph.graph import Graph, Scope
+from pgmdsl.graph.separation import paths
+from pgmdsl.messages.wording import counted
+from pgmdsl.present.caveats import conditions
+from pgmdsl.present.output.math_html import Markup, escaped
+
+_MOST_SHOWN_WHOLE = 40  # variables
+_MOST_OF_A_KIND = 10
+_FEW = 4  # shown, of a kind that has more than that
+_NEAR = 2  # steps along a path, from a place that matters
+_MOST_REASONS = 4
+
+
+class _Part:
+    """Some variables, each with a node of its own or in a gap that stands for several."""
+
+    def __init__(self, analyzer: Analyzer) -> None:
+        self._analyzer, self._model = analyzer, analyzer.model
+        size = len(self._model.variables)
+        self.shown = set(range(size) if size <= _MOST_SHOWN_WHOLE else ())
+        self._gaps: list[tuple[list[int], str]] = []
+
+    def show_some(self, variables: Sequence[int]) -> None:
+        self.shown.update(variables if len(variables) <= _MOST_OF_A_KIND else variables[:_FEW])
+
+    def leave_out(self, variables: Iterable[int], noun: str = "") -> None:
+        """Those that are not shown in the end will share a gap."""
+        self._gaps.append((list(variables), noun))
+
+    def picture(
+        self,
+        parents: Sequence[Scope],
+        cliques: Iterable[Scope],
+        looks: Mapping[int, Look],
+        marks: Mapping[frozenset[int], str],
+    ) -> Picture:
+        """`marks` has the edges that matter, by their ends; the others are faint."""
+        stand_ins, gaps = {variable: variable for variable in self.shown}, {}
+        for variables, noun in self._gaps:
+            hidden = [variable for variable in variables if variable not in stand_ins]
+            if len(hidden) <= 2:
+                stand_ins.update(zip(hidden, hidden))
+            else:
+                stand_ins.update(dict.fromkeys(hidden, min(hidden)))
+                gaps[min(hidden)] = Look("gap", note=f"{len(hidden):,} more {noun}".strip())
+        places = {variable: place for place, variable in enumerate(sorted({*stand_ins.values()}))}
+        node_of = {variable: places[stand_in] for variable, stand_in in stand_ins.items()}
+        marked = {frozenset(map(node_of.get, ends)): mark for ends, mark in marks.items()}
+        edges = [
+            edge._replace(mark=marked.get(edge.ends, "faint"))
+            for edge in _edges_among(node_of, parents, cliques)
+        ]
+        members = [member(self._model, v, gaps.get(v) or self._look(v, looks)) for v in places]
+        notes = list(map(escaped, conditions(self._analyzer)))
+        if (left := len(self._model.variables) - len(stand_ins)) > 0:
+            notes.insert(0, f"not shown: {counted(left, 'other variable')}")
+        picture = fold(self._model, members, edges, unrolled=True)
+        return picture._replace(notes=notes, is_layered=any(parents))
+
+    def _look(self, variable: int, looks: Mapping[int, Look]) -> Look:
+        look = looks.get(variable, Look(marks=("faint",)))
+        return look._replace(marks=look.marks + ("latent",) * (variable in self._model.latent))
+
+
+def _edges_among(
+    node_of: Mapping[int, int], parents: Sequence[Scope], cliques: Iterable[Scope]
+) -> Iterator[Edge]:
+    for child in sorted(node_of):
+        yield from (Edge(node_of[p], node_of[child], True) for p in parents[child] if p in node_of)
+    for clique in cliques:
+        if not node_of.keys().isdisjoint(clique):
+            nodes = sorted({node_of[variable] for variable in clique if variable in node_of})
+            yield from (Edge(*pair, False) for pair in combinations(nodes, 2))
+
+
+def query_view(analyzer: Analyzer, found: Explanation) -> Picture:
+    graph = analyzer.graph.moral if found.in_moral else analyzer.graph
+    xs, ys, given = map(analyzer.variables, found.statement)
+    part, markup = _Part(analyzer), Markup(analyzer.model)
+    marks: dict[frozenset[int], str] = {}
+    roles: dict[int, tuple[str, ...]] = {}
+    for path in [found.open_path] if found.open_path else found.blocked:
+        for trail, mark in _trails(analyzer, graph, path, given):
+            marks = dict.fromkeys(map(frozenset, pairwise(trail)), mark) | marks
+            roles = dict.fromkeys(trail, ()) | roles
+            _show_trail(part, trail, _turning_points(analyzer, path))
+        if path.blocker:
+            roles[analyzer.variables(path.blocker.variable)[0]] = ("blocker",)
+    for variables, mark in (xs, "asked"), (ys, "asked"), (given, "given"):
+        part.show_some(variables)
+        roles |= {variable: (*roles.get(variable, ()), mark) for variable in variables}
+    looks = {variable: Look(marks=role) for variable, role in roles.items()}
+    picture = part.picture(graph.parents, graph.cliques, looks, marks)
+    notes = [*_reasons(found, markup), *picture.notes]
+    if found.reversal:
+        notes.insert(0, f"but it is {found.reversal.text(markup.name)}")
+    if not found.in_moral and any(analyzer.model.parents[node] for node in graph.core):
+        notes.append("what a potential couples is drawn undirected and moralized")
+    title = f"{found.verdict().partition(':')[0]}: {found.statement.text(markup.name, _FEW)}"
+    return picture._replace(title=title, notes=notes)
+
+
+def _trails(
+    analyzer: Analyzer, graph: Graph, path: Path, given: list[int]
+) -> Iterator[tuple[list[int], str]]:
+    """The path, and the arrows down from each of its colliders to the descendant that opens it."""
+    yield analyzer.variables(path.variables), "blocked" if path.blocker else "open"
+    opener = {} if path.blocker else paths.openers(graph, given)
+    opened = [step.variable for step in path.steps if step.opened_by not in (None, step.variable)]
+    for collider in analyzer.variables(opened[:_MOST_REASONS] if opener else []):
+        trail = [collider]
+        while trail[-1] != opener[collider]:
+            below = graph.children[trail[-1]]
+            nearer = [child for child in below if opener.get(child) == opener[collider]]
+            trail.append(opener[collider] if opener[collider] in nearer else nearer[0])
+        yield trail, "descent"
+
+
+def _turning_points(analyzer: Analyzer, path: Path) -> set[int]:
+    colliders = (step for step in path.steps if step.role == "collider")
+    steps = [path.blocker] if path.blocker else islice(colliders, _MOST_REASONS)
+    return set(analyzer.variables(step.variable for step in steps))
+
+
+def _show_trail(part: _Part, trail: list[int], turning_points: set[int]) -> None:
+    """Its ends and turning points, each with the steps near it."""
+    centres = [0, len(trail) - 1, *(n for n, v in enumerate(trail) if v in turning_points)]
+    for centre in centres:
+        part.shown.update(trail[max(centre - _NEAR, 0) : centre + _NEAR + 1])
+    for is_shown, run in groupby(trail, part.shown.__contains__):
+        if not is_shown:
+            part.leave_out(run)
+
+
+def _reasons(found: Explanation, markup: Markup) -> list[str]:
+    """What the picture cannot say by itself: why its colliders are open, or its blockers block."""
+    if found.open_path:
+        steps = [step for step in found.open_path.steps if step.role == "collider"]
+    else:
+        steps = [path.blocker for path in found.blocked if path.blocker]
+    lines = [step.text(markup.name) for step in islice(dict.fromkeys(steps), _MOST_REASONS)]
+    if found.independent and not found.blocked_are_all:
+        return [*lines, "every other path is blocked too"]
+    return lines or ["no path joins them"] * found.independent
+
+
+def blanket_view(analyzer: Analyzer, name: str) -> Picture:
+    model, chosen = analyzer.model, analyzer.variables(name)
+    if len(chosen) != 1:
+        example = f", such as {analyzer.notation.variable(chosen[0])}" if chosen else ""
+        raise QuestionError(f"a blanket is drawn for one variable{example}")
+    (centre,), part = chosen, _Part(analyzer)
+    found = next(blankets(model, chosen))
+    looks = {centre: Look(marks=("asked",))}
+    part.show_some(chosen)
+    for variables, role, plural in [
+        (found.parents, "parent", "parents"),
+        (found.children, "child", "children"),
+        (found.neighbours, "neighbour", "neighbours"),
+        (found.co_parents, "co-parent", "co-parents"),
+    ]:
+        looks |= dict.fromkeys(variables, Look(marks=("member",), note=role))
+        part.show_some(variables)
+        part.leave_out(variables, plural)
+    pairs = chain(
+        ((centre, other) for other in found.parents + found.children + found.neighbours),
+        ((child, parent) for child in found.children for parent in model.parents[child]),
+    )
+    marks = dict.fromkeys(map(frozenset, pairs), "")
+    picture = part.picture(model.parents, model.potential_scopes(), looks, marks)
+    size = counted(len(looks) - 1, "variable")
+    return picture._replace(title=f"Markov blanket of {Markup(model).variable(centre)}: {size}")

@@ -1,0 +1,92 @@
+"""A picture as plain data: what is in it and what is marked, but not how it is laid out."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.messages.wording import counted
+
+# Every mark differs in shape or line as well as in colour, and the legend names that difference.
+_LEGEND = {
+    "observed": "shaded: observed",
+    "given": "shaded: given",
+    "member": "shaded: in the blanket",
+    "latent": "dashed: latent",
+    "input": "no circle: a fixed input",
+    "factor": "box: a factor",
+    "asked": "double ring: asked about",
+    "blocker": "hexagon: blocks a path",
+    "largest": "thick frame: a largest clique",
+    "added": "dashed line: added",
+    "open": "thick line: the open path",
+    "blocked": "thick line: a blocked path",
+    "descent": "dotted arrow: from a collider to what opens it",
+    "gap": "dots: more variables, and their edges",
+    "loop": "loop: joins every two copies in its plate",
+}
+
+
+class TooLarge(PgmError):
+    """A picture that would take too long to make, and could not be read."""
+
+
+class Look(NamedTuple):
+    kind: str = "variable"  # or "input", "factor", "clique", or "gap" for those left out
+    marks: tuple[str, ...] = ()
+    note: str = ""  # in small print
+
+
+class Node(NamedTuple):
+    label: str
+    look: Look
+    plates: tuple[int, ...] = ()  # places in the picture's plates, the outermost first
+    row: Hashable = None  # the members of a sequence share one
+    cell: tuple[int, int, int] | None = None  # its row, column and layer in a grid
+
+
+class Edge(NamedTuple):
+    """A line with no arrow still has a tail, which is laid out before its head."""
+
+    tail: int
+    head: int
+    is_arrow: bool
+    mark: str = ""
+    label: str = ""
+
+    @property
+    def ends(self) -> frozenset[int]:
+        return frozenset((self.tail, self.head))
+
+
+class Picture(NamedTuple):
+    """Labels, plates, the title and the notes are markup."""
+
+    nodes: Sequence[Node]
+    edges: Sequence[Edge]
+    plates: Sequence[str] = ()
+    title: str = ""
+    notes: Sequence[str] = ()
+    is_layered: bool = True  # read from top to bottom
+
+    def legend(self) -> list[str]:
+        used = {word for node in self.nodes for word in (node.look.kind, *node.look.marks)}
+        used.update(edge.mark for edge in self.edges)
+        used.update("loop" for edge in self.edges if edge.tail == edge.head)
+        return [meaning for word, meaning in _LEGEND.items() if word in used]
+
+    def within(self, plates: tuple[int, ...]) -> tuple[list[int], list[tuple[int, ...]]]:
+        """The nodes and the plates that are directly inside a plate, or for `()` in none."""
+        depth = len(plates)
+        inside = [n for n, node in enumerate(self.nodes) if node.plates[:depth] == plates]
+        inner = dict.fromkeys(self.nodes[n].plates[: depth + 1] for n in inside)
+        inner.pop(plates, None)
+        return [n for n in inside if self.nodes[n].plates == plates], list(inner)
+
+    def require_at_most(self, nodes: int, edges: int) -> None:
+        if len(self.nodes) > nodes or len(self.edges) > edges:
+            size = f"{counted(len(self.nodes), 'node')} and {counted(len(self.edges), 'edge')}"
+            raise TooLarge(
+                f"this picture has {size}, and at most {nodes:,} and {edges:,} are laid out; "
+                "draw a part with --query or --blanket, use smaller sizes with --set, "
+                "or write DOT (-o FILE.dot) for another program"
+            )

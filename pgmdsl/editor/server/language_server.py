@@ -1,0 +1,216 @@
+"""The language server. It only keeps texts and passes jobs to workers, so it is never busy."""
+
+import asyncio
+import logging
+import os
+import sys
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from pgmdsl import __version__
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.editor.server.jobs import FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES, Job, Reply, Source
+from pgmdsl.editor.server.pool import Pool
+from pgmdsl.editor.server.protocol import Protocol, converter
+from pgmdsl.lint.settings import Settings
+from pgmdsl.workspace.configuration import Configuration
+
+REPORT = "pgmdsl/report"
+
+_LEGEND = types.SemanticTokensLegend(list(TOKEN_TYPES.values()), TOKEN_MODIFIERS)
+_COMPLETION = types.CompletionOptions(trigger_characters=["\\", '"'])
+_ACTIONS = types.CodeActionOptions([types.CodeActionKind.QuickFix, FIX_ALL])
+# Each request's feature, lane and options. The syntax lane never waits for a model to unroll.
+_REQUESTS: dict[str, tuple[str, str, object]] = {
+    types.TEXT_DOCUMENT_COMPLETION: ("completion", "syntax", _COMPLETION),
+    types.TEXT_DOCUMENT_DEFINITION: ("definition", "syntax", None),
+    types.TEXT_DOCUMENT_REFERENCES: ("references", "syntax", None),
+    types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: ("highlights", "syntax", None),
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: ("symbols", "syntax", None),
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: ("tokens", "syntax", _LEGEND),
+    types.TEXT_DOCUMENT_FORMATTING: ("formatting", "syntax", None),
+    types.TEXT_DOCUMENT_PREPARE_RENAME: ("prepare_rename", "syntax", None),
+    types.TEXT_DOCUMENT_RENAME: ("rename", "model", None),
+    types.TEXT_DOCUMENT_HOVER: ("hover", "model", None),
+    types.TEXT_DOCUMENT_INLAY_HINT: ("hints", "model", None),
+    types.TEXT_DOCUMENT_CODE_ACTION: ("actions", "model", _ACTIONS),
+}
+_SETTINGS_FILES = "**/{pgmdsl,pyproject}.toml"
+
+
+class _Version:
+    """An open document as it is now, and the work that is under way for it."""
+
+    def __init__(self, source: Source, number: int | None, is_excluded: bool) -> None:
+        self.source, self.number, self.is_excluded = self.state = source, number, is_excluded
+        self.tasks: set[asyncio.Task[Any]] = set()
+        self.has_failed = False  # its check did; a save tries again
+
+    def start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+        return task
+
+
+def _unchecked(reason: str) -> dict[str, Any]:
+    """Stands in for a file's diagnostics, since none at all would say that it is clean."""
+    return {
+        "range": {"start": {"line": 0, "character": 0}, "end": {"line": 1, "character": 0}},
+        "severity": types.DiagnosticSeverity.Error.value,
+        "source": "pgmdsl",
+        "message": f"this file could not be checked: {reason}\nhelp: edit or save it to try again",
+    }
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self, pool: Pool) -> None:
+        # pygls would apply incremental changes at the wrong place after some characters.
+        sync = types.TextDocumentSyncKind.Full
+        super().__init__(
+            "pgmdsl", __version__, sync, protocol_cls=Protocol, converter_factory=converter
+        )
+        self._pool = pool
+        self._open: dict[str, _Version] = {}
+        self._complaints: dict[str, str] = {}  # what is wrong with each document's settings
+        for method, (feature, lane, options) in _REQUESTS.items():
+            self.feature(method, options)(self._handler(feature, lane))
+        self.feature(REPORT)(self._handler("report", "report"))
+        notifications: dict[str, Callable[[Any], None]] = {
+            types.INITIALIZED: lambda _: self._watch_settings(),
+            types.TEXT_DOCUMENT_DID_OPEN: lambda p: self._update(p.text_document.uri),
+            types.TEXT_DOCUMENT_DID_CHANGE: lambda p: self._update(p.text_document.uri),
+            types.TEXT_DOCUMENT_DID_CLOSE: lambda p: self._close(p.text_document.uri),
+            types.TEXT_DOCUMENT_DID_SAVE: lambda _: self._update_all(),
+            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: lambda _: self._update_all(),
+            types.WORKSPACE_DID_CHANGE_CONFIGURATION: lambda _: self._update_all(),
+            types.SHUTDOWN: lambda _: self._abandon_all(),
+        }
+        for method, handler in notifications.items():
+            self.feature(method)(handler)
+
+    def _handler(self, feature: str, lane: str) -> Callable[[Any], Awaitable[object]]:
+        async def handle(parameters: Any) -> object:
+            if feature == "report":
+                uri, arguments = parameters.uri, {}
+            else:
+                uri, arguments = parameters.text_document.uri, self.protocol.as_json(parameters)
+            if not (version := self._open.get(uri)):
+                return None
+            work = version.start(self._pool.run(lane, Job(version.source, feature, arguments)))
+            try:
+                await asyncio.wait([work])
+            finally:
+                work.cancel()
+            if self._open.get(uri) is not version:
+                raise JsonRpcException("the text has changed", types.LSPErrorCodes.ContentModified)
+            outcome, value = work.result()
+            if outcome != "answered":
+                raise JsonRpcException(value, types.LSPErrorCodes.RequestFailed)
+            return value
+
+        return handle
+
+    def _update(self, uri: str) -> None:
+        """Take up a document's text and settings, if either has changed."""
+        document = self.workspace.get_text_document(uri)
+        settings, is_excluded = self._settings(uri)
+        hover = getattr(self.client_capabilities.text_document, "hover", None)
+        source = Source(
+            uri,
+            os.path.basename(to_fs_path(uri) or uri),
+            document.source,
+            settings,
+            types.PositionEncodingKind(self.workspace.position_encoding).value,
+            types.MarkupKind.Markdown in (getattr(hover, "content_format", None) or ()),
+        )
+        old, new = self._open.get(uri), _Version(source, document.version, is_excluded)
+        if old and not old.has_failed and old.state == new.state:
+            return
+        self._abandon(uri)
+        self._open[uri] = new
+        new.start(self._diagnose(new))
+
+    def _update_all(self) -> None:
+        for uri in list(self._open):
+            self._update(uri)
+
+    async def _diagnose(self, version: _Version) -> None:
+        reply = Reply("answered", [])
+        if not version.is_excluded:
+            job = Job(version.source, "diagnostics", {})
+            reply = await self._pool.run("model", job)
+            if reply.outcome == "failed":  # a new worker may fare better
+                reply = await self._pool.run("model", job)
+        version.has_failed = reply.outcome != "answered"
+        found = [_unchecked(reply.value)] if version.has_failed else reply.value
+        self._publish({"uri": version.source.uri, "version": version.number, "diagnostics": found})
+
+    def _publish(self, parameters: dict[str, Any]) -> None:
+        self.protocol.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, parameters)
+
+    def _abandon(self, uri: str) -> None:
+        """From here on, nothing about the version in hand is published or answered."""
+        if version := self._open.pop(uri, None):
+            for task in version.tasks:
+                task.cancel()
+            self._pool.outdate(uri)
+
+    def _abandon_all(self) -> None:
+        for uri in list(self._open):
+            self._abandon(uri)
+
+    def _close(self, uri: str) -> None:
+        self._abandon(uri)
+        self._pool.forget(uri)
+        self._publish({"uri": uri, "diagnostics": []})
+
+    def _settings(self, uri: str) -> tuple[Settings, bool]:
+        """Read afresh, since not every editor watches files; and whether they exclude the file."""
+        configuration, path = Configuration(), to_fs_path(uri)
+        if not path or not uri.startswith("file:"):
+            return Settings(), False
+        try:
+            found = configuration.settings_for(path), configuration.is_excluded(path)
+        except PgmError as error:
+            if str(error) not in self._complaints.values():
+                self._complain(f"{error} (the default settings apply until this is mended)")
+            self._complaints[uri] = str(error)
+            return Settings(), False
+        if mended := self._complaints.get(uri):
+            self._complaints = {u: text for u, text in self._complaints.items() if text != mended}
+        return found
+
+    def _complain(self, message: str) -> None:
+        self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+
+    def _watch_settings(self) -> None:
+        watching = getattr(self.client_capabilities.workspace, "did_change_watched_files", None)
+        if watching and watching.dynamic_registration:
+            watchers = [types.FileSystemWatcher(_SETTINGS_FILES)]
+            options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
+            watch = types.Registration(
+                "settings", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options
+            )
+            self.client_register_capability(types.RegistrationParams([watch]))
+
+
+def serve() -> int:
+    """The exit status: 0 only if the client asked for a shutdown first."""
+    # pygls logs a traceback for every refusal and every outdated request.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    pool = Pool()
+    try:
+        server = Server(pool)
+        # pygls closes the stream that it writes to.
+        server.start_io(sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
+    finally:
+        pool.close()
+    return 0 if server.protocol.is_shut_down else 1

@@ -1,0 +1,178 @@
+"""The features' results as the protocol's JSON. This runs in a worker, which never loads pygls."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+from pgmdsl.diagnostics import Edit, Span
+from pgmdsl.editor import actions, completion, navigation, rename
+from pgmdsl.editor.hints import hints
+from pgmdsl.editor.hover import hover
+from pgmdsl.editor.server.jobs import FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES, Job, Source
+from pgmdsl.editor.snapshot import Snapshot
+from pgmdsl.editor.tokens import tokens
+from pgmdsl.lint.engine import structural_errors
+from pgmdsl.present.diagnostics.protocols import Positions, lsp
+from pgmdsl.present.diagnostics.terminal import excerpt
+from pgmdsl.present.output.page import as_text
+from pgmdsl.workspace.files import is_image
+
+Json = dict[str, Any]
+
+_COMPLETION_KINDS = {"function": 3, "variable": 6, "keyword": 14, "state": 20, "constant": 21}
+_COMPLETION_KINDS |= {"operator": 24, "index": 25}
+_SYMBOL_KINDS = {"variable": 13, "constant": 14, "assertion": 17}
+_READ, _WRITE = 2, 3
+_MOST_ERRORS_PREVIEWED = 10
+
+
+class Answers:
+    """About one version of one document. Each public method takes a request's parameters."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._snapshot = Snapshot(source.text, source.path, source.settings)
+
+    def to(self, job: Job) -> object:
+        method: Callable[[Json], object] = getattr(self, job.feature)
+        return method(job.parameters)
+
+    @cached_property
+    def _positions(self) -> Positions:
+        return Positions(self._snapshot.lines, self.source.encoding)
+
+    def _offset(self, parameters: Json) -> int:
+        return self._positions.offset(**parameters["position"])
+
+    def _span(self, parameters: Json) -> Span:
+        return Span(*(self._positions.offset(**parameters["range"][e]) for e in ("start", "end")))
+
+    def _location(self, span: Span) -> Json:
+        return {"uri": self.source.uri, "range": self._positions.range(span)}
+
+    def _edits(self, edits: Iterable[Edit]) -> list[Json]:
+        return [{"range": self._positions.range(span), "newText": text} for span, text in edits]
+
+    def _workspace_edit(self, edits: Iterable[Edit]) -> Json:
+        return {"changes": {self.source.uri: self._edits(edits)}}
+
+    def diagnostics(self, _: Json) -> list[Json]:
+        if is_image(self.source.text[:4096].encode(errors="replace")):
+            return []
+        return [lsp(each, self.source.uri, self._positions) for each in self._snapshot.diagnostics]
+
+    def hover(self, parameters: Json) -> Json | None:
+        if not (found := hover(self._snapshot, self._offset(parameters))):
+            return None
+        if self.source.reads_markdown:
+            contents = {"kind": "markdown", "value": found.markdown()}
+        else:
+            contents = {"kind": "plaintext", "value": "\n".join(as_text([found.section]))}
+        return {"contents": contents, "range": self._positions.range(found.span)}
+
+    def completion(self, parameters: Json) -> Json:
+        span, choices = completion.complete(self._snapshot, self._offset(parameters))
+        replaced = self._positions.range(span)
+        items = [
+            {
+                "label": text,
+                "kind": _COMPLETION_KINDS[kind],
+                "detail": typed_as if kind == "operator" else kind,
+                "filterText": typed_as,
+                "sortText": f"{place:04}",
+                "textEdit": {"range": replaced, "newText": text},
+            }
+            for place, (text, kind, typed_as) in enumerate(choices)
+        ]
+        return {"isIncomplete": len(items) == completion.MOST_CHOICES, "items": items}
+
+    def definition(self, parameters: Json) -> list[Json]:
+        found = navigation.definitions(self._snapshot, self._offset(parameters))
+        return list(map(self._location, found))
+
+    def references(self, parameters: Json) -> list[Json]:
+        found = navigation.references(self._snapshot, self._offset(parameters))
+        wants_all = parameters["context"]["includeDeclaration"]
+        return [self._location(span) for span, defines in found if wants_all or not defines]
+
+    def highlights(self, parameters: Json) -> list[Json]:
+        return [
+            {"range": self._positions.range(span), "kind": _WRITE if defines else _READ}
+            for span, defines in navigation.references(self._snapshot, self._offset(parameters))
+        ]
+
+    def symbols(self, _: Json) -> list[Json]:
+        return [
+            {
+                "name": entry.name,
+                "kind": _SYMBOL_KINDS[entry.kind],
+                "detail": entry.detail,
+                "range": self._positions.range(entry.statement),
+                "selectionRange": self._positions.range(entry.span),
+            }
+            for entry in navigation.outline(self._snapshot)
+        ]
+
+    def tokens(self, _: Json) -> Json:
+        """Each token's place counts from the one before it."""
+        types = {kind: number for number, kind in enumerate(TOKEN_TYPES)}
+        defines, is_fixed = (1 << TOKEN_MODIFIERS.index(m) for m in ("definition", "readonly"))
+        units, data = self._positions.units, []
+        last_line = last_start = 0
+        for (start, end), kind, is_definition in tokens(self._snapshot):
+            line, column = self._snapshot.lines.locate(start)
+            gap = units(last_start if line == last_line else start - column, start)
+            modifiers = defines * is_definition | is_fixed * (kind == "constant")
+            data += [line - last_line, gap, units(start, end), types[kind], modifiers]
+            last_line, last_start = line, start
+        return {"data": data}
+
+    def hints(self, parameters: Json) -> list[Json]:
+        return [
+            {"position": self._positions.position(offset), "label": text, "paddingLeft": True}
+            for offset, text in hints(self._snapshot, self._span(parameters))
+        ]
+
+    def prepare_rename(self, parameters: Json) -> Json | None:
+        found = rename.renamed_span(self._snapshot, self._offset(parameters))
+        return (
+            {"range": self._positions.range(found[0]), "placeholder": found[1]} if found else None
+        )
+
+    def rename(self, parameters: Json) -> Json:
+        edits = rename.rename(self._snapshot, self._offset(parameters), parameters["newName"])
+        return self._workspace_edit(edits)
+
+    def formatting(self, _: Json) -> list[Json]:
+        return self._edits(actions.formatting(self._snapshot))
+
+    def actions(self, parameters: Json) -> list[Json]:
+        kinds, found = parameters["context"].get("only") or ["quickfix"], []
+        if "quickfix" in kinds:
+            found += [
+                {
+                    "title": fix.title[:1].upper() + fix.title[1:],
+                    "kind": "quickfix",
+                    "diagnostics": [lsp(diagnostic, self.source.uri, self._positions)],
+                    "isPreferred": fix.is_safe,
+                    "edit": self._workspace_edit(fix.edits),
+                }
+                for diagnostic, fix in actions.quick_fixes(self._snapshot, self._span(parameters))
+            ]
+        wants_all = any(f"{FIX_ALL}.".startswith(f"{kind}.") for kind in kinds)
+        if wants_all and (edits := actions.safe_fixes(self._snapshot)):
+            title = "Apply every fix that cannot change the graph"
+            found.append({"title": title, "kind": FIX_ALL, "edit": self._workspace_edit(edits)})
+        return found
+
+    def report(self, _: Json) -> Json:
+        """The page of `report --format html`, or the errors that stand in its way."""
+        from pgmdsl.present import report
+        from pgmdsl.present.output import html
+
+        snapshot = self._snapshot
+        if analyzer := snapshot.analyzer:
+            sections = report.sections(analyzer, snapshot.path, snapshot.text, report.ROWS)
+            return {"html": html.page(analyzer, sections)}
+        errors = structural_errors(snapshot.document)[:_MOST_ERRORS_PREVIEWED]
+        return {"errors": ["\n".join(excerpt(e, snapshot.path, snapshot.lines)) for e in errors]}

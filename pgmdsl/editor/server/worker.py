@@ -1,0 +1,68 @@
+"""A process that answers jobs one at a time, and remembers the last text that it read."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from queue import SimpleQueue
+
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.document import collector_paused, read_document
+from pgmdsl.editor.server.jobs import Job, Reply
+from pgmdsl.editor.server.responses import Answers
+from pgmdsl.lint.engine import diagnose
+from pgmdsl.lint.settings import Settings
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+
+
+def _receive(jobs: "SimpleQueue[Job]") -> None:
+    """The input ends with the server, however that ends, and so must the job in hand."""
+    try:
+        while True:
+            jobs.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _send(reply: Reply, output: int) -> None:
+    with open(output, "wb", closefd=False) as stream:
+        pickle.dump(reply, stream)
+
+
+def _reply(answers: Answers, job: Job) -> Reply:
+    try:
+        return Reply("answered", answers.to(job))
+    except PgmError as refusal:
+        return Reply("refused", str(refusal))
+    except Exception as error:
+        traceback.print_exc()
+        return Reply("failed", f"{type(error).__name__}: {error}")
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Whatever a library prints must not get among the replies.
+    output = os.dup(1)
+    os.dup2(2, 1)
+    jobs: SimpleQueue[Job] = SimpleQueue()
+    threading.Thread(target=_receive, args=[jobs], daemon=True).start()
+    # The grammar and the rules load on first use, which should not be someone's keystroke.
+    diagnose(read_document("P(a) P(b) P(c | a, b)\nassert a ⊥ b | c"), Settings())
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    _send(Reply("answered", "ready"), output)
+    answers = None
+    while True:
+        job = jobs.get()
+        with collector_paused():
+            if answers is None or answers.source != job.source:
+                answers = Answers(job.source)
+            _send(_reply(answers, job), output)
+
+
+if __name__ == "__main__":
+    main()

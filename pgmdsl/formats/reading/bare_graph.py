@@ -1,0 +1,139 @@
+"""Gathers the nodes and edges of a bare graph, and turns them into factors."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import pairwise, product
+from typing import Literal, NamedTuple
+from unicodedata import normalize
+
+from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.formats.reading.network import Intake
+from pgmdsl.ground.appearance import Appearance, Point
+from pgmdsl.ground.factorization import Built
+from pgmdsl.ground.loops import MOST_ARGUMENTS
+
+Nodes = Mapping[str, Span]
+Link = Literal["->", "<-", "<->", "--"]
+
+ARROW = r"->|<-|\s--\s"
+
+_ARGUMENTS = {"->": 1, "<-": 1, "--": 2, "<->": 3}
+
+
+class _Bundle(NamedTuple):
+    """An edge from each of some nodes to each of some others."""
+
+    left: Nodes
+    link: Link
+    right: Nodes
+    span: Span
+    bend: Point | None
+
+
+class Sketch:
+    def __init__(self) -> None:
+        self.draft = Intake()
+        self._bundles: list[_Bundle] = []
+        self._arguments = 0
+        self.nodes: dict[str, Span] = {}
+        self._mentions: list[tuple[Span, str]] = []
+
+    def node(self, name: str, span: Span) -> dict[str, Span]:
+        self.draft.variable(name, span)
+        name = normalize("NFC", name)
+        self.nodes.setdefault(name, span)
+        self._mentions.append((span, name))
+        return {name: span}
+
+    def join(
+        self, left: Nodes, link: Link, right: Nodes, span: Span, bend: Point | None = None
+    ) -> None:
+        """Nothing is expanded yet, so that too many edges are refused at once."""
+        self._arguments += len(left) * len(right) * _ARGUMENTS[link]
+        if self._arguments > MOST_ARGUMENTS:
+            message = f"these edges expand to more than {MOST_ARGUMENTS:,} factor arguments"
+            raise Fault("too-large", message, span)
+        if link == "<-":
+            left, link, right = right, "->", left
+        if left and right:
+            self._bundles.append(_Bundle(left, link, right, span, bend))
+
+    def check_quotes(self, text: str) -> None:
+        """For a language in which a wrong quote, or a missing one, is no syntax error."""
+        self._refuse_quoted_edges()
+        self._refuse_split_names(text)
+
+    def _refuse_split_names(self, text: str) -> None:
+        """`x -> blood pressure` and `blood pressure -> y` would leave x and y unconnected.
+
+        Two words are taken for one name if they are always together, and once at an edge's end.
+        """
+        together: dict[tuple[str, str], list[Span]] = {}
+        for (left, first), (right, second) in pairwise(sorted(self._mentions)):
+            if right.start == left.end + 1 and text[left.start : right.end] == f"{first} {second}":
+                together.setdefault((first, second), []).append(Span(left.start, right.end))
+        times = Counter(name for _, name in self._mentions)
+        for (first, second), spans in together.items():
+            if not times[first] == times[second] == len(spans) > 1:
+                continue
+            for start, end in spans:
+                before, after = text[max(start - 9, 0) : start], text[end : end + 9]
+                if re.search(r"[->]\s*\Z", before) or re.match(r"\s*[-<]", after):
+                    message = f"`{first} {second}` looks like one name, and would be read as two"
+                    help = "put a name with spaces in double quotes, or `;` between statements"
+                    raise Fault("syntax", message, Span(start, end), help)
+
+    def _refuse_quoted_edges(self) -> None:
+        """A quote that is misplaced, or copied along with a program's string, hides edges."""
+        joined = {name for bundle in self._bundles for name in (*bundle.left, *bundle.right)}
+        for name, span in self.nodes.items():
+            if name not in joined and re.search(ARROW, name):
+                message = "this name holds an arrow, and is in no edge"
+                raise Fault("syntax", message, span, "quotes go around each name by itself")
+
+    def finish(self) -> Built:
+        undirected = [bundle for bundle in self._bundles if bundle.link == "--"]
+        if 0 < len(undirected) < len(self._bundles):
+            raise partly_directed(undirected[0].span)
+        families: dict[str, tuple[Span, dict[str, Span]]] = {}
+        pairs: set[frozenset[str]] = set()
+        for left, link, right, span, bend in self._bundles:
+            if link == "->":
+                for child, at in right.items():
+                    families.setdefault(child, (at, {}))[1].update(left)
+                    if bend:
+                        self._bend(left, child, at, bend)
+                continue
+            for ends in product(left.items(), right.items()):
+                if (pair := frozenset(name for name, _ in ends)) in pairs:
+                    continue
+                pairs.add(pair)
+                if link == "--":
+                    self.draft.potential(ends, span)
+                    continue
+                cause = self._hidden_cause(ends[0][0], ends[1][0], span)
+                self.draft.show(cause, span, "", bend)
+                for child, at in ends:
+                    families.setdefault(child, (at, {}))[1][cause] = span
+        for child, (at, parents) in families.items():
+            self.draft.conditional((child, at), list(parents.items()), at)
+        return self.draft.finish()
+
+    def _bend(self, parents: Nodes, child: str, span: Span, bend: Point) -> None:
+        looks, variable = self.draft.model.appearance, self.draft.variable(child, span)
+        look = looks.get(variable, Appearance())
+        bends = {self.draft.variable(*parent): bend for parent in parents.items()}
+        looks[variable] = look._replace(bends={**look.bends, **bends})
+
+    def _hidden_cause(self, first: str, second: str, span: Span) -> str:
+        name = f"U_{first}_{second}"
+        while name in self.draft:
+            name += "'"
+        self.draft.role(name, span, "latent")
+        return name
+
+
+def partly_directed(span: Span) -> Fault:
+    message = "this edge has no direction, and a partly directed graph is not one model"
+    return Fault("syntax", message, span, "give each edge a direction")

@@ -1,0 +1,117 @@
+"""A draft that also reads attributes, keeps warnings, and notices variables with no factor."""
+
+import re
+from collections.abc import Mapping, Sequence
+from unicodedata import normalize
+
+from pgmdsl.diagnostics import Diagnostic, Fault, Span
+from pgmdsl.formats.attributes import ORIGINAL_NAME, ORIGINAL_STATES, roles_in, unpacked
+from pgmdsl.ground.appearance import Appearance, Point
+from pgmdsl.ground.draft import Draft, Name, Numbers
+from pgmdsl.ground.factorization import Built
+from pgmdsl.ground.tables import Row
+from pgmdsl.messages.wording import some
+
+
+class Intake(Draft):
+    needs_variables = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._warnings: list[Diagnostic] = []
+        self._declared: dict[str, Span] = {}
+        self._heads: set[str] = set()
+        self._original_names: dict[int, str] = {}
+        self.original_states: dict[str, dict[str, str]] = {}  # by the names in the file
+
+    def warn(self, message: str, span: Span, help: str = "") -> None:
+        """Name something in the file that the model makes no use of."""
+        self._warnings.append(Diagnostic("unused", message, span, help, severity="warning"))
+
+    def declare(self, name: str, span: Span, states: Sequence[str] | int | None) -> None:
+        super().declare(name, span, states)
+        self._declared[normalize("NFC", name)] = span
+
+    def conditional(
+        self, head: Name, parents: Sequence[Name], span: Span, numbers: Numbers | None = None
+    ) -> None:
+        super().conditional(head, parents, span, numbers)
+        self._heads.add(normalize("NFC", head[0]))
+
+    def describe(self, name: str, span: Span, attributes: Mapping[str, object]) -> None:
+        """Take a variable's roles from its attributes, and the names that an export replaced."""
+        variable = self.variable(name, span)
+        for role in roles_in(attributes):
+            self.role(name, span, role)
+        if original := unpacked(attributes.get(ORIGINAL_NAME, "")).get(name):
+            self._original_names[variable] = original
+        if originals := unpacked(attributes.get(ORIGINAL_STATES, "")):
+            domain = self.domain(name)
+            states = tuple(originals.get(state, state) for state in domain.names)
+            if len(set(states)) == len(states):
+                self.model.domains[variable] = domain._replace(names=states)
+                self.original_states[name] = originals
+
+    def show(self, name: str, span: Span, label: str, position: Point | None) -> None:
+        variable = self.variable(name, span)
+        if label == self._original_names.get(variable, name):
+            label = ""
+        if label or position:
+            self.model.appearance[variable] = Appearance(label, position)
+
+    def _without_conditionals(self) -> list[str]:
+        return [name for name in self._declared if name not in self._heads]
+
+    def require_conditionals(self, block: str, empty_block: str) -> None:
+        """For a format with no end mark, which is still well formed if cut between two blocks."""
+        if missing := self._without_conditionals():
+            first = missing[0]
+            message = f"there is no {block} for {some(missing, 5)}"
+            line = empty_block % (first if re.fullmatch(r"[\w.-]+", first) else f'"{first}"')
+            help = f"is the file cut short? If {first} has no parents, add `{line}`"
+            self.refuse(message, self._declared[first], help, "undefined-variable")
+
+    def expect_conditionals(self, block: str) -> None:
+        """For a format that shows that nothing was cut off."""
+        for name in self._without_conditionals():
+            message = f"{name} has no {block}, so it is read as having no parents"
+            self.warn(message, self._declared[name])
+
+    def finish(self) -> Built:
+        model, structural, _ = super().finish()
+        if not structural and not model.variables and self.needs_variables:
+            raise Fault("syntax", "there are no variables in this file", Span(0, 0))
+        if self._original_names and not structural:
+            names = [self._original_names.get(*pair) for pair in enumerate(model.variables.names)]
+            if len(set(names)) == len(names):  # or else two variables would become one
+                self.rename(names)
+        return Built(model, structural, [*self._warnings])
+
+
+def not_a_chance_node(name: str, kind: str, span: Span) -> Fault:
+    message = f"{name} is a {kind} node, which a probabilistic model cannot hold"
+    help = "only chance nodes can be read"
+    if kind in ("decision", "utility"):
+        help = f"this is an influence diagram; {help}"
+    return Fault("syntax", message, span, help)
+
+
+def several_heads(span: Span) -> Fault:
+    message = "expected exactly one variable before the bar"
+    return Fault("syntax", message, span, "a joint table of several variables cannot be read")
+
+
+def split_numbers(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def flat_table(text: str, span: Span) -> Numbers | None:
+    """For a run of numbers in which the head changes fastest. Brackets mean nothing."""
+    if not re.search(r"[^\s()]", text):
+        return None
+    return lambda: [Row((), split_numbers(text.replace("(", " ").replace(")", " ")), span)]
+
+
+def without_comments(text: str, comment: str, string: str = "(?!)") -> str:
+    """With spaces in their place, so that offsets stay as they are."""
+    return re.sub(f"({string})|{comment}", lambda found: found[1] or " " * len(found[0]), text)

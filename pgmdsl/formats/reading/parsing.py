@@ -1,0 +1,99 @@
+"""What the readers that have a grammar share: parsing, syntax errors, comments and words."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+
+from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.ground.draft import Name
+from pgmdsl.syntax.grammars import load_grammar
+from pgmdsl.syntax.parser import DEEPEST_NESTING
+
+# A lark tree or token. The grammar says which, in a way that a type checker cannot follow.
+Node = Any
+
+STRING = r'"(?:[^"\\]|\\[\s\S])*+"'
+
+_NESTING = {"LBRACE": 1, "RBRACE": -1}
+
+
+@cache
+def _parser(name: str, starts: tuple[str, ...]) -> Lark:
+    return load_grammar(name, start=list(starts))
+
+
+class Grammar:
+    def __init__(
+        self,
+        name: str,
+        terminals: Mapping[str, str],
+        advice: Mapping[str, str] | None = None,
+        starts: tuple[str, ...] = ("start",),
+    ) -> None:
+        """`terminals` are put in the user's words. `advice` has a help text for each pattern,
+        which is tried where reading stopped.
+        """
+        self._name, self._starts = name, starts
+        self._terminals, self._advice = terminals, advice or {}
+
+    def parse(self, text: str, start: str = "start") -> list[Node]:
+        """The children of the start rule. Their depth is bounded, so they may be recursed into."""
+        parser: Any = _parser(self._name, self._starts).parse_interactive(text, start)
+        depth, token = 0, None
+        try:
+            for token in parser.iter_parse():
+                depth += _NESTING.get(token.type, 0)
+                if depth > DEEPEST_NESTING:
+                    message = f"groups nest more than {DEEPEST_NESTING} deep"
+                    raise Fault("too-large", message, span_of(token))
+            tree = parser.feed_eof(token)
+        except UnexpectedToken as error:
+            at = len(text) if error.token.type == "$END" else error.token.start_pos or 0
+            raise self._fault(text, at, parser.accepts()) from None
+        except UnexpectedCharacters as error:
+            raise self._fault(text, error.pos_in_stream or 0, parser.accepts()) from None
+        return list(tree.children)
+
+    def _fault(self, text: str, at: int, accepted: set[str]) -> Fault:
+        *others, last = sorted(set(map(self._describe, accepted)) - {""}) or ["nothing more"]
+        expected = f"{', '.join(others)} or {last}" if others else last
+        found = re.compile(r"\S{1,24}").search(text, at)
+        if not found:
+            end = len(text.rstrip())
+            message = f"the text ends where {expected} should come"
+            return Fault("syntax", message, Span(max(end - 1, 0), end), "is the file cut short?")
+        fitting = (h for p, h in self._advice.items() if re.compile(p).match(text, found.start()))
+        message = f"expected {expected}, found `{found[0]}`"
+        return Fault("syntax", message, Span(*found.span()), next(fitting, ""))
+
+    def _describe(self, terminal: str) -> str:
+        if terminal in self._terminals or terminal == "$END":
+            return self._terminals.get(terminal, "")
+        pattern = _parser(self._name, self._starts).get_terminal(terminal).pattern
+        return f"`{pattern.value}`" if pattern.type == "str" else ""
+
+
+def span_of(token: Token) -> Span:
+    """Without the white space that a token takes after it."""
+    start = token.start_pos or 0
+    return Span(start, start + len(token.rstrip()))
+
+
+def names_in(text: str, offset: int, word: re.Pattern[str]) -> list[Name]:
+    """Each match, without its quotes, for a text that starts at `offset`."""
+    return [
+        (found[0].strip('"'), Span(offset + found.start(), offset + found.end()))
+        for found in word.finditer(text)
+    ]
+
+
+def unescaped(word: str) -> str:
+    """A quoted string in which only the quote is escaped, or a bare word."""
+    return word[1:-1].replace('\\"', '"') if word.startswith('"') else str(word)
+
+
+def escaped(name: str) -> str:
+    return '"' + name.replace('"', '\\"') + '"'

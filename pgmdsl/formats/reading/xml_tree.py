@@ -1,0 +1,123 @@
+"""XML as elements that know where they were written. No entity is ever fetched or expanded."""
+
+from collections.abc import Collection
+from xml.parsers import expat
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser, ParseError
+
+from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.formats.reading.network import without_comments
+from pgmdsl.ground.draft import Name
+from pgmdsl.syntax.parser import DEEPEST_NESTING
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+
+# What XML forbids and real files have: space before the declaration, and pyAgrum 2's remarks.
+_NOT_XML = r"\A\s+<\?xml\b[^<>]*>|<!-(?!-)[^<>]*->"
+
+
+class Element:
+    """Tags and the names of attributes are compared in lower case."""
+
+    def __init__(self, tag: str, attributes: dict[str, str], start: int) -> None:
+        self.written = tag.rpartition("}")[2]
+        self.tag = self.written.lower()
+        self.attributes = {key.lower(): value for key, value in attributes.items()}
+        self.span = Span(start, start + len(self.written) + 1)
+        self.children: list[Element] = []
+        self.pieces: list[str] = []
+
+    @property
+    def text(self) -> str:
+        self.allow(())
+        return "".join(self.pieces).strip()
+
+    @property
+    def name(self) -> Name:
+        return self.text, self.span
+
+    def all(self, *tags: str) -> list["Element"]:
+        return [child for child in self.children if child.tag in tags]
+
+    def optional(self, tag: str) -> "Element | None":
+        found = self.all(tag.lower())
+        if len(found) > 1:
+            raise Fault("syntax", f"this <{self.written}> has more than one <{tag}>", self.span)
+        return found[0] if found else None
+
+    def one(self, tag: str) -> "Element":
+        if found := self.optional(tag):
+            return found
+        raise Fault("syntax", f"this <{self.written}> has no <{tag}>", self.span)
+
+    def allow(self, tags: Collection[str]) -> None:
+        """Any other child is refused, since to skip it might lose an edge."""
+        for child in self.children:
+            if child.tag not in tags:
+                message = f"<{child.written}> cannot be read inside <{self.written}>"
+                raise Fault("syntax", message, child.span)
+
+
+class _Builder:
+    def __init__(self, text: str) -> None:
+        self.open = [Element("", {}, 0)]
+        self._bytes = text.encode(errors="replace")
+        self._bytes_seen = self._characters_seen = 0
+        self._parser = DefusedXMLParser(target=self, encoding="utf-8")
+        self._expat = self._parser.parser
+        self._expat.specified_attributes = True  # a DTD's defaults would be copied without bound
+
+    def run(self) -> None:
+        self._parser.feed(self._bytes)
+        self._parser.close()
+
+    def offset(self) -> int:
+        """Where the parser is, in characters. It only moves forward."""
+        passed = self._bytes[self._bytes_seen : max(self._expat.CurrentByteIndex, 0)]
+        self._bytes_seen += len(passed)
+        self._characters_seen += len(passed.decode(errors="ignore"))
+        return self._characters_seen
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        element = Element(tag, attributes, self.offset())
+        if len(self.open) > DEEPEST_NESTING:
+            raise Fault(
+                "too-large", f"elements nest more than {DEEPEST_NESTING} deep", element.span
+            )
+        self.open[-1].children.append(element)
+        self.open.append(element)
+
+    def data(self, text: str) -> None:
+        self.open[-1].pieces.append(text)
+
+    def end(self, tag: str) -> None:
+        element = self.open.pop()
+        if element.pieces and not element.children:
+            element.span = Span(element.span.start, self.offset() + len(element.written) + 3)
+
+
+def parse(text: str, root: str) -> Element:
+    builder = _Builder(without_comments(text, _NOT_XML))
+    try:
+        builder.run()
+    except DefusedXmlException:
+        message = "XML entities are not expanded"
+        help = "remove the <!ENTITY> declaration, and write its text where it is used"
+        raise Fault("syntax", message, _near(text, builder.offset()), help) from None
+    except ParseError as error:
+        at, inner = builder.offset(), builder.open[-1].written
+        message = f"this is not well-formed XML: {expat.ErrorString(error.code)}"
+        help = f"<{inner}> is still open here" if inner else ""
+        if inner and ">" not in text[at:]:
+            message, help = f"the text ends inside <{inner}>", "is the file cut short?"
+        raise Fault("syntax", message, _near(text, at), help) from None
+    found = builder.open[0].children[0]
+    if found.tag != root.lower():
+        raise Fault("syntax", f"expected <{root}>, found <{found.written}>", found.span)
+    return found
+
+
+def _near(text: str, at: int) -> Span:
+    end = min(at + 1, len(text.rstrip()))
+    return Span(max(end - 1, 0), end)

@@ -1,0 +1,1 @@
+"""Effects, with the arrows read as causes."""

@@ -1,0 +1,1 @@
+"""Junction trees: what exact inference costs, and why."""

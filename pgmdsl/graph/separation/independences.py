@@ -1,0 +1,168 @@
+"""The independences that a graph implies, listed in several ways.
+
+`hidden` nodes appear nowhere in a listing: separators are searched for among the others.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from itertools import combinations, compress
+
+from pgmdsl.graph.graph import Graph, Label, Scope
+from pgmdsl.graph.separation.d_separation import pair_separator
+from pgmdsl.graph.separation.separators import Region, minimal_separators
+
+Statement = tuple[Sequence[int], Sequence[int], Sequence[int]]
+
+
+class _Selections(dict[int, tuple[Label, ...]]):
+    """From a bit mask over a node's parents or neighbours to those that it selects."""
+
+    def __init__(self, wall: Sequence[Label]) -> None:
+        self._wall = wall
+
+    def __missing__(self, mask: int) -> tuple[Label, ...]:
+        self[mask] = chosen = tuple(v for place, v in enumerate(self._wall) if mask >> place & 1)
+        return chosen
+
+
+def separators_by_node(
+    graph: Graph, labels: Sequence[Label], hidden: Set[int] = frozenset()
+) -> Iterator[tuple[int, list[Label], Iterable[tuple[Label, ...]]]]:
+    """Each node, the labels of others that it can be separated from, and a separator for each.
+
+    Every such pair comes once, with the minimal separator of `pair_separator`, but a node's pairs
+    share one sweep: mark each piece of the moral graph above the node with the parents that it
+    touches, and carry the marks down the arrows. That is O(n(n + m)) for all pairs.
+    """
+    order, rank, core_size = graph.order, graph.rank, len(graph.core)
+    in_order = list(map(labels.__getitem__, order))
+    below = [[rank[child] for child in graph.children[node]] for node in order]
+    for place, node in enumerate(order):
+        in_core = place < core_size
+        if node in hidden or (not in_core and len(graph.parents[node]) == place):
+            continue
+        wall = sorted(graph.neighbours(node) if in_core else graph.parents[node])
+        bits = {rank[member]: 1 << bit for bit, member in enumerate(wall)}
+        marks = _marks(graph, node, wall, bits)
+        # `compress` reads the marks as they are written, and skips the unmarked at no cost.
+        for turn in () if in_core else compress(range(place), marks):
+            mark = bits.get(turn) or marks[turn]
+            for child in below[turn]:
+                marks[child] |= mark
+        start, end = (place + 1, core_size) if in_core else (0, place)
+        others, marks = in_order[start:end], marks[start:end]
+        left_out = {*bits, *map(rank.__getitem__, hidden)}
+        turns = [turn for turn in range(start, end) if turn not in left_out] if hidden else ()
+        for turn in sorted(left_out, reverse=True):
+            if start <= turn < end:
+                del others[turn - start], marks[turn - start]
+        if hidden.isdisjoint(wall):
+            yield node, others, map(_Selections([labels[v] for v in wall]).__getitem__, marks)
+            continue
+        usual = zip(map(order.__getitem__, turns), map(_Selections(wall).__getitem__, marks))
+        found = dict(_avoiding(graph, node, usual, hidden))
+        yield (
+            node,
+            [labels[v] for v in found],
+            [tuple(labels[v] for v in s) for s in found.values()],
+        )
+
+
+def _marks(graph: Graph, node: int, wall: list[int], bits: dict[int, int]) -> list[int]:
+    """By rank: each wall member's own bit, and for each piece the bits of those that it touches."""
+    marks, rank = [0] * graph.size, graph.rank
+    for turn, bit in bits.items():
+        marks[turn] = bit
+    region, stops = Region(graph, wall), set(wall).__contains__
+    unmarked = region.nodes.difference(wall, [node])
+    while unmarked:
+        piece, boundary = region.spread([unmarked.pop()], stops)
+        unmarked -= piece
+        mark = sum(bits[rank[member]] for member in boundary)
+        for member in piece:
+            marks[rank[member]] = mark
+    return marks
+
+
+def _avoiding(
+    graph: Graph, node: int, usual: Iterable[tuple[int, Scope]], hidden: Set[int]
+) -> Iterator[tuple[int, Sequence[int]]]:
+    for other, separator in usual:
+        if hidden.isdisjoint(separator):
+            yield other, separator
+        elif searched := next(minimal_separators(graph, [node], [other], hidden), None):
+            yield other, searched
+
+
+def separable_pairs(graph: Graph, hidden: Set[int] = frozenset()) -> Iterator[tuple[int, int]]:
+    """The pairs that no edge joins."""
+    for first in range(graph.size):
+        if first not in hidden:
+            near = graph.adjacent(first)
+            for second in range(first + 1, graph.size):
+                if second not in near and second not in hidden:
+                    yield first, second
+
+
+def every_minimal(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
+    for first, second in separable_pairs(graph, hidden):
+        for separator in minimal_separators(graph, [first], [second], hidden):
+            yield (first,), (second,), separator
+
+
+def local(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
+    """Each node from its non-descendants given its parents; with a core, from all the rest."""
+    visible = set(range(graph.size)) - hidden
+    for node in graph.order:
+        if node in visible:
+            scope = visible if graph.core else visible - graph.descendants([node])
+            given = _boundary(graph, node, scope, hidden)
+            if rest := scope - given - {node}:
+                yield (node,), sorted(rest), sorted(given)
+
+
+def pairwise(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
+    """Each pair that is independent given all the other nodes."""
+    visible = [node for node in range(graph.size) if node not in hidden]
+    for place, first in enumerate(visible):
+        near = _boundary(graph, first, visible, hidden)
+        for later, second in enumerate(visible[place + 1 :], place + 1):
+            if second not in near:
+                rest = visible[:place] + visible[place + 1 : later] + visible[later + 1 :]
+                yield (first,), (second,), rest
+
+
+def _boundary(graph: Graph, node: int, scope: Collection[int], hidden: Set[int]) -> set[int]:
+    """A node's Markov blanket once all but `scope` is summed out."""
+    return Region(graph, [node, *scope]).spread([node], lambda other: other not in hidden)[1]
+
+
+def candidates(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
+    """Every statement about two nodes that no edge joins, pair by pair, small sets first."""
+    for first, second in separable_pairs(graph, hidden):
+        rest = _rest(graph, first, second, hidden)
+        for size in range(len(rest) + 1):
+            for given in combinations(rest, size):
+                yield (first,), (second,), given
+
+
+def likely_candidates(
+    graph: Graph, hidden: Set[int], early_pairs: Collection[tuple[int, int]] = ()
+) -> Iterator[Statement]:
+    """The same, for when only the first few are wanted: sets near a minimal separator first."""
+    early = dict.fromkeys(early_pairs)
+    for changes in range(graph.size - 1):
+        later = (pair for pair in separable_pairs(graph, hidden) if pair not in early)
+        for pairs in early, later:
+            for first, second in pairs:
+                base = set(pair_separator(graph, first, second))
+                if not hidden.isdisjoint(base):
+                    base = set(next(minimal_separators(graph, [first], [second], hidden), ()))
+                    if not base:
+                        continue
+                rest = _rest(graph, first, second, hidden) if changes else []
+                for changed in combinations(rest, changes):
+                    yield (first,), (second,), sorted(base.symmetric_difference(changed))
+
+
+def _rest(graph: Graph, first: int, second: int, hidden: Set[int]) -> list[int]:
+    return [v for v in range(graph.size) if v != first and v != second and v not in hidden]

@@ -1,0 +1,1 @@
+"""Results and findings in words: as text, JSON, HTML, Markdown and SARIF."""

@@ -1,0 +1,238 @@
+"""What to control for."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pgmdsl.analysis.adjustment import Adjustment, BiasingPaths, Fragility, Proposal
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.statements import Names
+from pgmdsl.messages.wording import counted, some
+from pgmdsl.present.caveats import conditions
+from pgmdsl.present.output.json_stream import Items
+from pgmdsl.present.output.page import Listing, Section, cut
+from pgmdsl.present.query import path_data
+
+_SETS_IN_A_LINE = 10
+
+
+class Findings(NamedTuple):
+    """All that one run of `adjust` has to show."""
+
+    found: Adjustment
+    sets: Iterable[Names]
+    proposal: Proposal | None
+    biasing: BiasingPaths
+    asks_fragility: bool
+    fragility: Fragility | None
+
+
+class _Wording:
+    def __init__(self, analyzer: Analyzer, most: int | None) -> None:
+        self.say, self.most = analyzer.notation.name, most
+
+    def names(self, names: Names) -> str:
+        return some(map(self.say, names), self.most, len(names))
+
+    def set(self, names: Names) -> str:
+        return f"{{{', '.join(map(self.say, names))}}}" if names else "nothing"
+
+    def listing(self, lines: Iterable[str], total: int | None = None) -> Listing:
+        return Listing(cut(lines, self.most, total))
+
+
+def one_line(analyzer: Analyzer, found: Adjustment) -> str:
+    """The answer in one line."""
+    words = _Wording(analyzer, None)
+    if found.odds_ratio_set is not None:
+        odds = f"only the odds ratio survives, controlling for {words.set(found.odds_ratio_set)}"
+        return f"no set will do; {odds}"
+    if not found:
+        return "no set will do"
+    first = list(map(words.set, islice(found.sets(), _SETS_IN_A_LINE + 1)))
+    shown = first if len(first) <= _SETS_IN_A_LINE else [*first[:-1], "…"]
+    weights = ", with weights from the population" if found.needs_population else ""
+    return f"control for {' or '.join(shown)}{weights}"
+
+
+def sections(analyzer: Analyzer, findings: Findings, most: int | None) -> Iterator[Section]:
+    words, found = _Wording(analyzer, most), findings.found
+    yield _heading(words, found, conditions(analyzer))
+    if found.adjusted:
+        start = found.check()
+        spoils = "Not enough" if found and not start.is_opened else "Biased"
+        title = f"{'Enough' if start else spoils} as adjusted"
+        yield _verdict(words, title, start)
+    if (proposal := findings.proposal) is not None:
+        yield _verdict(words, "Valid" if proposal else "Not valid", proposal)
+    yield from _sets(words, found, findings.sets) if found else _alternatives(words, found)
+    if findings.biasing.paths or not findings.biasing.are_all:
+        yield _biasing_paths(words, findings.biasing)
+    if found.mediators:
+        yield Section("Mediators", words.names(found.mediators))
+    if findings.asks_fragility:
+        yield from _fragility(words, findings.fragility)
+
+
+def _heading(words: _Wording, found: Adjustment, lines: list[str]) -> Section:
+    if found.selected:
+        lines.append(f"The sample is selected on {words.names(found.selected)}.")
+    if found.excluded:
+        lines.append(f"No set may hold {words.names(found.excluded)}.")
+    if not found.has_causal_path:
+        way = "arrow" if found.direct else "causal path"
+        lines.append(f"No {way} leads there, so this effect is zero.")
+    if through := found.through_outcomes:
+        lines += [
+            "The outcomes are taken as one, so a path through another of them counts as direct.",
+            f"For the direct effect on {words.names(through)}, ask about one outcome at a time.",
+        ]
+    effect = f"{words.names(found.exposure)} on {words.names(found.outcome)}"
+    title = f"{'Direct' if found.direct else 'Total'} effect of {effect}"
+    return Section(title, "reading the arrows as causes", lines)
+
+
+def _verdict(words: _Wording, title: str, proposal: Proposal) -> Section:
+    summary = f"controlling for {words.set(proposal.given)}"
+    if proposal:
+        return Section(title, f"{summary} closes every biasing path")
+    lines = list(_faults(words, proposal))
+    if proposal.keeps_odds_ratio:
+        lines.append("only the odds ratio within each stratum survives the selection")
+    return Section(title, summary, lines)
+
+
+def _faults(words: _Wording, proposal: Proposal) -> Iterator[str]:
+    if proposal.forbidden:
+        yield f"on a causal path, or downstream of one: {words.names(proposal.forbidden)}"
+    if proposal.latent:
+        yield f"latent, and so not measured: {words.names(proposal.latent)}"
+    if path := proposal.biasing_path:
+        verb = "opens" if proposal.is_opened else "leaves open"
+        yield f"it {verb} the biasing path {path.text(words.say)}"
+        colliders = (step.text(words.say) for step in path.steps if step.role == "collider")
+        yield from cut(colliders, words.most)
+    if path := proposal.selection_path:
+        yield f"it leaves the outcome tied to the selection: {path.text(words.say)}"
+
+
+def _sets(words: _Wording, found: Adjustment, sets: Iterable[Names]) -> Iterator[Section]:
+    if next(found.sets()):
+        summary = "any one of these minimal sets"
+        if found.adjusted:
+            summary += f" that hold {words.names(found.adjusted)}"
+        yield Section("Control for", summary, [words.listing(map(words.set, sets))])
+    else:
+        yield Section("Control for nothing", "no biasing path is open")
+    if found.needs_population:
+        yield Section(
+            "Weights from the population",
+            "selection changes the distribution of the set",
+            [
+                "The effect within each stratum is right. To average over the strata, take the",
+                "set's distribution from the population, not from the sample.",
+            ],
+        )
+    if found.optimal is not None:
+        summary = f"{words.set(found.optimal)}, the valid set with the least variance"
+        yield Section("Statistically optimal", summary)
+
+
+def _alternatives(words: _Wording, found: Adjustment) -> Iterator[Section]:
+    assert found.obstacle is not None
+    summary = "controlling for all that could help does not remove the bias"
+    if found.obstacle.forbidden:
+        summary = "the adjusted variables spoil every set"
+    yield Section("No set will do", summary, list(_faults(words, found.obstacle)))
+    if (given := found.odds_ratio_set) is not None:
+        yield Section(
+            "Only the odds ratio survives",
+            f"controlling for {words.set(given)}, it is the population's causal odds ratio",
+            ["That holds within each stratum. Risks, and their differences and ratios, do not."],
+        )
+    if (given := found.within_sample_set) is not None:
+        yield Section(
+            "Among the selected only",
+            f"controlling for {words.set(given)} gives the effect in the sample",
+            ["The effect in the population may differ."],
+        )
+    if instruments := found.instruments:
+        texts = (
+            words.say(variable) + (f", given {words.set(given)}" if given else "")
+            for variable, given in instruments
+        )
+        summary = "each identifies the effect under a further assumption, such as linearity"
+        rest = [] if found.instruments_are_all else ["Only the nearest variables were tried."]
+        yield Section("Instruments", summary, [words.listing(texts, len(instruments)), *rest])
+    if found.front_door:
+        yield Section("Front-door set", f"{words.set(found.front_door)} identifies the effect")
+
+
+def _biasing_paths(words: _Wording, biasing: BiasingPaths) -> Section:
+    given, paths, are_all = biasing
+    count = f"{len(paths):,}" if are_all else f"at least {len(paths):,}"
+    texts = (path.text(words.say) if words.most else path.text(words.say, None) for path in paths)
+    rest = [] if are_all else ["The search stopped there, and there may be more."]
+    summary = f"{count} open when controlling for {words.set(given)}"
+    return Section("Biasing paths", summary, [words.listing(texts, len(paths)), *rest])
+
+
+def _fragility(words: _Wording, fragility: Fragility | None) -> Iterator[Section]:
+    if fragility is None:
+        yield Section("Fragile", "there is no valid set to spoil")
+        return
+    for title, noun, sign, pairs in (
+        ("Fragile arrows", "absent arrow", "→", fragility.arrows),
+        ("Fragile confounders", "hidden common cause", "↔", fragility.confounders),
+    ):
+        count = counted(len(pairs), noun) if pairs else f"no {noun}"
+        summary = f"{count} would spoil controlling for {words.set(fragility.given)}"
+        texts = (f"{words.say(first)} {sign} {words.say(second)}" for first, second in pairs)
+        yield Section(title, summary, [words.listing(texts, len(pairs))])
+
+
+def data(analyzer: Analyzer, findings: Findings) -> dict[str, Any]:
+    found, sets, proposal, biasing, asks_fragility, fragility = findings
+    instruments = found.instruments
+    answer: dict[str, Any] = {
+        "exposure": found.exposure,
+        "outcome": found.outcome,
+        "effect": "direct" if found.direct else "total",
+        "adjusted": found.adjusted,
+        "excluded": found.excluded,
+        "selected": found.selected,
+        "as_adjusted": _proposal_data(found.check()) if found.adjusted else None,
+        "possible": found.is_possible,
+        "sets": Items(sets),
+        "needs_population": found.needs_population,
+        "optimal": found.optimal,
+        "odds_ratio_set": found.odds_ratio_set,
+        "within_sample_set": found.within_sample_set,
+        "instruments": instruments and [instrument._asdict() for instrument in instruments],
+        "instruments_are_all": found.instruments_are_all,
+        "front_door": found.front_door,
+        "biasing_paths": Items(map(path_data, biasing.paths)),
+        "biasing_paths_are_all": biasing.are_all,
+        "mediators": found.mediators,
+        "through_outcomes": found.through_outcomes,
+        "inputs": analyzer.inputs,
+    }
+    if proposal is not None:
+        answer |= _proposal_data(proposal)
+    if asks_fragility:
+        answer["fragile_set"] = fragility and fragility.given
+        answer["fragile_arrows"] = fragility and Items(fragility.arrows)
+        answer["fragile_confounders"] = fragility and Items(fragility.confounders)
+    return answer
+
+
+def _proposal_data(proposal: Proposal) -> dict[str, Any]:
+    return {
+        "given": proposal.given,
+        "valid": bool(proposal),
+        "forbidden": proposal.forbidden,
+        "latent": proposal.latent,
+        **(path_data(proposal.biasing_path) if proposal.biasing_path else {}),
+        "selection_path": proposal.selection_path and path_data(proposal.selection_path),
+        "keeps_odds_ratio": proposal.keeps_odds_ratio,
+    }

@@ -1,0 +1,1 @@
+"""Diagnostics, for people and for other programs."""

@@ -1,0 +1,98 @@
+"""What exact inference will cost."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.junction import BYTES_PER_CELL, JunctionTree
+from pgmdsl.ground.variables import ASSUMED_BINARY
+from pgmdsl.messages.wording import counted, figure, some
+from pgmdsl.present.caveats import conditions, names_shown
+from pgmdsl.present.output.json_stream import Items, count, statement
+from pgmdsl.present.output.page import Block, Listing, Row, Section, Table, cut
+
+_FACTORS_BLAMED = 5
+_FILL_IN_STEPS = 100_000
+
+
+def memory(cells: int) -> str:
+    size = cells * BYTES_PER_CELL
+    for power, unit in enumerate(["bytes", "kB", "MB", "GB", "TB", "PB"]):
+        if size < 999.5 * 1000**power:
+            return f"{size / 1000**power:.3g} {unit}"
+    return f"{figure(size)} bytes"
+
+
+def sections(analyzer: Analyzer, tree: JunctionTree, most: int | None) -> Iterator[Section]:
+    say, names = analyzer.notation.name, names_shown(most)
+    pieces = len(tree.cliques) - len(tree.tree)
+    title = f"Junction forest of {pieces:,} trees" if pieces > 1 else "Junction tree"
+    summary = f"{counted(len(tree.cliques), 'clique')}, width {tree.width:,}"
+    lines: list[Block] = [
+        "The cells are not counted: some variable has no finite number of states."
+    ]
+    if tree.total_size is not None:
+        summary += (
+            f", {counted(tree.total_size, 'cell')}, {memory(tree.total_size)} in double precision"
+        )
+        lines = [
+            "This is an upper bound: a better order may exist, and --thorough searches longer."
+        ]
+        if tree.is_optimal:
+            lines = ["This upper bound on the cost is provably the best: no tree has fewer cells."]
+        if ASSUMED_BINARY in analyzer.model.domains:
+            lines.append("A variable with no `var` declaration is assumed binary.")
+    yield Section(title, summary, [*lines, *conditions(analyzer)])
+    if not tree.cliques:
+        return
+    above = dict(tree.tree)
+
+    def row(place: int) -> Row:
+        clique = tree.cliques[place]
+        cells = counted(tree.cells[place], "cell") if tree.cells else ""
+        joins = f"joins {above[place]}" if place in above else "root"
+        return str(place), joins, cells, some(map(say, clique), names and 2 * names, len(clique))
+
+    yield Section(
+        "Cliques", "largest first", [Table(cut(map(row, tree.by_size), most, len(tree.cliques)))]
+    )
+    yield Section(
+        "Elimination order", some(map(say, tree.order), most and 2 * most, len(tree.order))
+    )
+    if added := tree.fill_in_count:
+        rows = (
+            (" — ".join(map(say, lost.x + lost.y)), f"loses {lost.text(say, names)}")
+            for lost in tree.fill_in_losses()
+        )
+        summary = f"{counted(added, 'edge')} on top of the moral graph"
+        yield Section("Fill-in", summary, [Table(cut(rows, most, added))])
+    else:
+        yield Section("Fill-in", "none, so nothing is lost beyond moralization")
+    blocks: list[Block] = [Listing(islice(tree.blamed(), most and _FACTORS_BLAMED))]
+    if removal := tree.best_removal:
+        edge = (" → " if removal.is_arrow else " — ").join(map(say, removal.edge))
+        sizes = f"from {figure(removal.before)} to {counted(removal.after, 'cell')}"
+        blocks.append(f"Of the edges tried, removing {edge} shrinks the total most: {sizes}.")
+    yield Section("The largest clique is forced by", "", blocks)
+
+
+def data(analyzer: Analyzer, tree: JunctionTree) -> dict[str, Any]:
+    total, removal = tree.total_size, tree.best_removal
+    # Each takes up to a pass over the graph.
+    examples = _FILL_IN_STEPS // max(analyzer.graph.size, 1) + 1
+    return {
+        "cliques": Items(tree.cliques),
+        "tree": Items(tree.tree),
+        "width": tree.width,
+        "total_size": count(total),
+        "memory_bytes": count(total and total * BYTES_PER_CELL),
+        "optimal": tree.is_optimal,
+        "order": tree.order,
+        "fill_in": Items(tree.fill_in),
+        "fill_in_lost_examples": list(map(statement, islice(tree.fill_in_losses(), examples))),
+        "blame": list(islice(tree.blamed(), _FACTORS_BLAMED)),
+        "best_removal": removal
+        and {"edge": removal.edge, "before": count(removal.before), "after": count(removal.after)},
+        "inputs": analyzer.inputs,
+    }

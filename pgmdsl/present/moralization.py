@@ -1,0 +1,157 @@
+"""What moralization will lose, layer by layer."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.assertions import Verdict, rows_of, sets_of
+from pgmdsl.analysis.moralization import MoralEdge, Moralization
+from pgmdsl.analysis.v_structures import Collision, collisions
+from pgmdsl.diagnostics import Lines
+from pgmdsl.messages.wording import counted, some
+from pgmdsl.present.caveats import conditions, names_shown
+from pgmdsl.present.independences import texts
+from pgmdsl.present.output.json_stream import Items, statement
+from pgmdsl.present.output.page import Block, Listing, Row, Section, Table, cut
+from pgmdsl.present.v_structures import family_edge_rows
+
+_NOTHING = "loses nothing: no two parents of a child lack an edge, so none is added"
+_CENSUS_CANDIDATES = 30_000
+_EXAMPLES_IN_JSON = 20
+
+
+def edge_table(
+    analyzer: Analyzer, loss: Moralization, found: Sequence[Collision], most: int | None
+) -> Table:
+    if analyzer.model.is_indexed:
+        return Table(family_edge_rows(analyzer, found, most, loss.edge_count))
+    say, names = analyzer.notation.name, names_shown(most)
+
+    def row(edge: MoralEdge) -> Row:
+        children = some(map(say, edge.children), names and 2, len(edge.children))
+        return (
+            " — ".join(map(say, edge.between)),
+            f"parents of {children}",
+            f"loses {edge.lost.text(say, names)}",
+        )
+
+    return Table(cut(map(row, loss.each_moral_edge()), most, loss.edge_count))
+
+
+def needs_more_rows(
+    analyzer: Analyzer, loss: Moralization, most: int | None, names: int | None
+) -> list[Row]:
+    say = analyzer.notation.name
+    found = islice(loss.needs_more(), most)
+    return [
+        (f"{lost.text(say, names)} is lost", f"{kept.text(say, names)} survives")
+        for lost, kept in found
+    ]
+
+
+def assertion_table(analyzer: Analyzer, loss: Moralization, text: str, most: int | None) -> Table:
+    lines = Lines(text)
+
+    def row(verdict: Verdict) -> Row:
+        start, end = verdict.assertion.span
+        return (
+            verdict.fate,
+            f"line {lines.locate(start)[0] + 1}",
+            " ".join(text[start:end].split())[:200],
+        )
+
+    worst_first = sorted(loss.assertions, key=lambda verdict: verdict.fate == "kept")
+    return Table(cut(map(row, worst_first), most, len(worst_first)))
+
+
+def summary(analyzer: Analyzer, found: Sequence[Collision], text: str, most: int | None) -> Section:
+    """For the report."""
+    loss = Moralization(analyzer)
+    blocks: list[Block] = []
+    if found:
+        blocks += [
+            edge_table(analyzer, loss, found, most),
+            Table(needs_more_rows(analyzer, loss, 2, 3)),
+        ]
+    if loss.assertions:
+        fates = [verdict.fate for verdict in loss.assertions]
+        counts = [
+            f"{fates.count(fate):,} {fate}" for fate in ("kept", "lost", "fails") if fate in fates
+        ]
+        blocks.append(f"the file's assertions: {', '.join(counts)} (`pgmdsl moralize` lists them)")
+    added = f"adds {counted(loss.edge_count, 'edge')}"
+    return Section("Moralization", added if found else _NOTHING, blocks)
+
+
+def sections(
+    analyzer: Analyzer, text: str, most: int | None, lost_limit: int | None, everything: bool
+) -> Iterator[Section]:
+    loss = Moralization(analyzer)
+    found = list(collisions(analyzer, analyzer.model.factors))
+    if not found:
+        yield Section("Moralization", _NOTHING, conditions(analyzer))
+    else:
+        yield _headline(analyzer, loss, everything)
+        yield Section(
+            "Moral edges",
+            "no set separates these pairs any more",
+            [edge_table(analyzer, loss, found, most)],
+        )
+        if rows := needs_more_rows(analyzer, loss, most, names_shown(most)):
+            yield Section(
+                "Pairs that stay separable but need more", "examples, nearest first", [Table(rows)]
+            )
+    if loss.assertions:
+        yield Section(
+            "The file's assertions",
+            "in the moral graph",
+            [assertion_table(analyzer, loss, text, most)],
+        )
+    if everything and found:
+        lines = cut(texts(analyzer, loss.lost(), None), lost_limit)
+        yield Section("Every lost statement", "about two single variables", [Listing(lines)])
+
+
+def _headline(analyzer: Analyzer, loss: Moralization, everything: bool) -> Section:
+    headline = f"adds {counted(loss.edge_count, 'edge')}"
+    lines = ["It joins the parents of each child and drops the arrows, as a junction tree needs."]
+    if census := loss.census(_CENSUS_CANDIDATES):
+        headline += f", and loses {census.lost:,} of {counted(census.implied, 'statement')}"
+        if census.lost_elsewhere:
+            lines.append(
+                f"Pairs with no moral edge account for {census.lost_elsewhere:,} of the lost."
+            )
+    if not everything:
+        lines.append("--all lists every lost statement about two single variables.")
+    return Section("Moralization", headline, [*lines, *conditions(analyzer)])
+
+
+def data(analyzer: Analyzer, text: str, everything: bool = False) -> dict[str, Any]:
+    loss = Moralization(analyzer)
+    lines = Lines(text if loss.assertions else "")
+
+    def assertion(verdict: Verdict) -> dict[str, Any]:
+        claim = verdict.assertion
+        row = next(
+            (r for r in (verdict.failing, verdict.lost) if r is not None),
+            next(rows_of(claim), None),
+        )
+        instance = None if row is None else statement(analyzer.statement(*sets_of(claim, row)))
+        line = lines.locate(claim.span.start)[0] + 1
+        return {
+            "line": line,
+            "status": verdict.fate,
+            "negated": claim.is_negated,
+            "statement": instance,
+        }
+
+    edges = (edge._asdict() | {"lost": statement(edge.lost)} for edge in loss.each_moral_edge())
+    examples = islice(loss.needs_more(), _EXAMPLES_IN_JSON)
+    return {
+        "moral_edges": Items(edges),
+        "needs_more_examples": [
+            {"lost": statement(a), "survives": statement(b)} for a, b in examples
+        ],
+        "assertions": Items(map(assertion, loss.assertions)),
+    } | ({"lost": Items(loss.lost())} if everything else {})

@@ -1,0 +1,1 @@
+"""The forms that any result can be written in."""

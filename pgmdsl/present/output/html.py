@@ -1,0 +1,168 @@
+"""The report as one page of HTML, with no script and nothing to fetch."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.drawing.dot import COLOURS
+from pgmdsl.drawing.draw import inline_svg
+from pgmdsl.drawing.graphviz import NotInstalled
+from pgmdsl.drawing.picture import Picture, TooLarge
+from pgmdsl.drawing.views import model_view, moral_view
+from pgmdsl.present.output.math_html import escaped
+from pgmdsl.present.output.page import Block, Listing, Row, Section, Table
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_LIGHT = COLOURS | {"rule": "#d1d9e0"}
+_DARK = {
+    "paper": "#0d1117",
+    "ink": "#e6edf3",
+    "quiet": "#a3adb9",
+    "faint": "#636e7b",
+    "shade": "#3a4656",
+    "alert": "#ff9357",
+    "calm": "#6cb6ff",
+    "rule": "#30363d",
+}
+
+
+def _palette(colours: dict[str, str]) -> str:
+    return " ".join(f"--{name}: {colour};" for name, colour in colours.items())
+
+
+# Every rule is under `.pgmdsl`, so that a notebook's own page is left alone.
+_STYLE = (
+    f".pgmdsl {{ {_palette(_LIGHT)} }}"
+    + """
+.pgmdsl { background: var(--paper); color: var(--ink); font: 15px/1.5 system-ui, sans-serif;
+  padding: 1rem clamp(0.75rem, 3vw, 2rem) 2rem; overflow-wrap: break-word; }
+.pgmdsl h1 { font-size: 1.45rem; line-height: 1.25; margin: 0; }
+.pgmdsl h2 { font-size: 1.05rem; margin: 1.4rem 0 0; padding-top: 0.9rem;
+  border-top: 1px solid var(--rule); }
+.pgmdsl p { margin: 0.3rem 0; }
+.pgmdsl .summary, .pgmdsl .remark, .pgmdsl th, .pgmdsl small { color: var(--quiet); }
+.pgmdsl .summary { margin: 0 0 0.5rem; }
+.pgmdsl ul { list-style: none; margin: 0; padding: 0; }
+.pgmdsl li { padding: 0.1rem 0 0.1rem 1.5rem; text-indent: -1.5rem; }
+.pgmdsl .wide { overflow-x: auto; }
+.pgmdsl table { border-collapse: collapse; margin: 0; font: inherit; color: inherit; }
+.pgmdsl th, .pgmdsl td { padding: 0.12rem 1.6em 0.12rem 0; text-align: left; vertical-align: top; }
+.pgmdsl th { font-size: 0.85em; font-weight: 500; }
+.pgmdsl :is(th, td):last-child { padding-right: 0; }
+@media (max-width: 32rem) {
+  .pgmdsl { font-size: 13px; }
+  .pgmdsl h1 { font-size: 1.15rem; }
+  .pgmdsl th, .pgmdsl td { padding: 0.2rem 1em 0.2rem 0; }
+  .pgmdsl tr + tr { border-top: 1px solid var(--rule); }
+}
+.pgmdsl .pictures { display: flex; flex-wrap: wrap; gap: 0.75rem; margin-top: 1rem; }
+.pgmdsl figure { flex: 1 1 var(--least); min-width: 0; margin: 0; padding: 0.75rem; display: flex;
+  flex-direction: column; align-items: center; text-align: center;
+  border: 1px solid var(--rule); border-radius: 8px; }
+.pgmdsl figure svg { max-width: 100%; height: auto; margin: 0.5rem 0 auto; }
+.pgmdsl figcaption { font-weight: 600; }
+.pgmdsl small { display: block; margin-top: 0.5rem; font-size: 0.8em; }
+.pgmdsl small span { display: inline-block; }
+"""
+    + "".join(
+        f'.pgmdsl [{part}="{colour}"] {{ {part}: var(--{name}); }}\n'
+        for name, colour in COLOURS.items()
+        for part in ("fill", "stroke")
+    )
+)
+_PAGE_STYLE = f"""
+:root {{ color-scheme: light dark; }}
+body.pgmdsl {{ max-width: 68rem; margin: 0 auto; }}
+@media screen and (prefers-color-scheme: dark) {{ .pgmdsl {{ {_palette(_DARK)} }} }}
+"""
+
+
+def page(analyzer: Analyzer, sections: Iterable[Section]) -> str:
+    parts = list(sections)
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{escaped(parts[0].title)}</title>
+<style>{_STYLE}{_PAGE_STYLE}</style>
+</head>
+<body class="pgmdsl">
+{_body(analyzer, parts, says_why=True)}
+</body>
+</html>
+"""
+
+
+def fragment(analyzer: Analyzer, sections: Iterable[Section]) -> str:
+    """The same report for a notebook, where a missing picture goes unremarked."""
+    body = _body(analyzer, list(sections), says_why=False)
+    return f'<div class="pgmdsl"><style>{_STYLE}</style>\n{body}\n</div>'
+
+
+def _body(analyzer: Analyzer, sections: list[Section], says_why: bool) -> str:
+    figures, note = _figures(analyzer) if analyzer.model.variables else ([], "")
+    lines = list(_section(sections[0], "h1"))
+    lines += ['<div class="pictures">', *figures, "</div>"] * bool(figures)
+    lines += [f'<p class="remark">{escaped(note)}</p>'] * bool(note and says_why)
+    return "\n".join(lines + [line for each in sections[1:] for line in _section(each, "h2")])
+
+
+def _figures(analyzer: Analyzer) -> tuple[list[str], str]:
+    """The model and its moral graph, as far as they can be drawn, and why not further."""
+    figures: list[str] = []
+    for name, view in ("model", model_view), ("moral graph", moral_view):
+        try:
+            figures.append(_figure(view(analyzer)))
+        except NotInstalled:
+            return figures, "Pictures need pygraphviz: pip install pygraphviz"
+        except TooLarge:
+            return figures, f"The {name} is too large to draw here; try `pgmdsl draw`."
+        except PgmError as error:
+            return figures, str(error)
+    return figures, ""
+
+
+def _figure(picture: Picture) -> str:
+    title, svg = picture.title or "Model", inline_svg(picture, has_caption=False)
+    # Two pictures share a line for as long as they keep about half their size.
+    least = int(re.findall(r'width="([0-9]+)', svg)[0]) * 2 // 3
+    svg = svg.replace("<svg", f'<svg role="img" aria-label="{title}"', 1)
+    small = " · ".join(f"<span>{line}</span>" for line in [*picture.notes, *picture.legend()])
+    return (
+        f'<figure style="--least: {least}px"><figcaption>{title}</figcaption>\n'
+        f"{svg}{f'<small>{small}</small>' * bool(small)}</figure>"
+    )
+
+
+def _section(section: Section, heading: str) -> Iterator[str]:
+    yield f"<section><{heading}>{escaped(section.title)}</{heading}>"
+    if section.summary:
+        yield f'<p class="summary">{escaped(section.summary)}</p>'
+    yield from map(_block, section.blocks)
+    yield "</section>"
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, str):
+        return f"<p>{escaped(block)}</p>"
+    if isinstance(block, Listing):
+        return f"<ul>{''.join(f'<li>{escaped(line)}</li>' for line in block.lines)}</ul>"
+    return _table(block)
+
+
+def _table(table: Table) -> str:
+    rows = list(table.rows)
+    if not rows:
+        return ""
+    columns = max(1 if isinstance(row, str) else len(row) for row in rows)
+
+    def cells(row: Row, tag: str) -> str:
+        if isinstance(row, str):
+            return f'<tr><td class="remark" colspan="{columns}">{escaped(row)}</td></tr>'
+        return f"<tr>{''.join(f'<{tag}>{escaped(cell)}</{tag}>' for cell in row)}</tr>"
+
+    lines = [cells(table.header, "th")] * bool(table.header) + [cells(row, "td") for row in rows]
+    return '<div class="wide"><table>\n' + "\n".join(lines) + "\n</table></div>"

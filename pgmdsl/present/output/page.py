@@ -1,0 +1,84 @@
+"""Pages for people, as sections of lines and tables, and their plain-text form."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from pgmdsl.messages.wording import Count, figure, printable, width
+
+Item = TypeVar("Item")
+Paint = Callable[[str, str], str]  # from a style and a text to the text in that style
+Row = Sequence[str]  # its cells; a plain string is a remark across all the columns
+
+_STYLES = {"title": "1", "error": "1;31", "warning": "1;33", "hint": "1;36", "frame": "34"}
+_WIDEST_COLUMN = 70
+
+
+def unpainted(style: str, text: str) -> str:
+    return text
+
+
+def ansi(style: str, text: str) -> str:
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+
+
+class Table(NamedTuple):
+    rows: Iterable[Row]
+    header: Sequence[str] = ()
+
+
+class Listing(NamedTuple):
+    """Lines of mathematics, which may be too many to hold."""
+
+    lines: Iterable[str]
+
+
+Block = str | Table | Listing
+
+
+class Section(NamedTuple):
+    title: str
+    summary: str = ""
+    blocks: Sequence[Block] = ()
+
+
+def cut(
+    items: Iterable[Item], most: int | None, total: Count | None = None
+) -> Iterator[Item | str]:
+    """The first few, and then a remark that counts the rest."""
+    rest = iter(items)
+    yield from islice(rest, most)
+    if most is not None and next(rest, None) is not None:
+        yield remark(None if total is None else total - most)
+
+
+def remark(left: Count | None, noun: str = "") -> str:
+    words = filter(None, ["" if left is None else figure(left), "more", noun])
+    return f"… and {' '.join(words)} (--limit all shows them)"
+
+
+def as_text(sections: Iterable[Section], paint: Paint = unpainted) -> Iterator[str]:
+    for place, (title, summary, blocks) in enumerate(sections):
+        if place:
+            yield ""
+        yield paint("title", printable(title)) + printable(f": {summary}" if summary else "")
+        for block in blocks:
+            yield from (printable(f"  {line}".rstrip()) for line in lines_of(block))
+
+
+def lines_of(block: Block) -> Iterable[str]:
+    if isinstance(block, str):
+        return [block]
+    if isinstance(block, Listing):
+        return block.lines
+    rows = [block.header, *block.rows] if block.header else list(block.rows)
+    widths: dict[int, int] = {}
+    for row in rows:
+        for column, cell in enumerate(() if isinstance(row, str) else row[:-1]):
+            if (size := width(cell)) <= _WIDEST_COLUMN:
+                widths[column] = max(widths.get(column, 0), size)
+    return (row if isinstance(row, str) else _aligned(row, widths) for row in rows)
+
+
+def _aligned(row: Row, widths: dict[int, int]) -> str:
+    return "   ".join(cell + " " * (widths.get(n, 0) - width(cell)) for n, cell in enumerate(row))

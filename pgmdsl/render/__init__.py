@@ -1,1 +1,0 @@
-"""Findings as text, JSON, HTML and drawings."""

@@ -1,0 +1,1 @@
+"""The user's disk: model files, and the settings that apply to them."""

@@ -1,0 +1,307 @@
+"""The server, over real standard input and output."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import pytest_lsp
+from lsprotocol import types
+from lsprotocol.converters import get_converter
+from pygls.exceptions import JsonRpcException
+from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
+from running import run
+
+from pgmdsl.editor.server.pool import MOST_WORKERS
+
+COMMAND = [sys.executable, "-m", "pgmdsl", "lsp", "--stdio"]
+PROFILES = {"utf-16": "visual-studio-code", "utf-8": "neovim", "utf-32": "emacs"}
+CODECS = {"utf-16": ("utf-16-le", 2), "utf-8": ("utf-8", 1), "utf-32": ("utf-32-le", 4)}
+# An astral letter, and a character that Python takes for a line end and the protocol does not.
+MODEL = 'P("𝒜\u2028é") P(rain) P(wet | rain, "𝒜\u2028é")\r\nassert "𝒜\u2028é" ⊥ rain | wet\r\n'
+HUGE = "for i in 1..1500, j in 1..1000: ψ(x[i, j], x[i+1, j], x[i, j+1])\nassert x_1_1 ⊥ x_9_9\n"
+PATIENCE = 60
+
+as_json = get_converter().unstructure
+asynchronous = pytest.mark.asyncio(loop_scope="module")
+
+
+class Editor:
+    """One open file."""
+
+    def __init__(self, client, path, encoding="utf-16"):
+        self.client, self.uri, self.encoding, self.version = client, path.as_uri(), encoding, 0
+        self.id = types.TextDocumentIdentifier(self.uri)
+
+    def type(self, text):
+        self.text, self.version = text, self.version + 1
+        if self.version == 1:
+            item = types.TextDocumentItem(self.uri, "pgm", 1, text)
+            self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        else:
+            which = types.VersionedTextDocumentIdentifier(self.version, self.uri)
+            change = types.TextDocumentContentChangeWholeDocument(text)
+            self.client.text_document_did_change(types.DidChangeTextDocumentParams(which, [change]))
+
+    def close(self):
+        self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.id))
+
+    async def published(self):
+        while True:
+            waiting = self.client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+            if (found := await asyncio.wait_for(waiting, PATIENCE)).uri == self.uri:
+                return found
+
+    async def codes(self, text=None):
+        if text is not None:
+            self.type(text)
+        return [each.code for each in (await self.published()).diagnostics]
+
+    def units(self, text):
+        codec, size = CODECS[self.encoding]
+        return len(text.encode(codec)) // size
+
+    def range(self, piece):
+        """Of the last place where the text has this piece."""
+        *above, before = self.text[: self.text.rindex(piece)].split("\n")
+        ends = self.units(before), self.units(before + piece)
+        return types.Range(*(types.Position(len(above), end) for end in ends))
+
+    async def ask(self, method, piece=None, **more):
+        more |= {"position": self.range(piece).start} if piece else {}
+        method = f"textDocument/{method}"
+        parameters = types.METHOD_TO_TYPES[method][2](text_document=self.id, **more)
+        asking = self.client.protocol.send_request_async(method, parameters)
+        return await asyncio.wait_for(asking, PATIENCE)
+
+
+async def start(client, encoding):
+    client.registrations = []
+    client.feature(types.CLIENT_REGISTER_CAPABILITY)(
+        lambda parameters: client.registrations.extend(parameters.registrations)
+    )
+    capabilities = client_capabilities(PROFILES[encoding])
+    result = await client.initialize_session(types.InitializeParams(capabilities=capabilities))
+    assert result.capabilities.position_encoding == encoding
+
+
+@pytest_lsp.fixture(
+    config=ClientServerConfig(COMMAND), params=list(PROFILES), scope="module", loop_scope="module"
+)
+async def any_client(request, lsp_client: LanguageClient):
+    lsp_client.encoding = request.param
+    await start(lsp_client, request.param)
+    yield
+    await lsp_client.shutdown_session()
+
+
+@pytest_lsp.fixture(config=ClientServerConfig(COMMAND), scope="module", loop_scope="module")
+async def client(lsp_client: LanguageClient):
+    await start(lsp_client, "utf-16")
+    yield
+    await lsp_client.shutdown_session()
+
+
+@asynchronous
+async def test_every_feature_in_each_encoding(any_client, tmp_path):
+    editor = Editor(any_client, tmp_path / "m.pgm", any_client.encoding)
+    editor.type(MODEL)
+    found = await editor.published()
+    failure = found.diagnostics[-1]
+    assert (found.version, failure.code) == (1, "failed-assertion")
+    assert failure.range == editor.range(MODEL.split("\r\n")[1])
+    factor = editor.range('P(wet | rain, "𝒜\u2028é")')
+    assert failure.related_information[0].location.range == factor
+
+    hover = await editor.ask("hover", "wet")
+    assert hover.range == editor.range("wet") and "blanket" in hover.contents.value
+    (definition,) = await editor.ask("definition", "wet")
+    assert definition.range.start.character == factor.start.character + 2
+    uses = await editor.ask("references", "wet", context=types.ReferenceContext(False))
+    assert [each.range for each in uses] == [editor.range("wet")]
+    highlights = await editor.ask("documentHighlight", "wet")
+    assert [(each.range, each.kind) for each in highlights] == [
+        (definition.range, types.DocumentHighlightKind.Write),
+        (editor.range("wet"), types.DocumentHighlightKind.Read),
+    ]
+    assert (await editor.ask("documentSymbol"))[2].selection_range == definition.range
+    assert (await editor.ask("prepareRename", "wet")).range == editor.range("wet")
+    edits = (await editor.ask("rename", "wet", new_name="mud")).changes[editor.uri]
+    assert [edit.range for edit in edits] == [each.range for each in highlights]
+    (item,) = (await editor.ask("completion", "t\r")).items
+    assert (item.label, item.text_edit.range) == ("wet", editor.range("we"))
+    everything = types.Range(types.Position(0, 0), types.Position(9, 0))
+    hints = await editor.ask("inlayHint", range=everything)
+    assert (hints[2].position, hints[2].label) == (factor.end, "4 params")
+    data = (await editor.ask("semanticTokens/full")).data
+    assert (data[7], data[11]) == (editor.units('"𝒜\u2028é"'), editor.units('"𝒜\u2028é") '))
+
+    assert await editor.codes("P(𝐚) P(rain) P(wet|rani)") == ["undefined-variable"]
+    context = types.CodeActionContext([])
+    fixes = await editor.ask("codeAction", range=editor.range("rani"), context=context)
+    assert list(fixes[0].edit.changes[editor.uri]) == [types.TextEdit(editor.range("rani"), "rain")]
+    edits = await editor.ask("formatting", options=types.FormattingOptions(2, True))
+    whole = editor.range(editor.text)
+    assert list(edits) == [types.TextEdit(whole, "P(𝐚) P(rain) P(wet | rani)\n")]
+    editor.close()
+    assert await editor.codes() == []
+
+
+@asynchronous
+async def test_it_publishes_what_check_prints(client, tmp_path):
+    (path := tmp_path / "m.pgm").write_bytes(MODEL.encode())
+    editor = Editor(client, path)
+    editor.type(MODEL)
+    found = json.loads(json.dumps(as_json(await editor.published())))
+    assert [found] == [each | {"version": 1} for each in run("check", path, "--format", "lsp").json]
+
+
+@asynchronous
+async def test_a_huge_model_holds_nothing_up(client, tmp_path):
+    huge, other = Editor(client, tmp_path / "huge.pgm"), Editor(client, tmp_path / "other.pgm")
+    huge.type(HUGE)
+    hovering = asyncio.ensure_future(huge.ask("hover", "x_9_9"))
+    assert len(await huge.ask("definition", "x_9_9")) == 1
+    assert await other.codes("P(a | b)") == ["undefined-variable"]
+    assert not hovering.done() and huge.uri not in client.diagnostics
+    huge.type("P(a | a)")
+    found = await huge.published()
+    assert (found.version, found.diagnostics[0].code) == (2, "cycle")
+    with pytest.raises(JsonRpcException) as outdated:
+        await hovering
+    assert outdated.value.code == types.LSPErrorCodes.ContentModified
+
+
+@asynchronous
+async def test_more_documents_than_workers(client, tmp_path):
+    editors = [Editor(client, tmp_path / f"{n}.pgm") for n in range(MOST_WORKERS + 2)]
+    for number, editor in enumerate(editors):
+        editor.type(f"P(v{number})")
+    found = await asyncio.gather(*(editor.ask("hover", "v") for editor in editors))
+    assert all(f"v{number}" in each.contents.value for number, each in enumerate(found))
+
+
+@asynchronous
+async def test_settings_are_picked_up_and_a_fault_in_them_is_reported_once(client, tmp_path):
+    def change(text):
+        (tmp_path / "pgmdsl.toml").write_text(text)
+        event = types.FileEvent((tmp_path / "pgmdsl.toml").as_uri(), types.FileChangeType.Changed)
+        client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+
+    editor, source = Editor(client, tmp_path / "m.pgm"), "let T = 1\nP(a) P(b | a) P(c | b)"
+    assert await editor.codes(source) == ["unused"]
+    assert [each.method for each in client.registrations] == ["workspace/didChangeWatchedFiles"]
+    change('ignore = ["unused"]')
+    assert await editor.codes() == []
+    change('ignroe = ["unused"]')
+    assert await editor.codes() == await editor.codes(source + "\n") == ["unused"]
+    (complaint,) = client.messages
+    assert "pgmdsl.toml: unknown key `ignroe`; did you mean ignore?" in complaint.message
+    change('exclude = ["m.pgm"]')
+    assert await editor.codes() == []
+
+
+@asynchronous
+async def test_refusals_fixing_all_images_and_the_report(client, tmp_path):
+    async def report():
+        return await client.protocol.send_request_async("pgmdsl/report", {"uri": editor.uri})
+
+    editor = Editor(client, tmp_path / "m.pgm")
+    editor.type("let T = 1\nP(rain) P(wet | rain)\n")
+    with pytest.raises(JsonRpcException, match="already a variable called rain"):
+        await editor.ask("rename", "wet", new_name="rain")
+    context = types.CodeActionContext([], only=["source.fixAll"])
+    (action,) = await editor.ask("codeAction", range=editor.range("wet"), context=context)
+    assert action.edit.changes[editor.uri][0].new_text == ""
+    assert "Markov blankets" in (await report()).html
+    editor.type("P(wet | rain)")
+    assert "undefined-variable" in (await report()).errors[0]
+    assert await editor.codes("P2\n2 2\n255\n0 1 2 3\n") == []
+
+
+def framed(method, number=None, **parameters):
+    message = {"jsonrpc": "2.0", "method": method, "params": parameters or None}
+    body = json.dumps(message | ({"id": number} if number else {})).encode()
+    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+
+
+INITIALIZE = framed("initialize", 1, capabilities={})
+
+
+@pytest.mark.parametrize("messages", [[], [framed("exit")]])
+def test_leaving_without_a_shutdown_is_a_failure(messages):
+    done = subprocess.run(COMMAND, input=b"".join([INITIALIZE, *messages]), capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_every_request_gets_an_answer_and_a_shutdown_ends_well():
+    requests = [framed("textDocument/hover", 2, x=1), framed("shutdown", 3), framed("shutdown", 4)]
+    messages = b"".join([INITIALIZE, *requests, framed("exit")])
+    done = subprocess.run(COMMAND, input=messages, capture_output=True)
+    bodies = [
+        json.loads(part.partition(b"\r\n\r\n")[2]) for part in done.stdout.split(b"Content-L")[1:]
+    ]
+    errors = {body["id"]: body["error"]["code"] for body in bodies if "error" in body}
+    assert (done.returncode, errors) == (0, {2: -32602, 4: -32600})
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/task"), reason="needs Linux's /proc")
+def test_no_worker_outlives_a_killed_server():
+    item = {"uri": "untitled:1", "languageId": "pgm", "version": 1, "text": HUGE}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(COMMAND, **pipes) as server:
+        server.stdin.write(INITIALIZE + framed("textDocument/didOpen", textDocument=item))
+        server.stdin.flush()
+        children = Path(f"/proc/{server.pid}/task/{server.pid}/children")
+        while server.poll() is None and len(children.read_text().split()) < 2:
+            time.sleep(0.05)
+        server.kill()
+        # The workers share this pipe, so it ends only when the last of them has.
+        assert server.communicate(timeout=PATIENCE)[1] == b""
+
+
+def next_published(server):
+    while True:
+        length = int(server.stdout.readline().partition(b":")[2])
+        while server.stdout.readline().strip():
+            pass
+        message = json.loads(server.stdout.read(length))
+        if message.get("method") == "textDocument/publishDiagnostics":
+            return message["params"]["diagnostics"]
+
+
+# A server whose workers die on being given a job, for as long as files named `doom…` are left.
+DOOMED = """
+import glob, os
+from pgmdsl.editor.server import pool
+from pgmdsl.editor.server import language_server as server
+exchange = pool._Worker.exchange
+def doomed(worker, job):
+    for name in glob.glob("doom*")[:1]:
+        os.remove(name)
+        worker.process.kill()
+    return exchange(worker, job)
+pool._Worker.exchange = doomed
+server.serve()
+"""
+
+
+@pytest.mark.parametrize("deaths", [1, 2])
+def test_a_dead_worker_does_not_make_a_file_look_clean(deaths, write):
+    for number in range(deaths):
+        write("", f"doom{number}")
+    item = {"uri": "untitled:1", "languageId": "pgm", "version": 1, "text": "P(a | a)"}
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", DOOMED], **pipes) as server:
+        server.stdin.write(INITIALIZE + framed("textDocument/didOpen", textDocument=item))
+        server.stdin.flush()
+        if deaths == 2:
+            (notice,) = next_published(server)
+            assert notice["severity"] == 1 and "could not be checked" in notice["message"]
+            server.stdin.write(framed("textDocument/didSave", textDocument={"uri": item["uri"]}))
+            server.stdin.flush()
+        assert [each["code"] for each in next_published(server)] == ["cycle"]

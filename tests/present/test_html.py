@@ -1,0 +1,105 @@
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+import pgmdsl
+from pgmdsl import cli
+from pgmdsl.present.output.markdown import as_markdown
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+NAMES = ["<script>", "</style>", "50%", "x\\y", "a&amp;b", "$x$", "下雨", "<img src=x>", "```"]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.texts = [], set(), {}
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes.update(name for name, _ in attributes)
+
+    def handle_data(self, data):
+        if data.strip():
+            self.texts.setdefault(self.tags[-1], []).append(data)
+
+
+@pytest.fixture
+def page(tmp_path, capsys):
+    def report(text, name="model.pgm"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        assert cli.run(["report", str(tmp_path / name), "--format", "html"]) == 0
+        return Page(capsys.readouterr().out)
+
+    return report
+
+
+def test_the_model_and_its_moral_graph_come_before_the_sections(page):
+    pytest.importorskip("pygraphviz")
+    found = page((EXAMPLES / "sprinkler.pgm").read_text(encoding="utf-8"))
+    assert [tag for tag in found.tags if tag in ("h1", "svg", "h2")][:4] == [
+        "h1",
+        "svg",
+        "svg",
+        "h2",
+    ]
+    assert found.texts["figcaption"] == ["Model", "Moral graph: 1 edge added"]
+    assert {"Factorization", "Independences", "Moralization"} <= set(found.texts["h2"])
+    assert "sprinkler ⊥ rain" in found.texts["li"]
+
+
+def test_names_stay_text_and_nothing_is_fetched(page):
+    pytest.importorskip("pygraphviz")
+    found = page(" ".join(f'P("{name}")' for name in NAMES), "a&lt;b.pgm")
+    assert set(NAMES) <= set(found.texts["text"])
+    assert {f'P("{name}")' for name in NAMES if name.isascii()} <= set(found.texts["td"])
+    assert found.texts["title"][0].endswith("a&lt;b.pgm")
+    assert {"script", "img", "link", "iframe"}.isdisjoint(found.tags)
+    assert {"src", "href", "xlink:href", "id"}.isdisjoint(found.attributes)
+    (style,) = found.texts["style"]
+    assert "url(" not in style
+    assert "prefers-color-scheme: dark" in style
+
+
+def test_without_pygraphviz_there_is_a_note(page, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    found = page("P(a) P(b | a)")
+    assert "svg" not in found.tags
+    assert any("pip install pygraphviz" in text for text in found.texts["p"])
+    assert "P(b | a)" in found.texts["td"]
+    assert "pygraphviz" not in pgmdsl.parse("P(a)").report()._repr_html_()
+
+
+def test_a_model_too_large_to_draw_has_a_note(page):
+    found = page(" ".join(f"P(v{n})" for n in range(200)))
+    assert "svg" not in found.tags
+    assert any("The model is too large to draw" in text for text in found.texts["p"])
+
+
+def test_a_moral_graph_too_large_to_draw_leaves_the_model(page):
+    pytest.importorskip("pygraphviz")
+    parents = [f"v{n}" for n in range(30)]
+    found = page(" ".join(f"P({name})" for name in parents) + f" P(c | {', '.join(parents)})")
+    assert found.tags.count("svg") == 1
+    assert any("The moral graph is too large" in text for text in found.texts["p"])
+
+
+def test_an_empty_model_has_a_page(page):
+    assert page("").texts["p"] == ["no variables"]
+
+
+def test_a_report_in_a_notebook_styles_only_itself():
+    found = Page(pgmdsl.parse("P(a) P(b | a)").report()._repr_html_())
+    assert {"html", "body"}.isdisjoint(found.tags)
+    rules = [line.strip() for line in found.texts["style"][0].splitlines() if "{" in line]
+    assert all(rule.startswith((".pgmdsl", "@media")) for rule in rules)
+
+
+@pytest.mark.parametrize(("size", "pictures"), [(0, 0), (3, 1), (40, 0)])
+def test_markdown_has_a_picture_of_a_small_model(size, pictures):
+    report = pgmdsl.parse(" ".join(f"P(v{n})" for n in range(size))).report()
+    text = "\n".join(as_markdown(report._sections(), report._analyzer))
+    assert text.count("```mermaid\nflowchart") == pictures
