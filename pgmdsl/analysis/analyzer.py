@@ -8,7 +8,7 @@ from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation.colliders import collider_nodes
-from pgmdsl.graph.separation.d_separation import Oracle, oracle
+from pgmdsl.graph.separation.d_separation import Oracle, oracle, pair_separator
 from pgmdsl.ground.claims import overlap
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation, quote
@@ -29,9 +29,6 @@ class Result:
         if not name.startswith("_"):
             raise AttributeError(f"{type(self).__name__} cannot be changed")
         super().__setattr__(name, value)
-
-    def __repr__(self) -> str:
-        return str(self)
 
 
 class Analyzer:
@@ -68,6 +65,10 @@ class Analyzer:
 
     def statement(self, xs: Iterable[int], ys: Iterable[int], given: Iterable[int]) -> Independence:
         return Independence(self.names(xs), self.names(ys), self.names(given))
+
+    def minimal_statement(self, first: int, second: int) -> Independence:
+        """About two variables that no edge joins, with a minimal separator."""
+        return self.statement([first], [second], pair_separator(self.graph, first, second))
 
     def variables(self, names: str | Iterable[str], are_given: bool = False) -> list[int]:
         """Each name is a variable, a family, or either in any spelling, such as `x[1..3]`."""

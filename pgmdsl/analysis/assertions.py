@@ -17,7 +17,20 @@ class Verdict(NamedTuple):
     @property
     def fate(self) -> str:
         """What moralization does to it: `kept` or `lost`; or `fails`, if it is false already."""
-        return "fails" if self.failing is not None else "kept" if self.lost is None else "lost"
+        if self.failing is not None:
+            return "fails"
+        return "kept" if self.lost is None else "lost"
+
+    @property
+    def row(self) -> int | None:
+        """The instance that tells most; None if the assertion claims nothing at these sizes."""
+        rows = self.failing, self.lost, next(rows_of(self.assertion), None)
+        return next((row for row in rows if row is not None), None)
+
+    @property
+    def sets(self) -> Sets | None:
+        """Of that instance."""
+        return None if self.row is None else sets_of(self.assertion, self.row)
 
 
 def sets_of(assertion: Assertion, row: int) -> Sets:

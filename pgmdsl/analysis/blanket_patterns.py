@@ -221,20 +221,6 @@ class Pattern:
         return is_as_written and covers
 
 
-def family_term(model: Factorization, member: int) -> tuple[Term, list[str]]:
-    """Any member of the same family, with the letters that its author uses: `x[i, j]`."""
-    family, count = model.variables.family_of[member], len(model.variables.keys[member])
-    sites = (factor.site for factor in model.factors if isinstance(factor.site, Written))
-    letters = [f"i{place + 1}" for place in range(count)] if count > 1 else ["i"]
-    for term in (term for site in sites for term in site.terms if term.family == family):
-        shifted = [p.shifted_counter() if isinstance(p, Index) else None for p in term.positions]
-        if len(names := list(dict.fromkeys(s[0].name for s in shifted if s))) == count:
-            letters = names
-            break
-    indices = [Index.of(Counter(letter, Index(0), Index(0))) for letter in letters]
-    return Term.of(family, indices), letters
-
-
 def _role(factor: Factor, own: int, column: int) -> str:
     if not factor.heads or (column == own < factor.heads):
         return "neighbours"

@@ -1,9 +1,12 @@
-"""Markov blankets, one variable at a time, read from the factors as written."""
+"""Markov blankets and full conditionals, read from the factors as written."""
 
 from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
+from pgmdsl.analysis.blanket_patterns import Pattern
+from pgmdsl.analysis.gibbs_blocks import Block, blocks
+from pgmdsl.analysis.member_groups import groups
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
 
@@ -21,19 +24,49 @@ class Blanket(NamedTuple):
         return sorted(self.parents + self.children + self.neighbours + self.co_parents)
 
 
-def blankets(model: Factorization, variables: Sequence[int]) -> Iterator[Blanket]:
-    """One pass over the columns, with no index of the whole graph."""
-    places: dict[int, list[tuple[Factor, int]]] = {variable: [] for variable in variables}
-    for factor in model.factors:
-        for column in factor.columns:
-            if factor.is_ragged:
-                for row, cell in enumerate(column):
-                    for variable in places.keys() & cell:
-                        places[variable].append((factor, row))
-            elif not places.keys().isdisjoint(column):
-                for row in compress(count(), map(places.__contains__, column)):
-                    places[column[row]].append((factor, row))
-    return (_blanket(model, variable, places[variable]) for variable in variables)
+class Blankets:
+    """Of the chosen variables, or of all.
+
+    With `is_symbolic`, an index near the end of its family reads as `T-1` and not as a number.
+    """
+
+    def __init__(
+        self, model: Factorization, chosen: Sequence[int] | None = None, is_symbolic: bool = False
+    ) -> None:
+        self._model, self.chosen = model, chosen
+        self._is_symbolic = is_symbolic or chosen is None
+        self.variables = range(len(model.variables)) if chosen is None else chosen
+
+    def patterns(self) -> Iterator[Pattern]:
+        """One for each group of variables that stand alike in the written factors."""
+        for group in groups(self._model, self.chosen):
+            yield Pattern(self._model, group, self._is_symbolic or len(group.members) > 1)
+
+    def is_resampled(self, pattern: Pattern) -> bool:
+        """An observed variable has no use for a full conditional, unless it was asked about."""
+        return self.chosen is not None or pattern.group.members[0] not in self._model.observed
+
+    def blocks(self) -> Iterator[Block]:
+        return blocks(self._model, self.chosen)
+
+    def members(self) -> Iterator[list[int]]:
+        """For each variable, its blanket with no detail. It is quick for many variables."""
+        return map(sorted, map(self._model.graph.blanket, self.variables))
+
+    def each(self) -> Iterator[Blanket]:
+        """One pass over the columns, with no index of the whole graph."""
+        places: dict[int, list[tuple[Factor, int]]] = {variable: [] for variable in self.variables}
+        for factor in self._model.factors:
+            for column in factor.columns:
+                if factor.is_ragged:
+                    for row, cell in enumerate(column):
+                        for variable in places.keys() & cell:
+                            places[variable].append((factor, row))
+                elif not places.keys().isdisjoint(column):
+                    for row in compress(count(), map(places.__contains__, column)):
+                        places[column[row]].append((factor, row))
+        for variable in self.variables:
+            yield _blanket(self._model, variable, places[variable])
 
 
 def _blanket(model: Factorization, variable: int, places: list[tuple[Factor, int]]) -> Blanket:

@@ -133,10 +133,3 @@ class Difference(Result):
             (a, b) for a, _, b in (*changed, *self.added_v_structures, *self.removed_v_structures)
         ]
         return self._new.failing_nearby(pairs), self._old.failing_nearby(pairs)
-
-    def __str__(self) -> str:
-        if self.equivalent:
-            return "equivalent"
-        gained, lost = (islice(statements, 5) for statements in self.nearest())
-        lines = [*(f"gained {s}" for s in gained), *(f"lost {s}" for s in lost)]
-        return "\n  ".join(["not equivalent", *lines])

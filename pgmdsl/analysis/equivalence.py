@@ -1,6 +1,6 @@
 """The models that imply exactly the same independences as a given one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer
@@ -22,13 +22,18 @@ class EquivalenceClass(NamedTuple):
         return ", ".join(arrows + [f"{quote(a)} — {quote(b)}" for a, b in self.reversible])
 
 
-def equivalence_class(analyzer: Analyzer) -> EquivalenceClass:
+def equivalence_class(
+    analyzer: Analyzer, children: Iterable[int] | None = None
+) -> EquivalenceClass:
+    """The arrows come in the order of their `children`: by default, as those are defined."""
     names, graph = analyzer.model.variables.names, analyzer.graph
     compelled: list[Arrow] = []
     reversible: list[Arrow] = []
-    for name, parents, fixed in zip(names, graph.parents, compelled_parents(graph)):
-        for parent in parents:
-            (compelled if fixed is parents or parent in fixed else reversible).append(
+    shared = compelled_parents(graph)
+    for child in children or range(graph.size):
+        name, fixed = names[child], shared[child]
+        for parent in graph.parents[child]:
+            (compelled if fixed is graph.parents[child] or parent in fixed else reversible).append(
                 (names[parent], name)
             )
     return EquivalenceClass(tuple(compelled), tuple(reversible))

@@ -1,6 +1,6 @@
 """A verdict on a statement of independence, and the paths that bear it out."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Sets
@@ -11,14 +11,12 @@ from pgmdsl.graph.separation.d_separation import separated
 from pgmdsl.graph.separation.repair import repair
 from pgmdsl.graph.separation.separators import Region, smallest_separator
 from pgmdsl.ground.notation import quote
-from pgmdsl.messages.wording import some
 
 # The roles that hold a variable fixed, from the one that an analysis can least escape.
 FIXING_ROLES = ("selected", "adjusted", "observed")
 
 _ARROWS = {"->": "→", "<-": "←", "--": "—"}
-_LONGEST_PATH_SHOWN = 24
-_MOST_NAMES = 12
+LONGEST_PATH_SHOWN = 24
 
 
 class Step(NamedTuple):
@@ -28,16 +26,6 @@ class Step(NamedTuple):
     role: str  # "chain", "fork" or "collider"
     is_open: bool
     opened_by: str | None = None  # for an open collider: itself, or a given descendant
-
-    def text(self, say: Say = quote) -> str:
-        name = say(self.variable)
-        if self.role != "collider":
-            return f"{name} is a {self.role}, and is {'not given' if self.is_open else 'given'}"
-        if self.opened_by is None:
-            return f"{name} is a collider, and neither it nor a descendant is given"
-        if self.opened_by == self.variable:
-            return f"{name} is given, which opens the collider"
-        return f"{say(self.opened_by)} is given and descends from {name}, which opens the collider"
 
 
 class Path(NamedTuple):
@@ -49,7 +37,7 @@ class Path(NamedTuple):
     def blocker(self) -> Step | None:
         return next((step for step in self.steps if not step.is_open), None)
 
-    def text(self, say: Say = quote, most: int | None = _LONGEST_PATH_SHOWN) -> str:
+    def text(self, say: Say = quote, most: int | None = LONGEST_PATH_SHOWN) -> str:
         def stretch(start: int, end: int) -> str:
             hops = zip(self.links[start:end], self.variables[start + 1 :])
             return say(self.variables[start]) + "".join(f" {_ARROWS[a]} {say(v)}" for a, v in hops)
@@ -73,18 +61,6 @@ class Change(NamedTuple):
     removed: Names
     is_smallest: bool
 
-    def text(self, say: Say = quote) -> str:
-        how = [
-            pattern.format(some(map(say, names), _MOST_NAMES, len(names)))
-            for pattern, names in (("with {} given too", self.added), ("without {}", self.removed))
-            if names
-        ]
-        if not self.statement.given:
-            how = ["with nothing given"]
-        elif self.added == self.statement.given and not self.removed:
-            how = [how[0].removesuffix(" too")]
-        return f"it holds {' and '.join(how)}: {self.statement.text(say, _MOST_NAMES)}"
-
 
 class Reversal(NamedTuple):
     """The opposite verdict, which comes once the variables with some roles are given too."""
@@ -93,12 +69,6 @@ class Reversal(NamedTuple):
     added: Names
     roles: tuple[str, ...]
     open_path: Path | None
-
-    def text(self, say: Say = quote) -> str:
-        names = some(map(say, self.added), _MOST_NAMES, len(self.added))
-        verdict = "implied" if self.independent else "not implied"
-        verb = "is" if len(self.added) == 1 else "are"
-        return f"{verdict} once {names} ({' or '.join(self.roles)}) {verb} given"
 
 
 class Explanation(NamedTuple):
@@ -113,38 +83,6 @@ class Explanation(NamedTuple):
 
     def __bool__(self) -> bool:
         return self.independent
-
-    def verdict(self, say: Say = quote) -> str:
-        where = " in the moral graph" if self.in_moral else ""
-        statement = self.statement.text(say, _MOST_NAMES)
-        return f"{'independent' if self.independent else 'not implied'}{where}: {statement}"
-
-    def reasons(self, say: Say = quote, most: int | None = _LONGEST_PATH_SHOWN) -> Iterator[str]:
-        if self.reversal:
-            through = self.reversal.open_path
-            opened = f", which opens {through.text(say, most)}" if through else ""
-            yield f"but it is {self.reversal.text(say)}{opened}"
-        if self.open_path:
-            yield f"open path: {self.open_path.text(say, most)}"
-            steps = self.open_path.steps
-            if most is not None and len(steps) > most // 3:
-                shown = [step for step in steps if step.role == "collider"][: most // 3]
-                yield from (step.text(say) for step in shown)
-                yield f"each of the {len(steps) - len(shown):,} other steps is open too"
-            else:
-                yield from (step.text(say) for step in steps)
-        elif not self.blocked and self.blocked_are_all:
-            yield "no path joins them"
-        for path in self.blocked:
-            assert path.blocker
-            yield f"{path.text(say, most)} is blocked: {path.blocker.text(say)}"
-        if self.independent and not self.blocked_are_all:
-            yield "every other path is blocked too"
-
-    def advice(self, say: Say = quote) -> str:
-        if self.change:
-            return self.change.text(say)
-        return "" if self.independent else "no given set separates them: an edge joins them"
 
 
 def named_paths(

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, Written
 from pgmdsl.program.families import Key
+from pgmdsl.program.terms import Counter, Index, Term
 
 _LARGEST_MODULUS = 5
 _LARGEST_SCOPE = 1000
@@ -32,9 +33,19 @@ class Rule(NamedTuple):
         return found
 
 
+class Remainder(NamedTuple):
+    """The sum of some indices leaves this value."""
+
+    letters: list[str]
+    modulus: int
+    value: int
+
+
 class Block(NamedTuple):
     members: list[int]
-    rule: Rule | None = None  # if it is part of a family that a rule divides
+    term: Term | None = None  # any member of their family, if a rule divides it
+    remainders: Sequence[Remainder] = ()  # what the members have in common
+    has_observed_kin: bool = False  # which are left out, whatever their indices
 
 
 def blocks(model: Factorization, variables: Sequence[int] | None = None) -> Iterator[Block]:
@@ -89,8 +100,34 @@ def _by_rule(
             found: dict[int, list[int]] = {}
             for member, colour in zip(members, colours):
                 found.setdefault(colour, []).append(member)
-            return [Block(found[colour], rule) for colour in sorted(found)]
+            return [_block(model, found[colour], rule) for colour in sorted(found)]
     return []
+
+
+def _block(model: Factorization, members: list[int], rule: Rule) -> Block:
+    variables, modulus = model.variables, rule.modulus
+    term, letters = _family_term(model, members[0])
+    key = variables.keys[members[0]]
+    remainders = [
+        Remainder([letters[n] for n in places], modulus, sum(key[n] for n in places) % modulus)
+        for places in rule.sums
+    ]
+    family = variables.members[term.family].values()
+    return Block(members, term, remainders, not model.observed.isdisjoint(family))
+
+
+def _family_term(model: Factorization, member: int) -> tuple[Term, list[str]]:
+    """Any member of the same family, with the letters that its author uses: `x[i, j]`."""
+    family, count = model.variables.family_of[member], len(model.variables.keys[member])
+    sites = (factor.site for factor in model.factors if isinstance(factor.site, Written))
+    letters = [f"i{place + 1}" for place in range(count)] if count > 1 else ["i"]
+    for term in (term for site in sites for term in site.terms if term.family == family):
+        shifted = [p.shifted_counter() if isinstance(p, Index) else None for p in term.positions]
+        if len(names := list(dict.fromkeys(s[0].name for s in shifted if s))) == count:
+            letters = names
+            break
+    indices = [Index.of(Counter(letter, Index(0), Index(0))) for letter in letters]
+    return Term.of(family, indices), letters
 
 
 def _clashes(factor: Factor, columns: list[int], colour_of: dict[int, int], is_trial: bool) -> bool:

@@ -1,22 +1,22 @@
 """Listings of independences, by name, and whether one could finish."""
 
 from collections.abc import Iterator, Sequence, Set
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, starmap
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError
 from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation import independences as listing
 from pgmdsl.graph.separation.colliders import count_edges
 from pgmdsl.graph.separation.separators import minimal_separators
 from pgmdsl.messages.wording import did_you_mean, figure
 
-KINDS = {
-    "minimal": "every pair that can be separated, with one minimal separator",
-    "every-minimal": "every minimal separator of every pair",
-    "local": "each variable from its non-descendants, given its parents",
-    "pairwise": "each pair that is independent given all the other variables",
-    "all": "every true statement about two single variables",
+KINDS = ("minimal", "every-minimal", "local", "pairwise", "all")
+_LISTINGS = {
+    "every-minimal": listing.every_minimal,
+    "local": listing.local,
+    "pairwise": listing.pairwise,
 }
 
 MOST_CANDIDATES = 10_000_000
@@ -25,39 +25,82 @@ _MOST_SEARCH_STEPS = 300_000_000
 _SAMPLED_PAIRS = 40
 _SAMPLING_STEPS = 400_000
 _MOST_EDGES_FOR_CLIQUES = 1_000_000
+# Past this size a joined statement, which takes a pass over the graph, gives way to single pairs.
+_MOST_VARIABLES_JOINED = 20_000
 
 
-def _population_or_sample(analyzer: Analyzer, testable: bool) -> tuple[Analyzer, Set[int], Names]:
-    """What to ask, the variables that it must not name, and those that each statement is given."""
-    if not testable:
-        return analyzer, frozenset(), ()
-    latent, selected = analyzer.model.latent, analyzer.model.roles["selected"]
-    if not selected:
-        return analyzer, latent, ()
-    sample = Analyzer(analyzer.model)
-    sample.graph = analyzer.graph.conditioned(selected)
-    return sample, latent | selected, analyzer.role("selected")
+class Independences:
+    """One kind of listing. A testable one speaks of the sample, and names no latent variable."""
 
+    def __init__(self, analyzer: Analyzer, kind: str = "minimal", testable: bool = False) -> None:
+        if kind not in KINDS:
+            raise QuestionError(f"there is no kind `{kind}`{did_you_mean(kind, KINDS)}")
+        self.kind, self.testable, self._analyzer = kind, testable, analyzer
+        model = analyzer.model
+        selected = model.roles["selected"] if testable else set()
+        self._hidden = model.latent | selected if testable else set()
+        self._always_given = analyzer.names(sorted(selected))
+        # Whether a local statement has to be given the whole blanket, and not just the parents.
+        self.is_coupled = bool(model.potentials) or any(model.parents[v] for v in selected)
+        if selected:
+            self._analyzer = Analyzer(model)
+            self._analyzer.graph = analyzer.graph.conditioned(selected)
 
-def independences(
-    analyzer: Analyzer, kind: str = "minimal", testable: bool = False
-) -> Iterator[Independence]:
-    if kind not in KINDS:
-        raise QuestionError(f"there is no kind `{kind}`{did_you_mean(kind, list(KINDS))}")
-    analyzer, hidden, selected = _population_or_sample(analyzer, testable)
-    found = _of_kind(analyzer, kind, hidden)
-    return (s._replace(given=s.given + selected) for s in found) if selected else found
+    def __iter__(self) -> Iterator[Independence]:
+        analyzer, hidden, selected = self._analyzer, self._hidden, self._always_given
+        found: Iterator[Independence]
+        if self.kind == "minimal":
+            found = chain.from_iterable(_minimal(analyzer, hidden))
+        elif self.kind == "all":
+            true = (sets for sets in candidates(analyzer, hidden) if analyzer.holds(*sets))
+            found = starmap(analyzer.statement, true)
+        else:
+            found = starmap(analyzer.statement, _LISTINGS[self.kind](analyzer.graph, hidden))
+        return (s._replace(given=s.given + selected) for s in found) if selected else found
 
+    def joined(self, only_a_few: bool) -> Iterator[Independence]:
+        """The minimal listing, where pairs that share a side and a separator are one statement."""
+        graph, names = self._analyzer.graph, self._analyzer.model.variables.names
+        if only_a_few and graph.size > _MOST_VARIABLES_JOINED and not self.testable:
+            yield from starmap(self._analyzer.minimal_statement, listing.separable_pairs(graph))
+            return
+        for node, others, separators in listing.separators_by_node(graph, names, self._hidden):
+            groups: dict[Names, list[str]] = {}
+            for other, separator in zip(others, separators):
+                groups.setdefault(separator, []).append(other)
+            for separator, members in groups.items():
+                yield Independence((names[node],), tuple(members), separator + self._always_given)
 
-def _of_kind(analyzer: Analyzer, kind: str, hidden: Set[int]) -> Iterator[Independence]:
-    if kind == "minimal":
-        return chain.from_iterable(_minimal(analyzer, hidden))
-    if kind == "all":
-        found = (sets for sets in candidates(analyzer, hidden) if analyzer.holds(*sets))
-    else:
-        listings = {"local": listing.local, "pairwise": listing.pairwise}
-        found = (sets for sets in listings.get(kind, listing.every_minimal)(analyzer.graph, hidden))
-    return (analyzer.statement(*sets) for sets in found)
+    def count(self) -> int | None:
+        """How many there are, if that is known without listing them."""
+        if self.testable or self.kind not in ("minimal", "pairwise"):
+            return None
+        graph = self._analyzer.graph
+        return count_separable(graph if self.kind == "minimal" else graph.moral)
+
+    def refuse_endless(self) -> None:
+        """Raises if the whole listing could not be written in reasonable time."""
+        analyzer, hidden = self._analyzer, self._hidden
+        size, pairs = analyzer.graph.size, count_separable(analyzer.graph)
+        if self.kind == "all":
+            if (count := count_candidates(analyzer, hidden)) > MOST_CANDIDATES:
+                raise endless(f"there are {figure(count)} statements to try")
+        elif self.kind == "every-minimal" and pairs * size <= _MOST_SEARCH_STEPS:
+            if (count := _sample_separators(analyzer, hidden, pairs)) * size > _MOST_SEARCH_STEPS:
+                raise endless(f"a sample of pairs suggests at least {figure(count)} statements")
+        elif pairs * {"minimal": 3, "local": 1}.get(self.kind, size) > _MOST_NAMES_LISTED:
+            raise endless(f"there are {figure(pairs)} pairs to go through")
+
+    def maximal_cliques(self) -> Iterator[Names] | None:
+        """Of an undirected model; None if it has too many edges to search."""
+        import networkx
+
+        graph = self._analyzer.model.graph
+        if count_edges(graph) > _MOST_EDGES_FOR_CLIQUES:
+            return None
+        skeleton = networkx.from_dict_of_lists({v: graph.neighbours(v) for v in range(graph.size)})
+        cliques = map(sorted, networkx.find_cliques(skeleton))
+        return map(self._analyzer.names, chain(sorted(islice(cliques, 100_000)), cliques))
 
 
 def _minimal(analyzer: Analyzer, hidden: Set[int]) -> Iterator[Iterator[Independence]]:
@@ -74,18 +117,6 @@ def _minimal(analyzer: Analyzer, hidden: Set[int]) -> Iterator[Iterator[Independ
         yield map(make, repeat(Independence), sides)
 
 
-def joined(analyzer: Analyzer, testable: bool = False) -> Iterator[Independence]:
-    """The minimal listing, with the pairs that share a side and a separator as one statement."""
-    analyzer, hidden, selected = _population_or_sample(analyzer, testable)
-    names = analyzer.model.variables.names
-    for node, others, separators in listing.separators_by_node(analyzer.graph, names, hidden):
-        groups: dict[Names, list[str]] = {}
-        for other, separator in zip(others, separators):
-            groups.setdefault(separator, []).append(other)
-        for separator, members in groups.items():
-            yield Independence((names[node],), tuple(members), separator + selected)
-
-
 def candidates(
     analyzer: Analyzer, hidden: Set[int], early_pairs: Sequence[tuple[int, int]] = ()
 ) -> Iterator[listing.Statement]:
@@ -95,37 +126,13 @@ def candidates(
     return listing.likely_candidates(analyzer.graph, hidden, early_pairs)
 
 
-def count_separable(analyzer: Analyzer) -> int:
-    size = analyzer.graph.size
-    return size * (size - 1) // 2 - count_edges(analyzer.graph)
-
-
-def count_pairwise(analyzer: Analyzer) -> int:
-    size = analyzer.graph.size
-    return size * (size - 1) // 2 - count_edges(analyzer.graph.moral)
+def count_separable(graph: Graph) -> int:
+    return graph.size * (graph.size - 1) // 2 - count_edges(graph)
 
 
 def count_candidates(analyzer: Analyzer, hidden: Set[int] = frozenset()) -> int:
     visible = analyzer.graph.size - len(hidden)
-    return min(count_separable(analyzer), visible * (visible - 1) // 2) << max(visible - 2, 0)
-
-
-def refuse_endless(analyzer: Analyzer, kind: str, testable: bool = False) -> None:
-    """Raises if the whole listing could not be written in reasonable time."""
-    analyzer, hidden, _ = _population_or_sample(analyzer, testable)
-    size, pairs = analyzer.graph.size, count_separable(analyzer)
-    if kind == "all":
-        count = count_candidates(analyzer, hidden)
-        problem = count > MOST_CANDIDATES and f"there are {figure(count)} statements to try"
-    elif kind == "every-minimal" and pairs * size <= _MOST_SEARCH_STEPS:
-        count = _sample_separators(analyzer, hidden, pairs)
-        is_endless = count * size > _MOST_SEARCH_STEPS
-        problem = is_endless and f"a sample of pairs suggests at least {figure(count)} statements"
-    else:
-        names = pairs * (3 if kind == "minimal" else 1 if kind == "local" else size)
-        problem = names > _MOST_NAMES_LISTED and f"there are {figure(pairs)} pairs to go through"
-    if problem:
-        raise endless(problem)
+    return min(count_separable(analyzer.graph), visible * (visible - 1) // 2) << max(visible - 2, 0)
 
 
 def endless(problem: str) -> QuestionError:
@@ -143,17 +150,7 @@ def _sample_separators(analyzer: Analyzer, hidden: Set[int], pairs: int) -> int:
         left, found = left - count, found + count
         if not left:
             # One pair with this many separators is the foot of an exponential.
-            return max(found * pairs // done, _MOST_SEARCH_STEPS // graph.size * (count > 2000) + 1)
+            return max(
+                found * pairs // done, _MOST_SEARCH_STEPS // graph.size + 1 if count > 2000 else 1
+            )
     return found * pairs // max(len(sample), 1)
-
-
-def maximal_cliques(analyzer: Analyzer) -> Iterator[Names] | None:
-    """Of an undirected model; None if it has too many edges to search."""
-    import networkx
-
-    graph = analyzer.graph
-    if count_edges(graph) > _MOST_EDGES_FOR_CLIQUES:
-        return None
-    skeleton = networkx.from_dict_of_lists({v: graph.neighbours(v) for v in range(graph.size)})
-    cliques = map(sorted, networkx.find_cliques(skeleton))
-    return map(analyzer.names, chain(sorted(islice(cliques, 100_000)), cliques))

@@ -143,5 +143,5 @@ class JunctionTree(Result):
             elif not factor.heads and len(scope) <= _WIDEST_POTENTIAL_TO_SPLIT:
                 yield from (junction_blame.Link(*pair) for pair in combinations(sorted(scope), 2))
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return " ".join(f"{{{', '.join(map(quote, clique))}}}" for clique in self.cliques)

@@ -5,19 +5,19 @@ from functools import cached_property
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from pgmdsl.analysis import independences as listings
 from pgmdsl.analysis.analyzer import Analyzer, Result
 from pgmdsl.analysis.assertions import Verdict, verdicts
+from pgmdsl.analysis.independences import candidates, count_candidates
 from pgmdsl.analysis.statements import Independence, Names
-from pgmdsl.analysis.v_structures import can_collide, first_marriage
+from pgmdsl.analysis.v_structures import VStructures, can_collide, first_marriage
 from pgmdsl.graph.separation import colliders
 from pgmdsl.graph.separation.d_separation import pair_separator
 from pgmdsl.graph.separation.independences import separable_pairs
 from pgmdsl.graph.separation.separators import minimal_separators
-from pgmdsl.ground.notation import quote
 
 _MOST_VARIABLES_FOR_EVERY_SEPARATOR = 12
 _SEARCH_STEPS = 150_000
+_CENSUS_CANDIDATES = 30_000
 
 
 class MoralEdge(NamedTuple):
@@ -25,19 +25,12 @@ class MoralEdge(NamedTuple):
     children: Names  # those that force it
     lost: Independence  # with a minimal given set. No set separates the pair any more.
 
-    def __str__(self) -> str:
-        children = ", ".join(map(quote, self.children))
-        return f"{' — '.join(map(quote, self.between))} (parents of {children}) loses {self.lost}"
-
 
 class NeedsMore(NamedTuple):
     """A pair that the moral graph still separates, but only with more given."""
 
     lost: Independence
     survives: Independence
-
-    def __str__(self) -> str:
-        return f"{self.lost} is lost; {self.survives} survives"
 
 
 class Census(NamedTuple):
@@ -60,6 +53,10 @@ class Moralization(Result):
         return any(first_marriage(self._analyzer, factor) for factor in factors)
 
     @cached_property
+    def v_structures(self) -> VStructures:
+        return VStructures(self._analyzer)
+
+    @cached_property
     def edge_count(self) -> int:
         if not self.loses_anything:
             return 0
@@ -74,12 +71,12 @@ class Moralization(Result):
         for first, second in self._married():
             fewer, more = sorted((first, second), key=lambda node: len(graph.children[node]))
             children = (child for child in graph.children[fewer] if more in graph.parents[child])
-            lost = lost_statement(self._analyzer, first, second)
+            lost = self._analyzer.minimal_statement(first, second)
             yield MoralEdge((name(first), name(second)), self._analyzer.names(children), lost)
 
     def _married(self) -> Iterator[tuple[int, int]]:
         seen: set[tuple[int, int]] = set()
-        for first, _, second in colliders.v_structures(self._graph, range(self._graph.size)):
+        for first, _, second in self.v_structures.each():
             if (pair := (first, second) if first < second else (second, first)) not in seen:
                 seen.add(pair)
                 yield pair
@@ -119,26 +116,16 @@ class Moralization(Result):
         """Every lost statement about two single variables. There can be exponentially many."""
         analyzer = self._analyzer
         if self.loses_anything:
-            for sets in listings.candidates(
-                analyzer, set(), list(islice(self._married(), 100_000))
-            ):
+            for sets in candidates(analyzer, set(), list(islice(self._married(), 100_000))):
                 if analyzer.holds(*sets) and not analyzer.holds_in_moral(*sets):
                     yield analyzer.statement(*sets)
 
-    def census(self, most_candidates: int) -> Census | None:
-        """None if that would mean trying more statements than allowed."""
+    def census(self) -> Census | None:
+        """None if that would mean trying too many statements."""
         analyzer = self._analyzer
-        if self._graph.size > 40 or listings.count_candidates(analyzer) > most_candidates:
+        if self._graph.size > 40 or count_candidates(analyzer) > _CENSUS_CANDIDATES:
             return None
-        true = [sets for sets in listings.candidates(analyzer, set()) if analyzer.holds(*sets)]
+        true = [sets for sets in candidates(analyzer, set()) if analyzer.holds(*sets)]
         lost = [(sets[0][0], sets[1][0]) for sets in true if not analyzer.holds_in_moral(*sets)]
         married = set(self._married())
         return Census(len(true), len(lost), sum(pair not in married for pair in lost))
-
-    def __str__(self) -> str:
-        return "\n".join(map(str, self.moral_edges)) or "moralization loses nothing"
-
-
-def lost_statement(analyzer: Analyzer, first: int, second: int) -> Independence:
-    """What two parents of one child lose by being joined."""
-    return analyzer.statement([first], [second], pair_separator(analyzer.graph, first, second))

@@ -30,9 +30,7 @@ class Parameters(NamedTuple):
 
 
 class FactorCost(NamedTuple):
-    """For each size of table among a factor's instances, how many have it."""
-
-    tables: dict[Count, int]
+    tables: dict[Count, int]  # for each size of table among its instances, how many have it
 
     @property
     def total(self) -> Count:

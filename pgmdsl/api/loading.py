@@ -12,8 +12,8 @@ from pgmdsl.api.model import Model
 from pgmdsl.diagnostics import Lines, PgmError
 from pgmdsl.document import Document, read_document, refuse_unknown_constants
 from pgmdsl.ground.factorization import Built
-from pgmdsl.lint.engine import structural_errors
-from pgmdsl.present.diagnostics.protocols import Located, findings, located
+from pgmdsl.lint.engine import located_diagnostics, structural_errors
+from pgmdsl.present.diagnostics.protocols import Located, located
 from pgmdsl.present.diagnostics.terminal import excerpt
 from pgmdsl.workspace.files import read_source
 
@@ -45,7 +45,7 @@ def load(
 
 def check(source: str, *, format: str = "pgm", constants: Constants | None = None) -> list[Located]:
     """Every diagnostic, hints too. Bad source does not raise."""
-    return findings(_read(source, "<source>", format, constants))
+    return located_diagnostics(_read(source, "<source>", format, constants))
 
 
 def from_networkx(graph: Any) -> Model:

@@ -7,26 +7,33 @@ from functools import cached_property
 from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any
 
-from pgmdsl.analysis import blankets, evidence
-from pgmdsl.analysis import independences as listings
+from pgmdsl.analysis import evidence
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.blankets import Blankets, all_blankets
 from pgmdsl.analysis.equivalence import EquivalenceClass, Equivalent, equivalence_class, equivalents
-from pgmdsl.analysis.moralization import Moralization
+from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.parameters import Parameters, parameters
 from pgmdsl.analysis.statements import Independence, Names, VStructure
 from pgmdsl.document import Document, collector_paused
 from pgmdsl.graph.separation.colliders import v_structures
 from pgmdsl.graph.separation.d_separation import PairOracle, pair_oracle
 from pgmdsl.ground.notation import Notation
+from pgmdsl.lint.engine import located_diagnostics
 
 if TYPE_CHECKING:
     import os
 
     import networkx
 
-    from pgmdsl.analysis.difference import Difference
     from pgmdsl.analysis.junction import JunctionTree
-    from pgmdsl.api.results import Adjustment, Drawing, Explanation, Report
+    from pgmdsl.api.results import (
+        Adjustment,
+        Difference,
+        Drawing,
+        Explanation,
+        Moralization,
+        Report,
+    )
     from pgmdsl.present.diagnostics.protocols import Located
 
 Variables = str | Iterable[str]
@@ -153,7 +160,7 @@ class Model:
         self, kind: str = "minimal", *, testable: bool = False
     ) -> Iterator[Independence]:
         """The kinds are `minimal`, `every-minimal`, `local`, `pairwise` and `all`."""
-        found = listings.independences(self._analyzer, kind, testable)
+        found = iter(Independences(self._analyzer, kind, testable))
         # The first builds the graph's indexes.
         return chain(list(islice(found, 1)), found)
 
@@ -164,23 +171,24 @@ class Model:
         found: Iterable[Iterable[int]]
         if not self._is_small and self._blankets_scanned < 10:
             self._blankets_scanned += 1
-            found = (blanket.members() for blanket in blankets.blankets(self._model, chosen))
+            found = (blanket.members() for blanket in Blankets(self._model, chosen).each())
         else:
             found = map(self._analyzer.graph.blanket, chosen)
         return frozenset(map(self._analyzer.name, set().union(*found).difference(chosen)))
 
     @collector_paused()
     def blankets(self) -> Mapping[str, Set[str]]:
-        return blankets.all_blankets(self._model)
+        return all_blankets(self._model)
 
     @collector_paused()
     def full_conditional(self, variable: str, *, latex: bool = False) -> str:
         """For a Gibbs sampler, as a product of the written factors; a family has a line a case."""
-        from pgmdsl.present.blankets import full_conditionals
+        from pgmdsl.present import blankets
 
-        return "\n".join(
-            full_conditionals(self._analyzer, self._analyzer.variables(variable), latex)
-        )
+        chosen = self._analyzer.variables(variable)
+        found = Blankets(self._model, chosen, is_symbolic=len(chosen) > 1 and not latex)
+        write = blankets.latex if latex else blankets.full_conditionals
+        return "\n".join(write(self._analyzer, found))
 
     def v_structures(self) -> tuple[VStructure, ...]:
         triples = v_structures(self._analyzer.graph, self.variables)
@@ -192,6 +200,8 @@ class Model:
 
     @cached_property
     def _moralization(self) -> Moralization:
+        from pgmdsl.api.results import Moralization
+
         return Moralization(self._analyzer)
 
     def moral_graph(self) -> Mapping[str, Set[str]]:
@@ -225,7 +235,7 @@ class Model:
 
     def diff(self, new: Model) -> Difference:
         """What the edit from this model to `new` did to the assumptions."""
-        from pgmdsl.analysis.difference import Difference
+        from pgmdsl.api.results import Difference
 
         return Difference(self._analyzer, new._analyzer)
 
@@ -239,16 +249,15 @@ class Model:
 
     def report(self, limit: int | None = 10) -> Report:
         """Everything at a glance, with up to `limit` rows in each part."""
+        from pgmdsl.analysis.report import Overview
         from pgmdsl.api.results import Report
 
-        return Report(self._document, self._analyzer, limit)
+        return Report(self._document, self._analyzer, Overview(self._analyzer), limit)
 
     @collector_paused()
     def check(self) -> list[Located]:
         """The linter's diagnostics, with default settings."""
-        from pgmdsl.present.diagnostics.protocols import findings
-
-        return findings(self._document)
+        return located_diagnostics(self._document)
 
     @collector_paused()
     def convert(

@@ -9,6 +9,7 @@ from pgmdsl.drawing.draw import inline_svg
 from pgmdsl.drawing.picture import Picture
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Latex, Notation
+from pgmdsl.present import evidence
 from pgmdsl.present.output.math_html import Markup
 
 _MOST_FACTORS = 20
@@ -55,8 +56,10 @@ def model_latex(model: Factorization) -> str:
 def explanation_markup(analyzer: Analyzer, found: Explanation) -> str:
     say = Markup(analyzer.model).name
     paths = [f"open path: {found.open_path.text(say)}"] if found.open_path else []
-    but = found.reversal and f"but it is {found.reversal.text(say)}"
-    return "<br>".join(filter(None, [found.verdict(say), but, *paths, found.advice(say)]))
+    but = found.reversal and f"but it is {evidence.reversal_text(found.reversal, say)}"
+    return "<br>".join(
+        filter(None, [evidence.verdict(found, say), but, *paths, evidence.advice(found, say)])
+    )
 
 
 def explanation_latex(analyzer: Analyzer, found: Explanation) -> str:
@@ -67,7 +70,7 @@ def explanation_latex(analyzer: Analyzer, found: Explanation) -> str:
         return ", ".join([*map(latex.name, names[:_MOST_NAMES]), *rest])
 
     x, y, given = map(listed, found.statement)
-    text = rf"\text{{{found.verdict().partition(':')[0]}: }} {x} \perp {y}"
+    text = rf"\text{{{evidence.outcome(found)}: }} {x} \perp {y}"
     text += f"{latex.bar}{given}" * bool(given)
     if (path := found.open_path) and len(path.links) <= _MOST_NAMES:
         hops = (

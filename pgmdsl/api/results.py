@@ -2,17 +2,23 @@
 
 import json
 import os
+from collections.abc import Iterator
+from itertools import starmap
 from typing import Any
 
 import attrs
 
-from pgmdsl.analysis import adjustment, evidence
+from pgmdsl.analysis import adjustment, difference, evidence, moralization
 from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.report import Overview
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.document import Document
 from pgmdsl.drawing.picture import Picture
+from pgmdsl.present import difference as difference_text
+from pgmdsl.present import moralization as moralization_text
 from pgmdsl.present import report
 from pgmdsl.present.adjustment import one_line
+from pgmdsl.present.evidence import advice, reasons, verdict
 from pgmdsl.present.output.json_stream import chunks
 from pgmdsl.present.output.page import Section, as_text
 
@@ -83,16 +89,41 @@ class Explanation:
 
     def __repr__(self) -> str:
         found, say = self._found, self._analyzer.notation.name
-        return "\n  ".join(
-            filter(None, [found.verdict(say), *found.reasons(say), found.advice(say)])
-        )
+        lines = verdict(found, say), *reasons(found, say), advice(found, say)
+        return "\n  ".join(filter(None, lines))
 
 
 class Adjustment(adjustment.Adjustment):
     """What to control for. True as a condition when some set will do, even the empty one."""
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return one_line(self._analyzer, self)
+
+
+class Difference(difference.Difference):
+    def __repr__(self) -> str:
+        return difference_text.brief(self)
+
+
+class MoralEdge(moralization.MoralEdge):
+    __slots__ = ()
+    __str__ = moralization_text.edge_line
+
+
+class NeedsMore(moralization.NeedsMore):
+    __slots__ = ()
+    __str__ = moralization_text.needs_more_line
+
+
+class Moralization(moralization.Moralization):
+    def each_moral_edge(self) -> Iterator[MoralEdge]:
+        return starmap(MoralEdge, super().each_moral_edge())
+
+    def needs_more(self) -> Iterator[NeedsMore]:
+        return starmap(NeedsMore, super().needs_more())
+
+    def __repr__(self) -> str:
+        return moralization_text.brief(self)
 
 
 @attrs.frozen(repr=False, eq=False)
@@ -101,21 +132,27 @@ class Report:
 
     _document: Document
     _analyzer: Analyzer
+    _found: Overview
     _limit: int | None
 
     def _sections(self) -> list[Section]:
         document = self._document
-        return list(report.sections(self._analyzer, document.path, document.text, self._limit))
+        return list(
+            report.sections(self._analyzer, self._found, document.path, document.text, self._limit)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """What `pgmdsl report --format json` holds."""
-        return dict(json.loads("".join(chunks(report.data(self._analyzer, self._document.text)))))
+        data = report.data(self._analyzer, self._found, self._document.text)
+        return dict(json.loads("".join(chunks(data))))
 
     def _repr_html_(self) -> str:
         from pgmdsl.api import notebook
+        from pgmdsl.drawing.figures import html_figures
         from pgmdsl.present.output import html
 
-        return notebook.untouched(html.fragment(self._analyzer, self._sections()))
+        figures, _ = html_figures(self._analyzer)
+        return notebook.untouched(html.fragment(self._sections(), figures))
 
     def _repr_latex_(self) -> str:
         from pgmdsl.api import notebook

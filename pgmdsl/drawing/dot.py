@@ -7,18 +7,10 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from pgmdsl.drawing.grids import Point, grid_positions
 from pgmdsl.drawing.picture import Edge, Node, Picture
 from pgmdsl.messages.wording import width
+from pgmdsl.present.output.colours import COLOURS
 
 Attributes = Mapping[str, object]
 
-COLOURS = {
-    "paper": "#ffffff",
-    "ink": "#1f2328",
-    "quiet": "#59636e",
-    "faint": "#9aa4af",
-    "shade": "#d3dae3",
-    "alert": "#c8410b",
-    "calm": "#0b62c4",
-}
 _PAPER, _INK, _QUIET, _FAINT, _SHADE, _ALERT, _CALM = COLOURS.values()
 # These two are about equally wide, so text stays centred in an SVG made on another machine.
 _FONT = "DejaVu Sans,Verdana,sans-serif"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, groupby, islice, pairwise
 
 from pgmdsl.analysis.analyzer import Analyzer, QuestionError
-from pgmdsl.analysis.blankets import blankets
+from pgmdsl.analysis.blankets import Blankets
 from pgmdsl.analysis.evidence import Explanation, Path
 from pgmdsl.drawing.folding import fold
 from pgmdsl.drawing.picture import Edge, Look, Picture
@@ -15,6 +15,7 @@ from pgmdsl.drawing.views import member
 from pgmdsl.graph.graph import Graph, Scope
 from pgmdsl.graph.separation import paths
 from pgmdsl.messages.wording import counted
+from pgmdsl.present import evidence
 from pgmdsl.present.caveats import conditions
 from pgmdsl.present.output.math_html import Markup, escaped
 
@@ -107,11 +108,10 @@ def query_view(analyzer: Analyzer, found: Explanation) -> Picture:
     picture = part.picture(graph.parents, graph.cliques, looks, marks)
     notes = [*_reasons(found, markup), *picture.notes]
     if found.reversal:
-        notes.insert(0, f"but it is {found.reversal.text(markup.name)}")
+        notes.insert(0, f"but it is {evidence.reversal_text(found.reversal, markup.name)}")
     if not found.in_moral and any(analyzer.model.parents[node] for node in graph.core):
         notes.append("what a potential couples is drawn undirected and moralized")
-    title = f"{found.verdict().partition(':')[0]}: {found.statement.text(markup.name, _FEW)}"
-    return picture._replace(title=title, notes=notes)
+    return picture._replace(title=evidence.verdict(found, markup.name, _FEW), notes=notes)
 
 
 def _trails(
@@ -152,7 +152,10 @@ def _reasons(found: Explanation, markup: Markup) -> list[str]:
         steps = [step for step in found.open_path.steps if step.role == "collider"]
     else:
         steps = [path.blocker for path in found.blocked if path.blocker]
-    lines = [step.text(markup.name) for step in islice(dict.fromkeys(steps), _MOST_REASONS)]
+    lines = [
+        evidence.step_text(step, markup.name)
+        for step in islice(dict.fromkeys(steps), _MOST_REASONS)
+    ]
     if found.independent and not found.blocked_are_all:
         return [*lines, "every other path is blocked too"]
     return lines or ["no path joins them"] * found.independent
@@ -164,7 +167,7 @@ def blanket_view(analyzer: Analyzer, name: str) -> Picture:
         example = f", such as {analyzer.notation.variable(chosen[0])}" if chosen else ""
         raise QuestionError(f"a blanket is drawn for one variable{example}")
     (centre,), part = chosen, _Part(analyzer)
-    found = next(blankets(model, chosen))
+    found = next(Blankets(model, chosen).each())
     looks = {centre: Look(marks=("asked",))}
     part.show_some(chosen)
     for variables, role, plural in [

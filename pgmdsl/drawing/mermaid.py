@@ -4,9 +4,9 @@ import html
 import re
 from collections.abc import Iterator
 
-from pgmdsl.drawing.dot import COLOURS
 from pgmdsl.drawing.picture import Edge, Node, Picture
 from pgmdsl.formats.mermaid import escaped
+from pgmdsl.present.output.colours import COLOURS
 
 _SHAPES = {
     "variable": '(["{}"])',

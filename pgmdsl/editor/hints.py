@@ -4,15 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pgmdsl.analysis.assertions import Verdict, rows_of
-from pgmdsl.analysis.parameters import FactorCost, factor_cost
+from pgmdsl.analysis.parameters import factor_cost
 from pgmdsl.diagnostics import Span
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
-from pgmdsl.messages.wording import counted
-
-_FATES = {"kept": "✓ holds", "lost": "✓ holds, but not after moralization", "fails": "✗ fails"}
+from pgmdsl.present.hovers import verdict_text
+from pgmdsl.present.parameters import factor_count
 
 
 class Hint(NamedTuple):
@@ -27,7 +25,7 @@ def hints(snapshot: Snapshot, shown: Span) -> Iterator[Hint]:
     model = snapshot.document.model
     for factor in factors_in(model, shown):
         if (end := factor.site.span.end) <= shown.end and (cost := factor_cost(model, factor)):
-            yield Hint(end, parameter_count(cost, "param"))
+            yield Hint(end, factor_count(cost, "param"))
     for place, assertion in enumerate(model.assertions):
         if shown.start <= assertion.span.end <= shown.end:
             yield Hint(assertion.span.end, verdict_text(snapshot.verdicts[place]))
@@ -38,16 +36,3 @@ def factors_in(model: Factorization, span: Span) -> Sequence[Factor]:
     first = bisect_right(model.factors, span.start, key=lambda factor: factor.site.span.end)
     last = bisect_left(model.factors, span.end, key=lambda factor: factor.site.span.start)
     return model.factors[first:last]
-
-
-def parameter_count(cost: FactorCost, noun: str) -> str:
-    """`99 × 2 params` where the instances are alike, and otherwise their sum."""
-    (size, times), *others = cost.tables.items()
-    return (
-        counted(cost.total, noun) if others or times == 1 else f"{times:,} × {counted(size, noun)}"
-    )
-
-
-def verdict_text(verdict: Verdict) -> str:
-    is_empty = next(rows_of(verdict.assertion), None) is None
-    return "claims nothing at these sizes" if is_empty else _FATES[verdict.fate]

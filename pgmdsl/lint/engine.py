@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from pgmdsl.diagnostics import Diagnostic, Edit, Fix, Span
+from pgmdsl.diagnostics import Diagnostic, Edit, Fix, Lines, Span
 from pgmdsl.document import Document
 from pgmdsl.lint.catalog import RULES, STRUCTURAL, rule_module
 from pgmdsl.lint.context import Context
 from pgmdsl.lint.settings import Settings
 from pgmdsl.lint.suppression import Suppressions
+from pgmdsl.present.diagnostics.protocols import Located, located
 
 _WORDED_BY_RULES = ("undefined-variable", "duplicate-factor", "cycle", "repeated-argument")
 _OPTIONAL = [code for code in RULES if code not in STRUCTURAL and code != "bad-assertion"]
@@ -24,6 +25,12 @@ def diagnose(document: Document, settings: Settings) -> list[Diagnostic]:
     if document.is_sound and settings.is_on("unused"):
         found += suppressions.unused()
     return _in_order(d._replace(severity=settings.severity[d.code]) for d in found)
+
+
+def located_diagnostics(document: Document) -> list[Located]:
+    """With default settings."""
+    lines = Lines(document.text)
+    return [located(found, document.path, lines) for found in diagnose(document, Settings())]
 
 
 def structural_errors(document: Document) -> list[Diagnostic]:

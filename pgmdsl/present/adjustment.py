@@ -9,6 +9,7 @@ from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.statements import Names
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.caveats import conditions
+from pgmdsl.present.evidence import step_text
 from pgmdsl.present.output.json_stream import Items
 from pgmdsl.present.output.page import Listing, Section, cut
 from pgmdsl.present.query import path_data
@@ -110,7 +111,7 @@ def _faults(words: _Wording, proposal: Proposal) -> Iterator[str]:
     if path := proposal.biasing_path:
         verb = "opens" if proposal.is_opened else "leaves open"
         yield f"it {verb} the biasing path {path.text(words.say)}"
-        colliders = (step.text(words.say) for step in path.steps if step.role == "collider")
+        colliders = (step_text(step, words.say) for step in path.steps if step.role == "collider")
         yield from cut(colliders, words.most)
     if path := proposal.selection_path:
         yield f"it leaves the outcome tied to the selection: {path.text(words.say)}"

@@ -5,10 +5,9 @@ from itertools import chain, islice
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.blanket_patterns import Condition, Neighbour, Pattern, View, family_term
-from pgmdsl.analysis.blankets import Blanket, blankets
-from pgmdsl.analysis.gibbs_blocks import Block, blocks
-from pgmdsl.analysis.member_groups import Group, groups
+from pgmdsl.analysis.blanket_patterns import Condition, Neighbour, Pattern, View
+from pgmdsl.analysis.blankets import Blanket, Blankets
+from pgmdsl.analysis.gibbs_blocks import Block, Remainder
 from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.notation import Latex, Notation, quote
 from pgmdsl.messages.wording import counted, some
@@ -19,15 +18,16 @@ from pgmdsl.present.output.page import Listing, Row, Section, Table, cut, remark
 _ROLES = ("parents", "children", "neighbours", "co-parents")
 _MOST_RANGES = 4
 _MOST_TERMS = 60
+_MOST_GROUPS_IN_A_HOVER = 4
 
 
 class Describer:
-    """Words one group. `most` bounds each list in it."""
+    """Words one group. With a `most`, each list in it is cut short."""
 
-    def __init__(
-        self, notation: Notation, pattern: Pattern, most: int | None = _MOST_TERMS
-    ) -> None:
-        self._notation, self.pattern, self._most = notation, pattern, most
+    def __init__(self, notation: Notation, pattern: Pattern, most: int | None) -> None:
+        self._notation, self.pattern = notation, pattern
+        self._most = None if most is None else _MOST_TERMS
+        self.size = len(pattern.group.members)
 
     def subject(self) -> str:
         """`q[t], t in 2..T-1`."""
@@ -37,7 +37,7 @@ class Describer:
         most = self._most and _MOST_RANGES
         found = list(islice(self.pattern.ranges(), most and most + 1))
         texts = list(map(self._notation.ranges, found[:most]))
-        return "; ".join(texts + ["…"] * (len(found) > len(texts)))
+        return "; ".join([*texts, "…"] if len(found) > len(texts) else texts)
 
     def parts(self) -> dict[str, list[str]]:
         """The blanket, by role. A term stands under the first role that it has."""
@@ -53,7 +53,9 @@ class Describer:
         return some(terms, self._most) or "nothing"
 
     def _neighbour(self, neighbour: Neighbour) -> str:
-        text = "other " * neighbour.includes_itself + self._notation.term(neighbour.term)
+        text = self._notation.term(neighbour.term)
+        if neighbour.includes_itself:
+            text = f"other {text}"
         if not neighbour.free:
             return text
         loops = self._notation.ranges(neighbour.free)
@@ -66,13 +68,13 @@ class Describer:
             f"{index(left)} {sign(relation)} {index(right)}" for left, relation, right in found
         )
 
-    def full_conditional(self) -> str:
+    def full_conditional(self, alignment: str = "") -> str:
         notation, slots = self._notation, self.pattern.group.slots
         factors = [self._factor(view) for view in islice(self.pattern.views(), self._most)]
         if len(factors) < len(slots):
             factors.append(notation.words(f"… and {len(slots) - len(factors):,} more"))
         head = notation.applied("P", [notation.term(self.pattern.term)], [notation.words("rest")])
-        return f"{head} {notation.text('∝')} {notation.gap.join(factors)}"
+        return f"{head} {alignment}{notation.text('∝')} {notation.gap.join(factors)}"
 
     def _factor(self, view: View) -> str:
         notation, factor = self._notation, view.slot.factor
@@ -93,46 +95,53 @@ class Describer:
         return f"[{text}]" if (free and is_followed) or text != bare else text
 
 
-def describers(
-    notation: Notation, found: Iterable[Group], most: int | None, is_symbolic: bool = True
-) -> Iterator[Describer]:
-    for group in found:
-        pattern = Pattern(notation.model, group, is_symbolic or len(group.members) > 1)
-        yield Describer(notation, pattern, None if most is None else _MOST_TERMS)
+def _describers(notation: Notation, found: Blankets, most: int | None) -> list[Describer]:
+    return [Describer(notation, pattern, most) for pattern in islice(found.patterns(), most)]
 
 
-def summary_rows(analyzer: Analyzer, most: int | None) -> Iterator[Row]:
-    """One line for each group."""
-    found = groups(analyzer.model)
-    left = len(analyzer.model.variables)
-    for describer in describers(analyzer.notation, islice(found, most), most):
-        left -= len(describer.pattern.group.members)
+def _count_left(found: Blankets, shown: list[Describer]) -> int:
+    return len(found.variables) - sum(describer.size for describer in shown)
+
+
+def summary_rows(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[Row]:
+    """For the report: one line for each group."""
+    shown = _describers(analyzer.notation, found, most)
+    for describer in shown:
         terms = chain.from_iterable(describer.parts().values())
         yield describer.subject(), some(terms, names_shown(most)) or "nothing"
-    if left:
+    if left := _count_left(found, shown):
         yield remark(left)
 
 
-def sections(
-    analyzer: Analyzer, chosen: Sequence[int] | None, most: int | None
-) -> Iterator[Section]:
-    model = analyzer.model
-    total = len(model.variables if chosen is None else chosen)
+def hover_rows(analyzer: Analyzer, found: Blankets) -> Iterator[Row]:
+    shown = _describers(analyzer.notation, found, _MOST_GROUPS_IN_A_HOVER)
+    for describer in shown:
+        if describer is not shown[0]:
+            yield ""
+        if len(found.variables) > 1:
+            yield describer.subject()
+        parts = describer.parts()
+        yield from ((role, describer.listed(terms)) for role, terms in parts.items())
+        yield "blanket", describer.listed(chain.from_iterable(parts.values()))
+        yield describer.full_conditional()
+    if left := _count_left(found, shown):
+        yield from ("", f"… and {left:,} more; `pgmdsl blanket` shows them")
+
+
+def sections(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[Section]:
+    shown = _describers(analyzer.notation, found, most)
     rows: list[Row] = []
-    left = total
-    for describer in describers(
-        analyzer.notation, islice(groups(model, chosen), most), most, chosen is None
-    ):
-        members = describer.pattern.group.members
-        left -= len(members)
-        rows += [""] * bool(rows)
-        rows += _rows(describer, members[0] in model.observed and chosen is None)
-    rows += [remark(left)] * bool(left)
+    for describer in shown:
+        if rows:
+            rows.append("")
+        rows += _rows(describer, found.is_resampled(describer.pattern))
+    if left := _count_left(found, shown):
+        rows.append(remark(left))
     summary = "given its blanket, a variable is independent of all the rest"
     yield Section("Markov blankets", summary, [*conditions(analyzer), "", Table(rows)])
-    if total > 1:
-        found = islice(blocks(model, chosen), most and most + 1)
-        lines = [_block(analyzer, block, chosen is not None, most) for block in found]
+    if len(found.variables) > 1:
+        blocks = islice(found.blocks(), most and most + 1)
+        lines = [_block(analyzer.notation, b, found.chosen is not None, most) for b in blocks]
         if lines:
             summary = "on each line, no variable is in another's blanket"
             yield Section("Can be resampled together", summary, [Listing(cut(lines, most))])
@@ -140,80 +149,62 @@ def sections(
             yield Section("Can be resampled together", "none; update them one at a time")
 
 
-def _rows(describer: Describer, is_data: bool) -> list[Row]:
-    parts, count = describer.parts(), len(describer.pattern.group.members)
+def _rows(describer: Describer, is_resampled: bool) -> list[Row]:
+    parts, count = describer.parts(), describer.size
     right = [f"blanket  {describer.listed(chain.from_iterable(parts.values()))}"]
     if parts and list(parts) != ["neighbours"]:
         right.append(
             "; ".join(f"{role} {describer.listed(terms)}" for role, terms in parts.items())
         )
-    right.append("observed, so not resampled" if is_data else describer.full_conditional())
+    right.append(describer.full_conditional() if is_resampled else "observed, so not resampled")
     left = [describer.subject(), f"({count:,} variables)" if count > 1 else "", ""]
     return list(zip(left, right))
 
 
-def _block(analyzer: Analyzer, block: Block, is_chosen: bool, most: int | None) -> str:
-    members, rule = block
-    model, notation = analyzer.model, analyzer.notation
-    if rule is None:
+def _block(notation: Notation, block: Block, is_chosen: bool, most: int | None) -> str:
+    members, term, remainders, has_observed_kin = block
+    if term is None:
         return some(map(notation.variable, members), most and _MOST_TERMS, len(members))
-    term, letters = family_term(model, members[0])
-    tests = []
-    for places in rule.sums:
-        left = "+".join(letters[place] for place in places)
-        rest = sum(model.variables.keys[members[0]][place] for place in places) % rule.modulus
-        parity = f"{left} {'odd' if rest else 'even'}"
-        tests.append(parity if rule.modulus == 2 else f"({left}) % {rule.modulus} = {rest}")
-    family = model.variables.members[model.variables.family_of[members[0]]].values()
-    which = "chosen " if is_chosen else "" if model.observed.isdisjoint(family) else "unobserved "
-    where = f" with {' and '.join(tests)}" if tests else ""
+    which = "chosen " if is_chosen else "unobserved " if has_observed_kin else ""
+    where = f" with {' and '.join(map(_remainder, remainders))}" if remainders else ""
     return f"every {which}{notation.term(term)}{where}   ({counted(len(members), 'variable')})"
 
 
-def full_conditionals(analyzer: Analyzer, chosen: Sequence[int], in_latex: bool) -> Iterator[str]:
-    if in_latex:
-        yield from latex(analyzer, chosen)
-        return
-    notation = Notation(analyzer.model, is_abridged=False)
-    for describer in describers(notation, groups(analyzer.model, chosen), None, len(chosen) > 1):
+def _remainder(remainder: Remainder) -> str:
+    total = "+".join(remainder.letters)
+    if remainder.modulus == 2:
+        return f"{total} {'odd' if remainder.value else 'even'}"
+    return f"({total}) % {remainder.modulus} = {remainder.value}"
+
+
+def full_conditionals(analyzer: Analyzer, found: Blankets) -> Iterator[str]:
+    for describer in _describers(Notation(analyzer.model, is_abridged=False), found, None):
         yield ", for ".join(filter(None, [describer.full_conditional(), describer.ranges()]))
 
 
-def latex(analyzer: Analyzer, chosen: Sequence[int] | None) -> Iterator[str]:
-    model = analyzer.model
-    found = (g for g in groups(model, chosen) if chosen or g.members[0] not in model.observed)
+def latex(analyzer: Analyzer, found: Blankets) -> list[str]:
     lines = []
-    for describer in describers(Latex(model, is_abridged=False), found, None, chosen is None):
-        ranges = describer.ranges()
-        equation = describer.full_conditional().replace(r" \propto", r" &\propto", 1)
-        lines.append(f"  {equation} && {ranges}" if ranges else f"  {equation}")
-    yield r"\begin{align*}"
-    yield " \\\\\n".join(lines)
-    yield r"\end{align*}"
+    for describer in _describers(Latex(analyzer.model, is_abridged=False), found, None):
+        if found.is_resampled(describer.pattern):
+            equation, ranges = describer.full_conditional(alignment="&"), describer.ranges()
+            lines.append(f"  {equation} && {ranges}" if ranges else f"  {equation}")
+    return [r"\begin{align*}", " \\\\\n".join(lines), r"\end{align*}"]
 
 
-def by_name(analyzer: Analyzer) -> Items:
-    """Every variable's blanket, for JSON."""
-    names, blanket = analyzer.model.variables.names, analyzer.graph.blanket
-    found = ((name, [names[v] for v in sorted(blanket(n))]) for n, name in enumerate(names))
-    return Items(found, are_pairs=True)
+def data(analyzer: Analyzer, found: Blankets) -> dict[str, Any]:
+    names = analyzer.names
 
-
-def data(analyzer: Analyzer, chosen: Sequence[int] | None) -> dict[str, Any]:
-    model, names = analyzer.model, analyzer.names
-    variables = range(len(model.variables)) if chosen is None else chosen
-
-    def each() -> Iterator[tuple[str, Blanket]]:
-        yield from zip(map(analyzer.name, variables), blankets(model, variables))
+    def by_name(values: Iterable[object]) -> Items:
+        return Items(zip(map(analyzer.name, found.variables), values), are_pairs=True)
 
     def details(blanket: Blanket) -> dict[str, Any]:
         parts = {key: names(part) for key, part in zip(blanket._fields, blanket[:4])}
         return parts | {"full_conditional": [_bare(analyzer, *place) for place in blanket.factors]}
 
     return {
-        "blankets": Items(((name, names(b.members())) for name, b in each()), are_pairs=True),
-        "details": Items(((name, details(b)) for name, b in each()), are_pairs=True),
-        "resample_together": Items(names(block.members) for block in blocks(model, chosen)),
+        "blankets": by_name(names(blanket.members()) for blanket in found.each()),
+        "details": by_name(map(details, found.each())),
+        "resample_together": Items(names(block.members) for block in found.blocks()),
         "inputs": analyzer.inputs,
     }
 

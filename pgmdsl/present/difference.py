@@ -1,7 +1,7 @@
 """What an edit did to the assumptions."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from pgmdsl.analysis.difference import Difference, Edge
@@ -12,6 +12,14 @@ from pgmdsl.present.output.json_stream import Items
 from pgmdsl.present.output.page import Listing, Section, cut
 
 _TELLING = 5
+
+
+def brief(found: Difference) -> str:
+    if found.equivalent:
+        return "equivalent"
+    gained, lost = (islice(statements, _TELLING) for statements in found.nearest())
+    lines = [*(f"gained {s}" for s in gained), *(f"lost {s}" for s in lost)]
+    return "\n  ".join(["not equivalent", *lines])
 
 
 def sections(

@@ -1,19 +1,24 @@
 """Listings of independences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from pgmdsl.analysis import independences as listings
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.statements import Independence
-from pgmdsl.graph.separation.d_separation import pair_separator
-from pgmdsl.graph.separation.independences import separable_pairs
+from pgmdsl.analysis.independences import Independences
+from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.caveats import conditions
 from pgmdsl.present.output.json_stream import Items
 from pgmdsl.present.output.page import Block, Listing, Section, cut, remark
 
+MEANINGS = {
+    "minimal": "every pair that can be separated, with one minimal separator",
+    "every-minimal": "every minimal separator of every pair",
+    "local": "each variable from its non-descendants, given its parents",
+    "pairwise": "each pair that is independent given all the other variables",
+    "all": "every true statement about two single variables",
+}
 _MARKOV_PROPERTIES = {
     "pairwise": "pairwise Markov property",
     "local": "local Markov property",
@@ -21,34 +26,25 @@ _MARKOV_PROPERTIES = {
     "every-minimal": "global Markov property",
     "all": "global Markov property",
 }
-# Past this size a joined statement, which takes a pass over the graph, gives way to single pairs.
-_MOST_VARIABLES_JOINED = 20_000
 _MOST_NAMES = 12
 
 
 def minimal_lines(
-    analyzer: Analyzer, most: int | None, testable: bool = False, names: int = _MOST_NAMES
+    analyzer: Analyzer, found: Independences, most: int | None, names: int = _MOST_NAMES
 ) -> Iterator[str]:
-    """Pairs that share a side and a separator are joined, as graph separation allows."""
-    graph = analyzer.graph
-    found = listings.joined(analyzer, testable)
-    if most is not None and graph.size > _MOST_VARIABLES_JOINED and not testable:
-        pairs = separable_pairs(graph)
-        found = (analyzer.statement([a], [b], pair_separator(graph, a, b)) for a, b in pairs)
-    shown = 0
-    for statement in islice(found, most):
+    statements, shown = found.joined(only_a_few=most is not None), 0
+    for statement in islice(statements, most):
         shown += len(statement.y)
         yield statement.text(analyzer.notation.name, None if most is None else names)
-    if most is not None and next(found, None):
-        left = None if testable else listings.count_separable(analyzer) - shown
-        yield remark(left, "pairs")
+    if next(statements, None):
+        total = found.count()
+        yield remark(total and total - shown, "pairs")
 
 
-def sections(analyzer: Analyzer, kind: str, testable: bool, most: int | None) -> Iterator[Section]:
-    model, meaning = analyzer.model, listings.KINDS[kind]
-    selected = analyzer.role("selected")
-    is_coupled = testable and any(model.parents[v] for v in model.roles["selected"])
-    if kind == "local" and (model.potentials or is_coupled):
+def sections(analyzer: Analyzer, found: Independences, most: int | None) -> Iterator[Section]:
+    model, kind, testable = analyzer.model, found.kind, found.testable
+    meaning, selected = MEANINGS[kind], analyzer.role("selected")
+    if kind == "local" and found.is_coupled:
         meaning = "each variable from all the rest, given its blanket"
     if model.kind == "undirected":
         meaning += f" (the {_MARKOV_PROPERTIES[kind]})"
@@ -63,24 +59,20 @@ def sections(analyzer: Analyzer, kind: str, testable: bool, most: int | None) ->
             else f"These hold before selection on {names}; --testable speaks of the sample."
         )
     if kind == "minimal":
-        lines = minimal_lines(analyzer, most, testable)
+        lines = minimal_lines(analyzer, found, most)
     else:
-        total = listings.count_pairwise(analyzer) if kind == "pairwise" and not testable else None
-        lines = cut(
-            texts(analyzer, listings.independences(analyzer, kind, testable), most), most, total
-        )
+        lines = cut(texts(analyzer, found, most), most, found.count())
     first = next(lines, "none")
     yield Section(f"Independences, kind {kind}", meaning, [*blocks, Listing(chain([first], lines))])
     if model.kind == "undirected":
-        yield cliques(analyzer, most)
+        yield _cliques(analyzer, found.maximal_cliques(), most)
 
 
-def texts(analyzer: Analyzer, found: Iterator[Independence], most: int | None) -> Iterator[str]:
+def texts(analyzer: Analyzer, found: Iterable[Independence], most: int | None) -> Iterator[str]:
     return (s.text(analyzer.notation.name, None if most is None else _MOST_NAMES) for s in found)
 
 
-def cliques(analyzer: Analyzer, most: int | None) -> Section:
-    found = listings.maximal_cliques(analyzer)
+def _cliques(analyzer: Analyzer, found: Iterator[Names] | None, most: int | None) -> Section:
     if found is None:
         return Section("Maximal cliques", "not listed, since the graph has over a million edges")
     kept = list(islice(found, None if most is None else max(most + 1, 100_000)))
@@ -101,10 +93,12 @@ def cliques(analyzer: Analyzer, most: int | None) -> Section:
     )
 
 
-def data(analyzer: Analyzer, kind: str, testable: bool) -> dict[str, Any]:
-    found: dict[str, Any] = {"kind": kind, "inputs": analyzer.inputs}
-    found["independences"] = Items(listings.independences(analyzer, kind, testable))
-    if analyzer.model.kind == "undirected":
-        maximal = listings.maximal_cliques(analyzer)
-        found |= {"property": _MARKOV_PROPERTIES[kind], "cliques": maximal and Items(maximal)}
-    return found
+def data(analyzer: Analyzer, found: Independences) -> dict[str, Any]:
+    answer = {"kind": found.kind, "inputs": analyzer.inputs, "independences": Items(found)}
+    if analyzer.model.kind != "undirected":
+        return answer
+    cliques = found.maximal_cliques()
+    return answer | {
+        "property": _MARKOV_PROPERTIES[found.kind],
+        "cliques": cliques and Items(cliques),
+    }

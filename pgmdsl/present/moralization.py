@@ -1,14 +1,14 @@
 """What moralization will lose, layer by layer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.assertions import Verdict, rows_of, sets_of
-from pgmdsl.analysis.moralization import MoralEdge, Moralization
-from pgmdsl.analysis.v_structures import Collision, collisions
+from pgmdsl.analysis.assertions import Verdict
+from pgmdsl.analysis.moralization import MoralEdge, Moralization, NeedsMore
 from pgmdsl.diagnostics import Lines
+from pgmdsl.ground.notation import quote
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.caveats import conditions, names_shown
 from pgmdsl.present.independences import texts
@@ -17,15 +17,25 @@ from pgmdsl.present.output.page import Block, Listing, Row, Section, Table, cut
 from pgmdsl.present.v_structures import family_edge_rows
 
 _NOTHING = "loses nothing: no two parents of a child lack an edge, so none is added"
-_CENSUS_CANDIDATES = 30_000
 _EXAMPLES_IN_JSON = 20
 
 
-def edge_table(
-    analyzer: Analyzer, loss: Moralization, found: Sequence[Collision], most: int | None
-) -> Table:
+def edge_line(edge: MoralEdge) -> str:
+    between, children = " — ".join(map(quote, edge.between)), ", ".join(map(quote, edge.children))
+    return f"{between} (parents of {children}) loses {edge.lost}"
+
+
+def needs_more_line(example: NeedsMore) -> str:
+    return f"{example.lost} is lost; {example.survives} survives"
+
+
+def brief(loss: Moralization) -> str:
+    return "\n".join(map(edge_line, loss.moral_edges)) or "moralization loses nothing"
+
+
+def _edge_table(analyzer: Analyzer, loss: Moralization, most: int | None) -> Table:
     if analyzer.model.is_indexed:
-        return Table(family_edge_rows(analyzer, found, most, loss.edge_count))
+        return Table(family_edge_rows(analyzer, loss.v_structures, most, loss.edge_count))
     say, names = analyzer.notation.name, names_shown(most)
 
     def row(edge: MoralEdge) -> Row:
@@ -39,7 +49,7 @@ def edge_table(
     return Table(cut(map(row, loss.each_moral_edge()), most, loss.edge_count))
 
 
-def needs_more_rows(
+def _needs_more_rows(
     analyzer: Analyzer, loss: Moralization, most: int | None, names: int | None
 ) -> list[Row]:
     say = analyzer.notation.name
@@ -50,7 +60,7 @@ def needs_more_rows(
     ]
 
 
-def assertion_table(analyzer: Analyzer, loss: Moralization, text: str, most: int | None) -> Table:
+def _assertion_table(analyzer: Analyzer, loss: Moralization, text: str, most: int | None) -> Table:
     lines = Lines(text)
 
     def row(verdict: Verdict) -> Row:
@@ -65,15 +75,11 @@ def assertion_table(analyzer: Analyzer, loss: Moralization, text: str, most: int
     return Table(cut(map(row, worst_first), most, len(worst_first)))
 
 
-def summary(analyzer: Analyzer, found: Sequence[Collision], text: str, most: int | None) -> Section:
+def summary(analyzer: Analyzer, loss: Moralization, text: str, most: int | None) -> Section:
     """For the report."""
-    loss = Moralization(analyzer)
     blocks: list[Block] = []
-    if found:
-        blocks += [
-            edge_table(analyzer, loss, found, most),
-            Table(needs_more_rows(analyzer, loss, 2, 3)),
-        ]
+    if loss.loses_anything:
+        blocks += [_edge_table(analyzer, loss, most), Table(_needs_more_rows(analyzer, loss, 2, 3))]
     if loss.assertions:
         fates = [verdict.fate for verdict in loss.assertions]
         counts = [
@@ -81,24 +87,27 @@ def summary(analyzer: Analyzer, found: Sequence[Collision], text: str, most: int
         ]
         blocks.append(f"the file's assertions: {', '.join(counts)} (`pgmdsl moralize` lists them)")
     added = f"adds {counted(loss.edge_count, 'edge')}"
-    return Section("Moralization", added if found else _NOTHING, blocks)
+    return Section("Moralization", added if loss.loses_anything else _NOTHING, blocks)
 
 
 def sections(
-    analyzer: Analyzer, text: str, most: int | None, lost_limit: int | None, everything: bool
+    analyzer: Analyzer,
+    loss: Moralization,
+    text: str,
+    most: int | None,
+    lost_limit: int | None,
+    everything: bool,
 ) -> Iterator[Section]:
-    loss = Moralization(analyzer)
-    found = list(collisions(analyzer, analyzer.model.factors))
-    if not found:
+    if not loss.loses_anything:
         yield Section("Moralization", _NOTHING, conditions(analyzer))
     else:
         yield _headline(analyzer, loss, everything)
         yield Section(
             "Moral edges",
             "no set separates these pairs any more",
-            [edge_table(analyzer, loss, found, most)],
+            [_edge_table(analyzer, loss, most)],
         )
-        if rows := needs_more_rows(analyzer, loss, most, names_shown(most)):
+        if rows := _needs_more_rows(analyzer, loss, most, names_shown(most)):
             yield Section(
                 "Pairs that stay separable but need more", "examples, nearest first", [Table(rows)]
             )
@@ -106,9 +115,9 @@ def sections(
         yield Section(
             "The file's assertions",
             "in the moral graph",
-            [assertion_table(analyzer, loss, text, most)],
+            [_assertion_table(analyzer, loss, text, most)],
         )
-    if everything and found:
+    if everything and loss.loses_anything:
         lines = cut(texts(analyzer, loss.lost(), None), lost_limit)
         yield Section("Every lost statement", "about two single variables", [Listing(lines)])
 
@@ -116,7 +125,7 @@ def sections(
 def _headline(analyzer: Analyzer, loss: Moralization, everything: bool) -> Section:
     headline = f"adds {counted(loss.edge_count, 'edge')}"
     lines = ["It joins the parents of each child and drops the arrows, as a junction tree needs."]
-    if census := loss.census(_CENSUS_CANDIDATES):
+    if census := loss.census():
         headline += f", and loses {census.lost:,} of {counted(census.implied, 'statement')}"
         if census.lost_elsewhere:
             lines.append(
@@ -127,17 +136,14 @@ def _headline(analyzer: Analyzer, loss: Moralization, everything: bool) -> Secti
     return Section("Moralization", headline, [*lines, *conditions(analyzer)])
 
 
-def data(analyzer: Analyzer, text: str, everything: bool = False) -> dict[str, Any]:
-    loss = Moralization(analyzer)
+def data(
+    analyzer: Analyzer, loss: Moralization, text: str, everything: bool = False
+) -> dict[str, Any]:
     lines = Lines(text if loss.assertions else "")
 
     def assertion(verdict: Verdict) -> dict[str, Any]:
-        claim = verdict.assertion
-        row = next(
-            (r for r in (verdict.failing, verdict.lost) if r is not None),
-            next(rows_of(claim), None),
-        )
-        instance = None if row is None else statement(analyzer.statement(*sets_of(claim, row)))
+        claim, sets = verdict.assertion, verdict.sets
+        instance = sets and statement(analyzer.statement(*sets))
         line = lines.locate(claim.span.start)[0] + 1
         return {
             "line": line,

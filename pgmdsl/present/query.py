@@ -4,19 +4,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.evidence import Path, Reversal
+from pgmdsl.analysis.evidence import LONGEST_PATH_SHOWN, Path, Reversal
 from pgmdsl.analysis.query import Answer
 from pgmdsl.messages.wording import counted, some
+from pgmdsl.present import evidence
 from pgmdsl.present.caveats import MOST_NAMES, conditions
 from pgmdsl.present.output.json_stream import statement
 from pgmdsl.present.output.page import Section
+
+_MOST_NAMES_ASKED = 12
 
 
 def sections(analyzer: Analyzer, answer: Answer, is_whole: bool = False) -> Iterator[Section]:
     found, is_search, is_yes, selected = answer
     say = analyzer.notation.name
-    title, _, summary = found.verdict(say).partition(": ")
-    lines = list(found.reasons(say, None) if is_whole else found.reasons(say))
+    title, summary = evidence.outcome(found), found.statement.text(say, _MOST_NAMES_ASKED)
+    lines = list(evidence.reasons(found, say, None if is_whole else LONGEST_PATH_SHOWN))
     if is_search and found:
         size = counted(len(found.statement.given) - len(selected), "variable")
         besides = ", besides the selected" if selected else ""
@@ -28,9 +31,11 @@ def sections(analyzer: Analyzer, answer: Answer, is_whole: bool = False) -> Iter
     elif selected and not found:
         names = some(map(say, selected), MOST_NAMES)
         lines.append(f"no given set separates them in a sample that is selected on {names}")
-    elif advice := found.advice(say):
-        is_proved = not found.change or found.change.is_smallest
-        lines.append(f"help: {advice}" + " (a smaller change may exist)" * (not is_proved))
+    elif advice := evidence.advice(found, say):
+        doubt = (
+            " (a smaller change may exist)" if found.change and not found.change.is_smallest else ""
+        )
+        lines.append(f"help: {advice}{doubt}")
     if is_yes != found.independent:
         lines.append(f"so the claim with `not` is {'true' if is_yes else 'false'}")
     yield Section(title, summary, [*lines, *conditions(analyzer)])

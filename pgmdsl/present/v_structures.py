@@ -1,19 +1,19 @@
 """V-structures and moral edges: one by one, or for each written factor of an indexed model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.moralization import lost_statement
-from pgmdsl.analysis.v_structures import Collision, count_explained
-from pgmdsl.graph.separation.colliders import v_structures
-from pgmdsl.graph.separation.paths import openers
+from pgmdsl.analysis.v_structures import Collision, Triple, VStructures
 from pgmdsl.ground.factors import Written
 from pgmdsl.messages.wording import counted
 from pgmdsl.present.caveats import MOST_NAMES
-from pgmdsl.present.output.page import Row, cut
+from pgmdsl.present.output.page import Row, Section, Table, cut
+
+_MOST_MARRIAGES = 6
 
 
-def written_terms(analyzer: Analyzer, collision: Collision) -> tuple[str, str, str]:
+def _written_terms(analyzer: Analyzer, collision: Collision) -> tuple[str, str, str]:
     """Parent, collider and parent, in the author's indices where they stand for many."""
     factor, columns, total, _, _, example = collision
     notation = analyzer.notation
@@ -28,63 +28,80 @@ def written_terms(analyzer: Analyzer, collision: Collision) -> tuple[str, str, s
     return one, heads, other if one != other else f"another of {other}"
 
 
-def v_structure_rows(
-    analyzer: Analyzer, found: Sequence[Collision], most: int | None
-) -> Iterator[Row]:
+def section(analyzer: Analyzer, found: VStructures, most: int | None) -> Section:
     """Each, beside the observation that brings explaining away."""
-    observed = analyzer.model.observed
-    opener = openers(analyzer.graph, observed) if found else {}
+    say = analyzer.notation.variable
 
-    def effect(triple: Sequence[int], collider: str, is_one: bool) -> str:
-        one, child, other = triple
-        if observed and (child not in opener or one in observed or other in observed):
-            return "no explaining away: " + (
-                "a cause is observed" if child in opener else "nothing here is observed"
-            )
-        if observed:
-            seen = collider if opener[child] == child else analyzer.notation.variable(opener[child])
-            return f"{seen} is observed, so each cause can explain it away"
-        below = analyzer.graph.children[child] if is_one else []
-        also = " or a descendant" * bool(below)
-        if len(below) == 1 and not analyzer.graph.children[below[0]]:
-            also = f" or {analyzer.notation.variable(below[0])}"
-        return f"seeing {collider}{also} couples them"
+    def row(triple: Triple) -> Row:
+        one, child, other = map(say, triple)
+        return f"{one} → {child} ← {other}", _effect(analyzer, found, triple, child)
 
-    def family_effect(collision: Collision, collider: str) -> str:
-        if not observed or collision.total == 1:
-            return effect(collision.example, collider, collision.total == 1)
-        active = count_explained(analyzer, collision, opener)
-        share = "all" if active == collision.total else f"{active:,}" if active else "none"
-        return f"what is observed couples the causes in {share} of them"
+    def family_row(collision: Collision) -> Row:
+        one, child, other = _written_terms(analyzer, collision)
+        if collision.total == 1:
+            effect = _effect(analyzer, found, collision.example, child)
+        elif analyzer.model.observed:
+            active = found.count_explained(collision)
+            share = {0: "none", collision.total: "all"}.get(active, f"{active:,}")
+            effect = f"what is observed couples the causes in {share} of them"
+        else:
+            effect = f"seeing {child} couples them"
+        return f"{one} → {child} ← {other}", f"×{collision.total:,}", effect
 
     if analyzer.model.is_indexed:
-        rows: Iterator[Row] = (
-            (f"{one} → {child} ← {other}", f"×{c.total:,}", family_effect(c, child))
-            for c in found
-            for one, child, other in [written_terms(analyzer, c)]
-        )
-        return cut(rows, most, len(found))
-    say = analyzer.notation.variable
-    rows = (
-        ("{} → {} ← {}".format(*map(say, triple)), effect(triple, say(triple[1]), True))
-        for triple in v_structures(analyzer.graph, range(analyzer.graph.size))
-    )
-    return cut(rows, most, sum(collision.total for collision in found))
+        rows = cut(map(family_row, found.by_factor), most, len(found.by_factor))
+    else:
+        rows = cut(map(row, found.each()), most, found.total)
+    summary = f"{found.total:,}, with the explaining away that they bring"
+    return Section("V-structures", summary if found.total else "none", [Table(rows)])
+
+
+def _effect(analyzer: Analyzer, found: VStructures, triple: Triple, collider: str) -> str:
+    child, say = triple[1], analyzer.notation.variable
+    if not analyzer.model.observed:
+        match found.first_descendants(child):
+            case []:
+                return f"seeing {collider} couples them"
+            case [only]:
+                return f"seeing {collider} or {say(only)} couples them"
+        return f"seeing {collider} or a descendant couples them"
+    if child not in found.openers:
+        return "no explaining away: nothing here is observed"
+    if found.has_observed_cause(triple):
+        return "no explaining away: a cause is observed"
+    return f"{say(found.openers[child])} is observed, so each cause can explain it away"
 
 
 def family_edge_rows(
-    analyzer: Analyzer, found: Sequence[Collision], most: int | None, distinct: int | None = None
+    analyzer: Analyzer, found: VStructures, most: int | None, distinct: int | None = None
 ) -> Iterator[Row]:
     """`distinct` is the total that stands above the rows, if one does."""
-    counts = [collision.count_moral_edges(analyzer.graph) for collision in found]
+    counts = list(map(found.count_moral_edges, found.by_factor))
 
     def row(collision: Collision, edges: int | None) -> Row:
-        one, child, other = written_terms(analyzer, collision)
-        lost = lost_statement(analyzer, *collision.example[::2])
+        one, child, other = _written_terms(analyzer, collision)
         size = "over a million edges" if edges is None else counted(edges, "edge")
-        loss = f"loses {lost.text(analyzer.notation.name, MOST_NAMES)}"
-        return f"{one} — {other}", size, f"parents of {child}", loss + ", and so on" * (edges != 1)
+        lost = found.lost(*collision.example[::2]).text(analyzer.notation.name, MOST_NAMES)
+        loss = f"loses {lost}" if edges == 1 else f"loses {lost}, and so on"
+        return f"{one} — {other}", size, f"parents of {child}", loss
 
-    yield from cut(map(row, found, counts), most, len(found))
+    yield from cut(map(row, found.by_factor, counts), most, len(counts))
     if distinct is not None and sum(filter(None, counts)) > distinct:
         yield "an edge that several factors force is counted in each of their rows"
+
+
+def marriage_rows(analyzer: Analyzer, found: VStructures) -> Iterator[Row]:
+    """For the hover on one factor."""
+    if not found.total:
+        yield "moralization adds no edge for this factor"
+        return
+    yield "moralization marries"
+    first, notation = found.by_factor[0], analyzer.notation
+    if first.factor.counters or first.factor.is_ragged:
+        yield from family_edge_rows(analyzer, found, None)
+        return
+    for pair in islice(found.moral_edges(first), _MOST_MARRIAGES):
+        lost = found.lost(*pair).text(notation.name, MOST_NAMES)
+        yield " — ".join(map(notation.variable, pair)), f"loses {lost}"
+    if (left := sum(first.sides.values()) - _MOST_MARRIAGES) > 0:
+        yield f"… and {left:,} more; `pgmdsl moralize` shows them"

@@ -6,6 +6,7 @@ import pytest
 
 import pgmdsl
 from pgmdsl import cli
+from pgmdsl.drawing.figures import mermaid_figure
 from pgmdsl.present.output.markdown import as_markdown
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -101,5 +102,5 @@ def test_a_report_in_a_notebook_styles_only_itself():
 @pytest.mark.parametrize(("size", "pictures"), [(0, 0), (3, 1), (40, 0)])
 def test_markdown_has_a_picture_of_a_small_model(size, pictures):
     report = pgmdsl.parse(" ".join(f"P(v{n})" for n in range(size))).report()
-    text = "\n".join(as_markdown(report._sections(), report._analyzer))
+    text = "\n".join(as_markdown(report._sections(), mermaid_figure(report._analyzer)))
     assert text.count("```mermaid\nflowchart") == pictures

@@ -1,5 +1,6 @@
 import argparse
 
+from pgmdsl.analysis.blankets import Blankets
 from pgmdsl.cli import options, terminal
 from pgmdsl.present import blankets
 
@@ -16,12 +17,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     _, analyzer = options.load(arguments)
     chosen = analyzer.variables(arguments.variables) if arguments.variables else None
+    found = Blankets(analyzer.model, chosen)
     if arguments.format == "latex":
-        terminal.write_document(f"{line}\n" for line in blankets.latex(analyzer, chosen))
+        terminal.write_document(f"{line}\n" for line in blankets.latex(analyzer, found))
     else:
         options.answer(
             arguments,
-            lambda: blankets.sections(analyzer, chosen, options.limit(arguments, _GROUPS)),
-            lambda: blankets.data(analyzer, chosen),
+            lambda: blankets.sections(analyzer, found, options.limit(arguments, _GROUPS)),
+            lambda: blankets.data(analyzer, found),
         )
     return 0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pgmdsl.cli import options, terminal
 from pgmdsl.diagnostics import Diagnostic, Lines, PgmError
 from pgmdsl.document import read_document, refuse_unknown_constants
+from pgmdsl.lint.catalog import RULES, explanation, rule_file, summary
 from pgmdsl.lint.engine import diagnose
 from pgmdsl.lint.fixing import fix, vetted
 from pgmdsl.lint.settings import Settings
@@ -103,9 +104,10 @@ def _write(results: list[Checked], arguments: argparse.Namespace) -> None:
             places = (protocols.located(*entry)._asdict() for entry in found)
             terminal.write_json({"diagnostics": Items(places)}, options.limit(arguments))
         case "sarif":
-            from pgmdsl.present.diagnostics.sarif import log
+            from pgmdsl.present.diagnostics.sarif import Rule, log
 
-            terminal.write_json(log(found))
+            rules = [Rule(c, RULES[c], summary(c), explanation(c)) for c in RULES]
+            terminal.write_json(log(found, rules))
         case "lsp":
             from pgmdsl.present.output.json_stream import encode
 
@@ -119,10 +121,8 @@ def _write(results: list[Checked], arguments: argparse.Namespace) -> None:
                 terminal.write_document(f"{protocols.github(*entry)}\n" for entry in shown)
             else:
                 terminal.write_lines(_text(shown, arguments))
-            summary = _summary(results, len(found) - len(shown))
-            terminal.write_lines(
-                [summary], sys.stdout if arguments.format == "text" else sys.stderr
-            )
+            totals = _summary(results, len(found) - len(shown))
+            terminal.write_lines([totals], sys.stdout if arguments.format == "text" else sys.stderr)
 
 
 def _published(result: Checked) -> dict[str, object]:
@@ -130,7 +130,9 @@ def _published(result: Checked) -> dict[str, object]:
     positions = protocols.Positions(result.lines)
     return {
         "uri": uri,
-        "diagnostics": [protocols.lsp(d, uri, positions) for d in result.diagnostics],
+        "diagnostics": [
+            protocols.lsp(d, uri, positions, rule_file(d.code)) for d in result.diagnostics
+        ],
     }
 
 

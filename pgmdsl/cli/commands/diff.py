@@ -2,7 +2,7 @@ import argparse
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.difference import Difference
-from pgmdsl.analysis.independences import refuse_endless
+from pgmdsl.analysis.independences import Independences
 from pgmdsl.cli import options
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.document import refuse_unknown_constants
@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     old, new = Analyzer(before.model), Analyzer(after.model)
     found = Difference(old, new)
     if arguments.format == "json" and arguments.limit is None and not found.equivalent:
-        refuse_endless(new, "minimal")
+        Independences(new).refuse_endless()
     most, is_given = options.limit(arguments, _ROWS), arguments.limit is not None
     options.answer(
         arguments,

@@ -1,6 +1,6 @@
 import argparse
 
-from pgmdsl.analysis import independences as listings
+from pgmdsl.analysis.independences import KINDS, Independences
 from pgmdsl.cli import options
 from pgmdsl.present import independences
 
@@ -9,10 +9,8 @@ _LINES = 100
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_file(parser)
-    help = "; ".join(f"{kind}: {meaning}" for kind, meaning in listings.KINDS.items())
-    parser.add_argument(
-        "--kind", choices=listings.KINDS, default="minimal", metavar="KIND", help=help
-    )
+    help = "; ".join(f"{kind}: {meaning}" for kind, meaning in independences.MEANINGS.items())
+    parser.add_argument("--kind", choices=KINDS, default="minimal", metavar="KIND", help=help)
     help = "speak of the sample: name no latent variable, and give the selected ones"
     parser.add_argument("--testable", action="store_true", help=help)
     options.add_output(parser)
@@ -20,14 +18,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     _, analyzer = options.load(arguments)
-    kind, testable = arguments.kind, arguments.testable
-    is_whole = kind in ("all", "every-minimal") or arguments.format == "json"
+    found = Independences(analyzer, arguments.kind, arguments.testable)
+    is_whole = found.kind in ("all", "every-minimal") or arguments.format == "json"
     if is_whole and arguments.limit is None:
-        listings.refuse_endless(analyzer, kind, testable)
+        found.refuse_endless()
     most = options.limit(arguments, None if is_whole else _LINES)
     options.answer(
         arguments,
-        lambda: independences.sections(analyzer, kind, testable, most),
-        lambda: independences.data(analyzer, kind, testable),
+        lambda: independences.sections(analyzer, found, most),
+        lambda: independences.data(analyzer, found),
     )
     return 0

@@ -1,6 +1,6 @@
 import argparse
 
-from pgmdsl.analysis.independences import refuse_endless
+from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.moralization import Moralization
 from pgmdsl.cli import options
 from pgmdsl.present import moralization
@@ -17,14 +17,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     document, analyzer = options.load(arguments)
-    if arguments.all and arguments.limit is None and Moralization(analyzer).loses_anything:
-        refuse_endless(analyzer, "all")
+    loss = Moralization(analyzer)
+    if arguments.all and arguments.limit is None and loss.loses_anything:
+        Independences(analyzer, "all").refuse_endless()
     limits = options.limit(arguments, _ROWS), options.limit(arguments)
     options.answer(
         arguments,
-        lambda: moralization.sections(analyzer, document.text, *limits, arguments.all),
+        lambda: moralization.sections(analyzer, loss, document.text, *limits, arguments.all),
         lambda: (
-            moralization.data(analyzer, document.text, arguments.all) | {"inputs": analyzer.inputs}
+            moralization.data(analyzer, loss, document.text, arguments.all)
+            | {"inputs": analyzer.inputs}
         ),
     )
     return 0

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from pgmdsl.diagnostics import Edit, Span
+from pgmdsl.diagnostics import Diagnostic, Edit, Span
 from pgmdsl.editor import actions, completion, navigation, rename
 from pgmdsl.editor.hints import hints
 from pgmdsl.editor.hover import hover
 from pgmdsl.editor.server.jobs import FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES, Job, Source
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.editor.tokens import tokens
+from pgmdsl.lint.catalog import rule_file
 from pgmdsl.lint.engine import structural_errors
 from pgmdsl.present.diagnostics.protocols import Positions, lsp
 from pgmdsl.present.diagnostics.terminal import excerpt
@@ -59,7 +60,10 @@ class Answers:
     def diagnostics(self, _: Json) -> list[Json]:
         if is_image(self.source.text[:4096].encode(errors="replace")):
             return []
-        return [lsp(each, self.source.uri, self._positions) for each in self._snapshot.diagnostics]
+        return list(map(self._diagnostic, self._snapshot.diagnostics))
+
+    def _diagnostic(self, found: Diagnostic) -> Json:
+        return lsp(found, self.source.uri, self._positions, rule_file(found.code))
 
     def hover(self, parameters: Json) -> Json | None:
         if not (found := hover(self._snapshot, self._offset(parameters))):
@@ -153,7 +157,7 @@ class Answers:
                 {
                     "title": fix.title[:1].upper() + fix.title[1:],
                     "kind": "quickfix",
-                    "diagnostics": [lsp(diagnostic, self.source.uri, self._positions)],
+                    "diagnostics": [self._diagnostic(diagnostic)],
                     "isPreferred": fix.is_safe,
                     "edit": self._workspace_edit(fix.edits),
                 }
@@ -167,12 +171,16 @@ class Answers:
 
     def report(self, _: Json) -> Json:
         """The page of `report --format html`, or the errors that stand in its way."""
+        from pgmdsl.analysis.report import Overview
+        from pgmdsl.drawing.figures import html_figures
         from pgmdsl.present import report
         from pgmdsl.present.output import html
 
         snapshot = self._snapshot
         if analyzer := snapshot.analyzer:
-            sections = report.sections(analyzer, snapshot.path, snapshot.text, report.ROWS)
-            return {"html": html.page(analyzer, sections)}
+            sections = report.sections(
+                analyzer, Overview(analyzer), snapshot.path, snapshot.text, report.ROWS
+            )
+            return {"html": html.page(sections, *html_figures(analyzer))}
         errors = structural_errors(snapshot.document)[:_MOST_ERRORS_PREVIEWED]
         return {"errors": ["\n".join(excerpt(e, snapshot.path, snapshot.lines)) for e in errors]}

@@ -26,6 +26,7 @@ from pgmdsl.analysis.evidence import FIXING_ROLES, reversal
 from pgmdsl.diagnostics import Diagnostic
 from pgmdsl.ground.findings import when
 from pgmdsl.lint.context import Context
+from pgmdsl.present.evidence import reversal_text
 
 _MOST_NAMES = 8
 # Each instance costs a pass over the graph, so in a huge file only the first are tried.
@@ -45,7 +46,7 @@ def check(context: Context) -> Iterator[Diagnostic]:
             if found := reversal(analyzer, sets, assertion.in_moral, not assertion.is_negated):
                 statement = analyzer.statement(*sets).text(say, _MOST_NAMES)
                 instance = when(assertion.loops.instance(row))
-                message = f"{statement}{instance} is {found.text(say)}"
+                message = f"{statement}{instance} is {reversal_text(found, say)}"
                 notes = (f"open path: {found.open_path.text(say)}",) if found.open_path else ()
                 yield Diagnostic("differs-in-study", message, assertion.span, notes=notes)
                 break

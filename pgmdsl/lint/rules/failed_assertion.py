@@ -24,6 +24,7 @@ from pgmdsl.ground.factorization import Assertion, Factorization
 from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.findings import when
 from pgmdsl.lint.context import Context
+from pgmdsl.present.evidence import advice, reasons
 
 _MOST_LABELS = 8
 _MOST_NAMES = 8
@@ -55,9 +56,9 @@ def _word(context: Context, assertion: Assertion, row: int, has_evidence: bool) 
         "failed-assertion",
         message,
         assertion.span,
-        evidence.advice(say),
+        advice(evidence, say),
         related=_labels(context, evidence.open_path) if evidence.open_path else (),
-        notes=tuple(evidence.reasons(say)),
+        notes=tuple(reasons(evidence, say)),
     )
 
 

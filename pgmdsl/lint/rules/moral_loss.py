@@ -19,7 +19,6 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from pgmdsl.analysis.assertions import sets_of, verdicts
-from pgmdsl.analysis.moralization import lost_statement
 from pgmdsl.analysis.v_structures import collisions
 from pgmdsl.diagnostics import Diagnostic
 from pgmdsl.lint.context import Context
@@ -33,7 +32,7 @@ def check(context: Context) -> Iterator[Diagnostic]:
         marries, found = True, list(same)
         one, child, other = found[0].example
         first, second, head = map(context.notation.variable, (one, other, child))
-        lost = lost_statement(analyzer, one, other).text(say, _MOST_NAMES)
+        lost = analyzer.minimal_statement(one, other).text(say, _MOST_NAMES)
         total = sum(collision.total for collision in found)
         more = f" (one of {total:,} v-structures here)" if total > 1 else ""
         message = f"moralization joins {first} and {second}, parents of {head}, and loses {lost}"

@@ -29,6 +29,6 @@ def check(context: Context) -> Iterator[Diagnostic]:
     ends = 0, size - 1
     if model.potentials and any(len(model.graph.adjacent(end)) < size - 1 for end in ends):
         return
-    if not count_separable(context.analyzer):
+    if not count_separable(model.graph):
         message = "this factorization implies no independence: it holds for every distribution"
         yield Diagnostic("no-independence", message, model.factors[-1].site.span)

@@ -5,10 +5,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from pgmdsl.diagnostics import Diagnostic, Lines, Severity, Span
-from pgmdsl.document import Document
-from pgmdsl.lint import rules
-from pgmdsl.lint.engine import diagnose
-from pgmdsl.lint.settings import Settings
 from pgmdsl.messages.wording import printable
 from pgmdsl.present.diagnostics.terminal import footnotes
 
@@ -44,12 +40,6 @@ def located(diagnostic: Diagnostic, path: str, lines: Lines) -> Located:
     )
 
 
-def findings(document: Document) -> list[Located]:
-    """With default settings."""
-    lines = Lines(document.text)
-    return [located(found, document.path, lines) for found in diagnose(document, Settings())]
-
-
 def full_message(diagnostic: Diagnostic) -> str:
     return "\n".join([diagnostic.message, *footnotes(diagnostic)])
 
@@ -68,15 +58,14 @@ def github(diagnostic: Diagnostic, path: str, lines: Lines) -> str:
 
 
 def file_uri(path: str) -> str:
-    from pathlib import Path
-
-    return Path(os.path.abspath(path)).as_uri()
+    return _as_uri(os.path.abspath(path))
 
 
 @cache
-def rule_uri(code: str) -> str:
-    """The installed rule, whose file opens with its explanation."""
-    return file_uri(os.path.join(rules.__path__[0], f"{code.replace('-', '_')}.py"))
+def _as_uri(absolute: str) -> str:
+    from pathlib import Path
+
+    return Path(absolute).as_uri()
 
 
 class Positions:
@@ -84,13 +73,7 @@ class Positions:
 
     def __init__(self, lines: Lines, encoding: str = "utf-16") -> None:
         self.lines, self._is_ascii = lines, lines.text.isascii()
-        self._codec = (
-            "utf-16-le"
-            if encoding == "utf-16"
-            else "utf-32-le"
-            if encoding == "utf-32"
-            else "utf-8"
-        )
+        self._codec = f"{encoding}-le" if encoding in ("utf-16", "utf-32") else "utf-8"
         self._unit = len("a".encode(self._codec))
 
     def units(self, start: int, end: int) -> int:
@@ -113,12 +96,12 @@ class Positions:
         return self.lines.starts[line] + len(before.decode(self._codec, "ignore"))
 
 
-def lsp(diagnostic: Diagnostic, uri: str, positions: Positions) -> dict[str, Any]:
+def lsp(diagnostic: Diagnostic, uri: str, positions: Positions, rule_file: str) -> dict[str, Any]:
     found = {
         "range": positions.range(diagnostic.span),
         "severity": _LSP_SEVERITIES[diagnostic.severity],
         "code": diagnostic.code,
-        "codeDescription": {"href": rule_uri(diagnostic.code)},
+        "codeDescription": {"href": file_uri(rule_file)},
         "source": "pgmdsl",
         "message": full_message(diagnostic),
     }

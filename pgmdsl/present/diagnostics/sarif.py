@@ -2,47 +2,49 @@
 
 import os
 import re
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from pgmdsl import __version__
-from pgmdsl.diagnostics import Diagnostic, Lines, Span
-from pgmdsl.lint.catalog import RULES, explanation, summary
+from pgmdsl.diagnostics import Diagnostic, Lines, Severity, Span
 from pgmdsl.present.diagnostics.protocols import file_uri, full_message
 
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
 
 
-def log(found: Iterable[tuple[Diagnostic, str, Lines]]) -> dict[str, Any]:
-    rules = [
-        {
-            "id": code,
-            "shortDescription": _message(summary(code)),
-            "fullDescription": _message(_prose(code)),
-            "help": _message(_unlinked(code)) | {"markdown": _doubled(_unlinked(code))},
-            "defaultConfiguration": {"level": _LEVELS[severity]},
-        }
-        for code, severity in RULES.items()
-    ]
+class Rule(NamedTuple):
+    code: str
+    severity: Severity
+    summary: str
+    explanation: str  # in Markdown
+
+
+def log(found: Iterable[tuple[Diagnostic, str, Lines]], rules: Sequence[Rule]) -> dict[str, Any]:
+    codes = [rule.code for rule in rules]
     run = {
-        "tool": {"driver": {"name": "pgmdsl", "version": __version__, "rules": rules}},
+        "tool": {
+            "driver": {"name": "pgmdsl", "version": __version__, "rules": list(map(_rule, rules))}
+        },
         "columnKind": "unicodeCodePoints",
         "newlineSequences": ["\r\n", "\n", "\r"],
-        "results": [_result(*entry) for entry in found],
+        "results": [_result(*entry, codes) for entry in found],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
 
 
-def _unlinked(code: str) -> str:
-    """A link to another page of the manual would lead nowhere from a log."""
-    return re.sub(r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", explanation(code))
-
-
-def _prose(code: str) -> str:
-    """A rule's explanation up to its first example, on one line."""
-    return " ".join(_unlinked(code).partition("```")[0].split())
+def _rule(rule: Rule) -> dict[str, Any]:
+    # A link to another page of the manual would lead nowhere from a log.
+    text = re.sub(r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", rule.explanation)
+    before_examples = " ".join(text.partition("```")[0].split())
+    return {
+        "id": rule.code,
+        "shortDescription": _message(rule.summary),
+        "fullDescription": _message(before_examples),
+        "help": _message(text) | {"markdown": _doubled(text)},
+        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+    }
 
 
 def _doubled(text: str) -> str:
@@ -67,7 +69,7 @@ def _uri(path: str) -> str:
     return quote(os.fsencode(relative.replace(os.sep, "/")))
 
 
-def _result(diagnostic: Diagnostic, path: str, lines: Lines) -> dict[str, Any]:
+def _result(diagnostic: Diagnostic, path: str, lines: Lines, codes: list[str]) -> dict[str, Any]:
     artifact = {"uri": _uri(path)}
 
     def region(span: Span) -> dict[str, int]:
@@ -79,7 +81,7 @@ def _result(diagnostic: Diagnostic, path: str, lines: Lines) -> dict[str, Any]:
 
     result = {
         "ruleId": diagnostic.code,
-        "ruleIndex": list(RULES).index(diagnostic.code),
+        "ruleIndex": codes.index(diagnostic.code),
         "level": _LEVELS[diagnostic.severity],
         "message": _message(full_message(diagnostic)),
         "locations": [location(diagnostic.span)],

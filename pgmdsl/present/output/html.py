@@ -1,30 +1,13 @@
 """The report as one page of HTML, with no script and nothing to fetch."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.diagnostics import PgmError
-from pgmdsl.drawing.dot import COLOURS
-from pgmdsl.drawing.draw import inline_svg
-from pgmdsl.drawing.graphviz import NotInstalled
-from pgmdsl.drawing.picture import Picture, TooLarge
-from pgmdsl.drawing.views import model_view, moral_view
+from pgmdsl.present.output.colours import COLOURS, DARK_COLOURS
 from pgmdsl.present.output.math_html import escaped
 from pgmdsl.present.output.page import Block, Listing, Row, Section, Table
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LIGHT = COLOURS | {"rule": "#d1d9e0"}
-_DARK = {
-    "paper": "#0d1117",
-    "ink": "#e6edf3",
-    "quiet": "#a3adb9",
-    "faint": "#636e7b",
-    "shade": "#3a4656",
-    "alert": "#ff9357",
-    "calm": "#6cb6ff",
-    "rule": "#30363d",
-}
 
 
 def _palette(colours: dict[str, str]) -> str:
@@ -74,11 +57,12 @@ _STYLE = (
 _PAGE_STYLE = f"""
 :root {{ color-scheme: light dark; }}
 body.pgmdsl {{ max-width: 68rem; margin: 0 auto; }}
-@media screen and (prefers-color-scheme: dark) {{ .pgmdsl {{ {_palette(_DARK)} }} }}
+@media screen and (prefers-color-scheme: dark) {{ .pgmdsl {{ {_palette(DARK_COLOURS)} }} }}
 """
 
 
-def page(analyzer: Analyzer, sections: Iterable[Section]) -> str:
+def page(sections: Iterable[Section], figures: Sequence[str], note: str) -> str:
+    """The figures, which are HTML, follow the first section. The note says why any is missing."""
     parts = list(sections)
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -90,51 +74,25 @@ def page(analyzer: Analyzer, sections: Iterable[Section]) -> str:
 <style>{_STYLE}{_PAGE_STYLE}</style>
 </head>
 <body class="pgmdsl">
-{_body(analyzer, parts, says_why=True)}
+{_body(parts, figures, note)}
 </body>
 </html>
 """
 
 
-def fragment(analyzer: Analyzer, sections: Iterable[Section]) -> str:
+def fragment(sections: Iterable[Section], figures: Sequence[str]) -> str:
     """The same report for a notebook, where a missing picture goes unremarked."""
-    body = _body(analyzer, list(sections), says_why=False)
+    body = _body(list(sections), figures, "")
     return f'<div class="pgmdsl"><style>{_STYLE}</style>\n{body}\n</div>'
 
 
-def _body(analyzer: Analyzer, sections: list[Section], says_why: bool) -> str:
-    figures, note = _figures(analyzer) if analyzer.model.variables else ([], "")
+def _body(sections: list[Section], figures: Sequence[str], note: str) -> str:
     lines = list(_section(sections[0], "h1"))
-    lines += ['<div class="pictures">', *figures, "</div>"] * bool(figures)
-    lines += [f'<p class="remark">{escaped(note)}</p>'] * bool(note and says_why)
+    if figures:
+        lines += '<div class="pictures">', *figures, "</div>"
+    if note:
+        lines.append(f'<p class="remark">{escaped(note)}</p>')
     return "\n".join(lines + [line for each in sections[1:] for line in _section(each, "h2")])
-
-
-def _figures(analyzer: Analyzer) -> tuple[list[str], str]:
-    """The model and its moral graph, as far as they can be drawn, and why not further."""
-    figures: list[str] = []
-    for name, view in ("model", model_view), ("moral graph", moral_view):
-        try:
-            figures.append(_figure(view(analyzer)))
-        except NotInstalled:
-            return figures, "Pictures need pygraphviz: pip install pygraphviz"
-        except TooLarge:
-            return figures, f"The {name} is too large to draw here; try `pgmdsl draw`."
-        except PgmError as error:
-            return figures, str(error)
-    return figures, ""
-
-
-def _figure(picture: Picture) -> str:
-    title, svg = picture.title or "Model", inline_svg(picture, has_caption=False)
-    # Two pictures share a line for as long as they keep about half their size.
-    least = int(re.findall(r'width="([0-9]+)', svg)[0]) * 2 // 3
-    svg = svg.replace("<svg", f'<svg role="img" aria-label="{title}"', 1)
-    small = " · ".join(f"<span>{line}</span>" for line in [*picture.notes, *picture.legend()])
-    return (
-        f'<figure style="--least: {least}px"><figcaption>{title}</figcaption>\n'
-        f"{svg}{f'<small>{small}</small>' * bool(small)}</figure>"
-    )
 
 
 def _section(section: Section, heading: str) -> Iterator[str]:
@@ -164,5 +122,6 @@ def _table(table: Table) -> str:
             return f'<tr><td class="remark" colspan="{columns}">{escaped(row)}</td></tr>'
         return f"<tr>{''.join(f'<{tag}>{escaped(cell)}</{tag}>' for cell in row)}</tr>"
 
-    lines = [cells(table.header, "th")] * bool(table.header) + [cells(row, "td") for row in rows]
+    lines = [cells(table.header, "th")] if table.header else []
+    lines += (cells(row, "td") for row in rows)
     return '<div class="wide"><table>\n' + "\n".join(lines) + "\n</table></div>"

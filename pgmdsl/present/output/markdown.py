@@ -3,11 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.messages.wording import printable
 from pgmdsl.present.output.page import Section, lines_of
-
-_MOST_DRAWN = 30, 50  # nodes and edges
 
 
 def escaped(text: str) -> str:
@@ -28,26 +25,13 @@ def fenced(lines: Iterable[str], language: str = "text") -> str:
     return f"{fence}{language}\n{text}\n{fence}"
 
 
-def as_markdown(sections: Iterable[Section], analyzer: Analyzer | None = None) -> Iterator[str]:
-    """Given the model, and if it is small, a picture follows the first section."""
+def as_markdown(sections: Iterable[Section], picture: str) -> Iterator[str]:
+    """The picture, in Mermaid, follows the first section."""
     for place, (title, summary, blocks) in enumerate(sections):
         yield f"\n### {escaped(title)}" if place else f"## {escaped(title)}"
         if summary:
             yield f"\n{escaped(summary)}"
         if lines := [line for block in blocks for line in lines_of(block)]:
             yield f"\n{fenced(lines)}"
-        if analyzer and not place and (picture := _mermaid(analyzer)):
+        if picture and not place:
             yield f"\n{fenced(picture.splitlines(), 'mermaid')}"
-
-
-def _mermaid(analyzer: Analyzer) -> str:
-    from pgmdsl.drawing.mermaid import as_mermaid
-    from pgmdsl.drawing.picture import TooLarge
-    from pgmdsl.drawing.views import model_view
-
-    try:
-        picture = model_view(analyzer)
-        picture.require_at_most(*_MOST_DRAWN)
-    except TooLarge:
-        return ""
-    return as_mermaid(picture) if picture.nodes else ""

@@ -1,0 +1,50 @@
+"""The pictures that go into a report."""
+
+import re
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.drawing.draw import inline_svg
+from pgmdsl.drawing.graphviz import NotInstalled
+from pgmdsl.drawing.mermaid import as_mermaid
+from pgmdsl.drawing.picture import Picture, TooLarge
+from pgmdsl.drawing.views import model_view, moral_view
+
+_MOST_IN_MARKDOWN = 30, 50  # nodes and edges
+
+
+def html_figures(analyzer: Analyzer) -> tuple[list[str], str]:
+    """The model and its moral graph, as far as they can be drawn, and why not further."""
+    figures: list[str] = []
+    if not analyzer.model.variables:
+        return figures, ""
+    for name, view in ("model", model_view), ("moral graph", moral_view):
+        try:
+            figures.append(_figure(view(analyzer)))
+        except NotInstalled:
+            return figures, "Pictures need pygraphviz: pip install pygraphviz"
+        except TooLarge:
+            return figures, f"The {name} is too large to draw here; try `pgmdsl draw`."
+        except PgmError as error:
+            return figures, str(error)
+    return figures, ""
+
+
+def _figure(picture: Picture) -> str:
+    title, svg = picture.title or "Model", inline_svg(picture, has_caption=False)
+    # Two pictures share a line for as long as they keep about half their size.
+    least = int(re.findall(r'width="([0-9]+)', svg)[0]) * 2 // 3
+    svg = svg.replace("<svg", f'<svg role="img" aria-label="{title}"', 1)
+    small = " · ".join(f"<span>{line}</span>" for line in [*picture.notes, *picture.legend()])
+    body = f"{svg}<small>{small}</small>" if small else svg
+    return f'<figure style="--least: {least}px"><figcaption>{title}</figcaption>\n{body}</figure>'
+
+
+def mermaid_figure(analyzer: Analyzer) -> str:
+    """Nothing, unless the model is small."""
+    try:
+        picture = model_view(analyzer)
+        picture.require_at_most(*_MOST_IN_MARKDOWN)
+    except TooLarge:
+        return ""
+    return as_mermaid(picture) if picture.nodes else ""

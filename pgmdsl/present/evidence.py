@@ -1,0 +1,82 @@
+"""A verdict on independence, and its evidence, in words."""
+
+from collections.abc import Iterator
+
+from pgmdsl.analysis.evidence import LONGEST_PATH_SHOWN, Change, Explanation, Reversal, Step
+from pgmdsl.analysis.statements import Names, Say
+from pgmdsl.messages.wording import some
+
+_MOST_NAMES = 12
+
+
+def outcome(found: Explanation) -> str:
+    word = "independent" if found.independent else "not implied"
+    return f"{word} in the moral graph" if found.in_moral else word
+
+
+def verdict(found: Explanation, say: Say, most_names: int = _MOST_NAMES) -> str:
+    return f"{outcome(found)}: {found.statement.text(say, most_names)}"
+
+
+def reasons(found: Explanation, say: Say, most: int | None = LONGEST_PATH_SHOWN) -> Iterator[str]:
+    """`most` bounds the length of a path."""
+    if found.reversal:
+        through = found.reversal.open_path
+        opened = f", which opens {through.text(say, most)}" if through else ""
+        yield f"but it is {reversal_text(found.reversal, say)}{opened}"
+    if found.open_path:
+        yield f"open path: {found.open_path.text(say, most)}"
+        steps = found.open_path.steps
+        if most is not None and len(steps) > most // 3:
+            shown = [step for step in steps if step.role == "collider"][: most // 3]
+            yield from (step_text(step, say) for step in shown)
+            yield f"each of the {len(steps) - len(shown):,} other steps is open too"
+        else:
+            yield from (step_text(step, say) for step in steps)
+    elif not found.blocked and found.blocked_are_all:
+        yield "no path joins them"
+    for path in found.blocked:
+        assert path.blocker
+        yield f"{path.text(say, most)} is blocked: {step_text(path.blocker, say)}"
+    if found.independent and not found.blocked_are_all:
+        yield "every other path is blocked too"
+
+
+def advice(found: Explanation, say: Say) -> str:
+    if found.change:
+        holding = found.change.statement.text(say, _MOST_NAMES)
+        return f"it holds {_how(found.change, say)}: {holding}"
+    return "" if found.independent else "no given set separates them: an edge joins them"
+
+
+def _how(change: Change, say: Say) -> str:
+    added, removed = _listed(change.added, say), _listed(change.removed, say)
+    if not change.statement.given:
+        return "with nothing given"
+    if added and removed:
+        return f"with {added} given too and without {removed}"
+    if removed:
+        return f"without {removed}"
+    is_all = change.added == change.statement.given
+    return f"with {added} given" if is_all else f"with {added} given too"
+
+
+def step_text(step: Step, say: Say) -> str:
+    name = say(step.variable)
+    if step.role != "collider":
+        return f"{name} is a {step.role}, and is {'not given' if step.is_open else 'given'}"
+    if step.opened_by is None:
+        return f"{name} is a collider, and neither it nor a descendant is given"
+    if step.opened_by == step.variable:
+        return f"{name} is given, which opens the collider"
+    return f"{say(step.opened_by)} is given and descends from {name}, which opens the collider"
+
+
+def reversal_text(reversal: Reversal, say: Say) -> str:
+    word = "implied" if reversal.independent else "not implied"
+    names, roles = _listed(reversal.added, say), " or ".join(reversal.roles)
+    return f"{word} once {names} ({roles}) {'is' if len(reversal.added) == 1 else 'are'} given"
+
+
+def _listed(names: Names, say: Say) -> str:
+    return some(map(say, names), _MOST_NAMES, len(names))

@@ -1,0 +1,51 @@
+"""Free parameters: of a model, and of one factor."""
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.parameters import FactorCost, Parameters
+from pgmdsl.messages.wording import Count, counted, figure, some
+from pgmdsl.present.output.page import Section
+
+_MOST_NAMES = 4
+_MOST_SUMMANDS = 10
+
+
+def section(analyzer: Analyzer, found: Parameters, most: int | None) -> Section:
+    if found.full_joint is None:
+        model = analyzer.model
+        unsized = [number for number, domain in enumerate(model.domains) if not domain.size]
+        names = some(map(analyzer.notation.variable, unsized), _MOST_NAMES, len(unsized))
+        summary = f"not counted, with no finite number of states for {names}"
+        return Section("Free parameters", summary)
+    own, lines = "not counted for this kind of model", []
+    if found.model is not None:
+        own = figure(found.model)
+        lines.append(f"{_sum(found, most)} = {own}")
+    if found.shared is not None:
+        shared = figure(found.shared)
+        lines.append(f"{shared} if the instances of each written factor share one table")
+    if found.assumed_binary:
+        lines.append(f"assumed binary, with no `var`: {counted(found.assumed_binary, 'variable')}")
+    summary = f"{own}, against {figure(found.full_joint)} for the full joint table"
+    return Section("Free parameters", summary, lines)
+
+
+def _sum(found: Parameters, most: int | None) -> str:
+    """A long sum is gathered by the size of its tables, the largest first."""
+    summands = list(found.summands)
+    if most is not None and len(summands) > _MOST_SUMMANDS:
+        by_size: dict[Count, int] = {}
+        for times, size in summands:
+            by_size[size] = by_size.get(size, 0) + times
+        summands = [(by_size[size], size) for size in sorted(by_size, reverse=True)]
+    terms = [f"{times:,}×{figure(size)}" if times > 1 else figure(size) for times, size in summands]
+    if most is not None and len(terms) > _MOST_SUMMANDS:
+        terms[_MOST_SUMMANDS:] = ["…"]
+    return " + ".join(terms)
+
+
+def factor_count(cost: FactorCost, noun: str) -> str:
+    """`99 × 2 params` where the instances are alike, and otherwise their sum."""
+    (size, times), *others = cost.tables.items()
+    if others or times == 1:
+        return counted(cost.total, noun)
+    return f"{times:,} × {counted(size, noun)}"
