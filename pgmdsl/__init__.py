@@ -8,7 +8,6 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pgmdsl.analysis.analyzer import QuestionError
     from pgmdsl.analysis.statements import Independence
     from pgmdsl.api.loading import (
         ModelError,
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
         parse,
     )
     from pgmdsl.api.model import Model
-    from pgmdsl.diagnostics import PgmError
+    from pgmdsl.diagnostics import PgmError, QuestionError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,9 +41,11 @@ def __getattr__(name: str) -> object:
     """The API is imported on first use, so that the command line does not pay for it."""
     if name not in __all__:
         raise AttributeError(f"module 'pgmdsl' has no attribute {name!r}")
+    from pgmdsl import diagnostics
     from pgmdsl.api import loading, model
 
-    globals()[name] = found = getattr(loading if hasattr(loading, name) else model, name)
+    home = next(module for module in (diagnostics, model, loading) if hasattr(module, name))
+    globals()[name] = found = getattr(home, name)
     return found
 
 

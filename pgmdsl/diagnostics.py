@@ -56,6 +56,10 @@ class PgmError(ValueError):
     """A question or request that cannot be answered. Its text says why."""
 
 
+class QuestionError(PgmError):
+    """A question that is malformed, or that this model cannot be asked."""
+
+
 class Lines:
     """From offsets to lines and columns, both from 0. A line ends at LF, CRLF or CR only."""
 

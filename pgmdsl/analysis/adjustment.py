@@ -6,14 +6,14 @@ from itertools import islice
 from operator import or_
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Result
+from pgmdsl.analysis.analyzer import Analyzer, Chosen, Result
 from pgmdsl.analysis.evidence import Path, named_paths
 from pgmdsl.analysis.head_orders import joint_heads, order_matters, readings
-from pgmdsl.analysis.independences import endless
 from pgmdsl.analysis.statements import Names
-from pgmdsl.analysis.study import Variables, refuse_any, study_of
+from pgmdsl.analysis.study import study_of
 from pgmdsl.graph.causal import fragility, identification
 from pgmdsl.graph.causal.adjustment import Effect
+from pgmdsl.messages import questions
 
 _MOST_SETS_COMPARED = 200
 # Each set takes a pass over the graph, so a large model has room for fewer.
@@ -77,14 +77,14 @@ class Adjustment(Result):
     def __init__(
         self,
         analyzer: Analyzer,
-        x: Variables | None = None,
-        y: Variables | None = None,
+        x: Chosen | None = None,
+        y: Chosen | None = None,
         direct: bool = False,
-        include: Variables = (),
-        exclude: Variables = (),
+        include: Chosen = (),
+        exclude: Chosen = (),
     ) -> None:
         if analyzer.model.potentials:
-            raise QuestionError("adjustment reads arrows as causes, and this model has potentials")
+            raise questions.HAS_POTENTIALS.error()
         self._analyzer, graph = analyzer, analyzer.graph
         self._effect = effect = Effect(graph, study_of(analyzer, x, y, direct, include, exclude))
         between = effect.affected & graph.ancestors(effect.xs | effect.ys)
@@ -142,7 +142,7 @@ class Adjustment(Result):
         most = max(_FEWEST_SETS, min(affordable, _MOST_SETS))
         found = list(islice(self.sets(), most + 1))
         if len(found) > most:
-            raise endless(f"there are over {most:,} minimal sets")
+            raise questions.TOO_MANY_SETS.error(count=f"{most:,}")
         return found
 
     @cached_property
@@ -172,7 +172,7 @@ class Adjustment(Result):
         """When selection leaves no valid set: one that gives the effect among the selected."""
         return self._agreed_set(Effect.set_within_sample) if self.selected and not self else None
 
-    def check(self, given: Variables = ()) -> Proposal:
+    def check(self, given: Chosen = ()) -> Proposal:
         """The verdict on these together with the adjusted variables."""
         chosen = self._chosen(given)
         self._refuse_if_order_matters(lambda effect: effect.is_valid(chosen))
@@ -183,11 +183,11 @@ class Adjustment(Result):
         """When no set will do: the verdict on controlling for all that could help."""
         return None if self else self._proposal(self._effect.fullest_set())
 
-    def _chosen(self, given: Variables) -> Set[int]:
+    def _chosen(self, given: Chosen) -> Set[int]:
         analyzer, effect = self._analyzer, self._effect
         chosen = set(analyzer.sets(self.exposure, self.outcome, given)[2])
         excluded = effect.hidden - analyzer.model.latent
-        refuse_any(analyzer, chosen & excluded, "is both given and excluded")
+        analyzer.refuse_any(chosen & excluded, questions.GIVEN_AND_EXCLUDED)
         return (chosen | effect.included) - effect.selected
 
     def _proposal(self, chosen: Set[int]) -> Proposal:
@@ -209,21 +209,19 @@ class Adjustment(Result):
         graph = self._effect.back_door
         return named_paths(self._analyzer, graph, [path], given)[0] if path else None
 
-    def biasing_paths(self, given: Variables = (), most: int = 1000) -> BiasingPaths:
+    def biasing_paths(self, given: Chosen = (), most: int = 1000) -> BiasingPaths:
         """Those that are open in the sample, given these and the adjusted variables."""
         effect, chosen = self._effect, self._chosen(given)
         found, are_all = effect.biasing_paths(chosen, most)
         paths = named_paths(self._analyzer, effect.graph, found, chosen | effect.selected)
         return BiasingPaths(self._names(chosen), paths, are_all)
 
-    def fragile(self, given: Variables | None = None) -> Fragility | None:
+    def fragile(self, given: Chosen | None = None) -> Fragility | None:
         """About this set, or else the first. None if it is not valid to begin with."""
         analyzer, size = self._analyzer, self._effect.graph.size
         if size > _MOST_VARIABLES_FOR_FRAGILITY:
-            raise QuestionError(
-                f"fragile arrows are sought among up to {_MOST_VARIABLES_FOR_FRAGILITY:,} "
-                f"variables, and this model has {size:,}"
-            )
+            most = f"{_MOST_VARIABLES_FOR_FRAGILITY:,}"
+            raise questions.TOO_LARGE_FOR_FRAGILITY.error(most=most, count=f"{size:,}")
         given = next(self.sets(), None) if given is None else given
         if given is None or not (proposal := self.check(given)):
             return None

@@ -5,21 +5,19 @@ from functools import cached_property
 from unicodedata import normalize
 
 from pgmdsl.analysis.statements import Independence, Names
-from pgmdsl.diagnostics import Fault, PgmError
+from pgmdsl.diagnostics import Fault, QuestionError
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation.colliders import collider_nodes
 from pgmdsl.graph.separation.d_separation import Oracle, oracle, pair_separator
 from pgmdsl.ground.claims import overlap
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.messages import questions
 from pgmdsl.messages.wording import did_you_mean
 from pgmdsl.program.findings import Missing
 
+Chosen = str | Iterable[str]  # variables, as a question names them
 Sets = tuple[Collection[int], Collection[int], Collection[int]]
-
-
-class QuestionError(PgmError):
-    """A question that is malformed, or that this model cannot be asked."""
 
 
 class Result:
@@ -70,17 +68,16 @@ class Analyzer:
         """About two variables that no edge joins, with a minimal separator."""
         return self.statement([first], [second], pair_separator(self.graph, first, second))
 
-    def variables(self, names: str | Iterable[str], are_given: bool = False) -> list[int]:
+    def variables(self, names: Chosen, are_given: bool = False) -> list[int]:
         """Each name is a variable, a family, or either in any spelling, such as `x[1..3]`."""
         found: list[int] = []
-        for name in (
-            names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-        ):
+        is_several = isinstance(names, Iterable) and not isinstance(names, str)
+        for name in names if is_several else [names]:
             if not isinstance(name, str):
-                raise QuestionError(f"a variable's name is a string, not {name!r}")
+                raise questions.NOT_A_STRING.error(value=repr(name))
             members = self.model.variables.named(normalize("NFC", name)) or self._spelt(name)
             if not are_given and min(members, default=0) < 0:
-                raise QuestionError(f"{quote(name)} is an input: it is fixed, not random")
+                raise questions.INPUT.error(name=quote(name))
             found += (member for member in members if member >= 0)
         return list(dict.fromkeys(found))
 
@@ -98,16 +95,16 @@ class Analyzer:
 
     def unknown(self, name: str) -> QuestionError:
         guess = did_you_mean(name, self.model.variables.names + self.inputs)
-        return QuestionError(f"the model has no variable {quote(name)}{guess}")
+        return questions.UNKNOWN_VARIABLE.error(name=quote(name), guess=guess)
 
-    def sets(
-        self, x: str | Iterable[str], y: str | Iterable[str], given: str | Iterable[str]
-    ) -> Sets:
+    def refuse_any(self, variables: Collection[int], refusal: questions.Refusal) -> None:
+        if variables:
+            raise refusal.error(name=self.notation.variable(min(variables)))
+
+    def sets(self, x: Chosen, y: Chosen, given: Chosen) -> Sets:
         xs, ys, zs = self.variables(x), self.variables(y), self.variables(given, are_given=True)
         if not xs or not ys:
-            raise QuestionError("each side of `⊥` needs a variable")
+            raise questions.EMPTY_SIDE.error()
         if (shared := overlap(xs, ys, zs)) is not None:
-            raise QuestionError(
-                f"{self.name(shared)} is in two of the sets, which must not overlap"
-            )
+            raise questions.OVERLAP.error(name=self.name(shared))
         return xs, ys, zs

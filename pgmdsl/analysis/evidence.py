@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence, Set
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Sets
+from pgmdsl.analysis.analyzer import Analyzer, Sets
 from pgmdsl.analysis.statements import Independence, Names, Say
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation import paths
@@ -11,6 +11,7 @@ from pgmdsl.graph.separation.d_separation import separated
 from pgmdsl.graph.separation.repair import repair
 from pgmdsl.graph.separation.separators import Region, smallest_separator
 from pgmdsl.ground.notation import quote
+from pgmdsl.messages import questions
 
 # The roles that hold a variable fixed, from the one that an analysis can least escape.
 FIXING_ROLES = ("selected", "adjusted", "observed")
@@ -166,9 +167,7 @@ def separator_in_sample(
     analyzer: Analyzer, sets: Sets, in_moral: bool, banned: Set[int]
 ) -> list[int] | None:
     (xs, ys, _), selected = sets, analyzer.model.roles["selected"]
-    if constant := selected.intersection([*xs, *ys]):
-        name = analyzer.notation.variable(min(constant))
-        raise QuestionError(f"{name} is selected, so the sample can test nothing about it")
+    analyzer.refuse_any(selected.intersection([*xs, *ys]), questions.UNTESTABLE)
     region = Region(analyzer.graph.moral if in_moral else analyzer.graph, [*xs, *ys, *selected])
     found = smallest_separator(region, xs, ys, banned, selected)
     return None if found is None else found + sorted(selected)

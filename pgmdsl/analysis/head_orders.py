@@ -5,10 +5,12 @@ from itertools import permutations, product
 from math import factorial
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.diagnostics import QuestionError
 from pgmdsl.graph.causal.adjustment import Effect
 from pgmdsl.graph.graph import Graph, Scope
 from pgmdsl.ground.factors import Factor, flatten
+from pgmdsl.messages import questions
 
 _MOST_ORDERS = 720
 
@@ -51,7 +53,4 @@ def readings(analyzer: Analyzer, effect: Effect, joints: Sequence[JointHeads]) -
 
 
 def order_matters(analyzer: Analyzer, joint: JointHeads) -> QuestionError:
-    return QuestionError(
-        f"{analyzer.notation.factor(joint.factor)} does not say which of its heads causes "
-        "which, and that could change the answer; write a conditional for each"
-    )
+    return questions.ORDER_OF_HEADS.error(factor=analyzer.notation.factor(joint.factor))

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import chain, islice, repeat, starmap
 from typing import Any
 
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation import independences as listing
 from pgmdsl.graph.separation.colliders import count_edges
 from pgmdsl.graph.separation.separators import minimal_separators
+from pgmdsl.messages import questions
 from pgmdsl.messages.wording import did_you_mean, figure
 
 KINDS = ("minimal", "every-minimal", "local", "pairwise", "all")
@@ -34,7 +35,7 @@ class Independences:
 
     def __init__(self, analyzer: Analyzer, kind: str = "minimal", testable: bool = False) -> None:
         if kind not in KINDS:
-            raise QuestionError(f"there is no kind `{kind}`{did_you_mean(kind, KINDS)}")
+            raise questions.UNKNOWN_KIND.error(kind=kind, guess=did_you_mean(kind, KINDS))
         self.kind, self.testable, self._analyzer = kind, testable, analyzer
         model = analyzer.model
         selected = model.roles["selected"] if testable else set()
@@ -84,12 +85,12 @@ class Independences:
         size, pairs = analyzer.graph.size, count_separable(analyzer.graph)
         if self.kind == "all":
             if (count := count_candidates(analyzer, hidden)) > MOST_CANDIDATES:
-                raise endless(f"there are {figure(count)} statements to try")
+                raise questions.TOO_MANY_STATEMENTS.error(count=figure(count))
         elif self.kind == "every-minimal" and pairs * size <= _MOST_SEARCH_STEPS:
             if (count := _sample_separators(analyzer, hidden, pairs)) * size > _MOST_SEARCH_STEPS:
-                raise endless(f"a sample of pairs suggests at least {figure(count)} statements")
+                raise questions.TOO_MANY_SEPARATORS.error(count=figure(count))
         elif pairs * {"minimal": 3, "local": 1}.get(self.kind, size) > _MOST_NAMES_LISTED:
-            raise endless(f"there are {figure(pairs)} pairs to go through")
+            raise questions.TOO_MANY_PAIRS.error(count=figure(pairs))
 
     def maximal_cliques(self) -> Iterator[Names] | None:
         """Of an undirected model; None if it has too many edges to search."""
@@ -133,10 +134,6 @@ def count_separable(graph: Graph) -> int:
 def count_candidates(analyzer: Analyzer, hidden: Set[int] = frozenset()) -> int:
     visible = analyzer.graph.size - len(hidden)
     return min(count_separable(analyzer.graph), visible * (visible - 1) // 2) << max(visible - 2, 0)
-
-
-def endless(problem: str) -> QuestionError:
-    return QuestionError(f"this listing could not finish: {problem}; use --limit N for the first N")
 
 
 def _sample_separators(analyzer: Analyzer, hidden: Set[int], pairs: int) -> int:

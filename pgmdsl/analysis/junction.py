@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Result
+from pgmdsl.analysis.analyzer import Analyzer, Result
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.graph.graph import Scope
 from pgmdsl.graph.junction import blame as junction_blame
@@ -16,6 +16,7 @@ from pgmdsl.graph.separation.d_separation import pair_separator
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.notation import quote
+from pgmdsl.messages import questions
 
 BYTES_PER_CELL = 8
 _LARGEST_TREE_RETRIED = 200_000  # variables in cliques
@@ -60,8 +61,7 @@ class JunctionTree(Result):
         try:
             self._tree = triangulate(scopes, [size or 2 for size in sizes], thorough, progress)
         except OutOfSteps:
-            message = "this model is too large and tangled for its junction tree to be written down"
-            raise QuestionError(f"{message}; try it with smaller sizes") from None
+            raise questions.TOO_TANGLED.error() from None
 
     @cached_property
     def cliques(self) -> tuple[Names, ...]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError, Sets
+from pgmdsl.analysis.analyzer import Analyzer, Sets
 from pgmdsl.analysis.assertions import sets_of
 from pgmdsl.analysis.evidence import (
     Change,
@@ -14,6 +14,7 @@ from pgmdsl.analysis.evidence import (
 from pgmdsl.analysis.statements import Names
 from pgmdsl.diagnostics import Fault
 from pgmdsl.ground.questions import read_question
+from pgmdsl.messages import questions
 from pgmdsl.program.findings import Missing
 
 
@@ -32,8 +33,9 @@ def ask(
     except Missing as missing:
         raise analyzer.unknown(missing.name) from None
     except Fault as fault:
-        help = f" ({fault.diagnostic.help})" if fault.diagnostic.help else ""
-        raise QuestionError(f"cannot ask `{text}`: {fault}{help}") from None
+        help = fault.diagnostic.help
+        refusal = questions.UNREADABLE_WITH_HELP if help else questions.UNREADABLE
+        raise refusal.error(text=text, fault=fault, help=help) from None
     xs, ys, given = sets = sets_of(question, 0)
     in_moral = in_moral or question.in_moral
     selected = sorted(analyzer.model.roles["selected"]) if is_search and testable else []

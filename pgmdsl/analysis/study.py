@@ -1,25 +1,17 @@
 """The study that a question is about: the file's roles, and what the question says instead."""
 
-from collections.abc import Iterable, Set
-
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.analyzer import Analyzer, Chosen
 from pgmdsl.graph.causal.adjustment import Study
-
-Variables = str | Iterable[str]
-
-
-def refuse_any(analyzer: Analyzer, variables: Set[int], problem: str) -> None:
-    if variables:
-        raise QuestionError(f"{analyzer.notation.variable(min(variables))} {problem}")
+from pgmdsl.messages import questions
 
 
 def study_of(
     analyzer: Analyzer,
-    x: Variables | None,
-    y: Variables | None,
+    x: Chosen | None,
+    y: Chosen | None,
     direct: bool,
-    include: Variables,
-    exclude: Variables,
+    include: Chosen,
+    exclude: Chosen,
 ) -> Study:
     roles = analyzer.model.roles
     latent, selected = roles["latent"], roles["selected"]
@@ -27,26 +19,19 @@ def study_of(
     ys = roles["outcome"] if y is None else set(analyzer.variables(y))
     for role, variables in ("exposure", xs), ("outcome", ys):
         if not variables:
-            raise QuestionError(f"name an {role}, or declare one in the file with `{role} NAME`")
+            raise questions.NO_ROLE.error(role=role)
     ends = xs | ys
     included = set(analyzer.variables(include, are_given=True))
     excluded = set(analyzer.variables(exclude, are_given=True))
     # A mark gives way to the question, so that one file serves for several.
     adjusted = roles["adjusted"] - ends - excluded - selected
-    for variables, problem in (
-        (xs & ys, "is both an exposure and an outcome"),
-        (ends & latent, "is latent, so no effect can be estimated"),
-        (
-            ends & selected,
-            "is selected, so it has one value in the sample and no effect can be estimated; "
-            "if it only sways who is sampled, give it a child and mark that as selected",
-        ),
-        (included & ends, "is the exposure or the outcome, so it cannot be included"),
-        (included & excluded, "is both included and excluded"),
-        (included & latent, "is latent, so it cannot be included"),
-        (excluded & selected, "is selected, and no analysis of the sample can undo that"),
-        (adjusted & latent, "is both latent and adjusted; remove one mark, or exclude it"),
-    ):
-        refuse_any(analyzer, variables, problem)
+    analyzer.refuse_any(xs & ys, questions.BOTH_ENDS)
+    analyzer.refuse_any(ends & latent, questions.LATENT_END)
+    analyzer.refuse_any(ends & selected, questions.SELECTED_END)
+    analyzer.refuse_any(included & ends, questions.INCLUDED_END)
+    analyzer.refuse_any(included & excluded, questions.INCLUDED_AND_EXCLUDED)
+    analyzer.refuse_any(included & latent, questions.INCLUDED_LATENT)
+    analyzer.refuse_any(excluded & selected, questions.EXCLUDED_SELECTION)
+    analyzer.refuse_any(adjusted & latent, questions.ADJUSTED_LATENT)
     hidden = (latent | excluded) - ends
     return Study(xs, ys, hidden, (included | adjusted) - selected, selected, direct)

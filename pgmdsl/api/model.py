@@ -8,7 +8,7 @@ from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any
 
 from pgmdsl.analysis import evidence
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.analyzer import Analyzer, Chosen
 from pgmdsl.analysis.blankets import Blankets, all_blankets
 from pgmdsl.analysis.equivalence import EquivalenceClass, Equivalent, equivalence_class, equivalents
 from pgmdsl.analysis.independences import Independences
@@ -19,6 +19,7 @@ from pgmdsl.graph.separation.colliders import v_structures
 from pgmdsl.graph.separation.d_separation import PairOracle, pair_oracle
 from pgmdsl.ground.notation import Notation
 from pgmdsl.lint.engine import located_diagnostics
+from pgmdsl.messages import questions
 
 if TYPE_CHECKING:
     import os
@@ -35,8 +36,6 @@ if TYPE_CHECKING:
         Report,
     )
     from pgmdsl.present.diagnostics.protocols import Located
-
-Variables = str | Iterable[str]
 
 # Up to this size the graph's indexes are cheap; past it, one blanket is found without them.
 _MOST_VARIABLES_INDEXED = 50_000
@@ -100,9 +99,7 @@ class Model:
     def potentials(self) -> tuple[Names, ...]:
         return tuple(map(self._analyzer.names, self._model.potential_scopes()))
 
-    def independent(
-        self, x: Variables, y: Variables, given: Variables = (), *, moral: bool = False
-    ) -> bool:
+    def independent(self, x: Chosen, y: Chosen, given: Chosen = (), *, moral: bool = False) -> bool:
         """Whether the model, or its moral graph, implies x ⊥ y | given. False is "not implied"."""
         if (ask := self._ask_pair) and type(given) in _PLAIN_COLLECTIONS and not moral:
             try:
@@ -119,9 +116,9 @@ class Model:
     @collector_paused()
     def explain(
         self,
-        x: Variables,
-        y: Variables,
-        given: Variables = (),
+        x: Chosen,
+        y: Chosen,
+        given: Chosen = (),
         *,
         moral: bool = False,
         paths: int = 5,
@@ -137,7 +134,7 @@ class Model:
 
         answer = ask(self._analyzer, statement)
         if answer.is_yes != answer.explanation.independent:
-            raise QuestionError("ask without `not`: the result says whether it is implied")
+            raise questions.NEGATED.error()
         return self._shown(answer.explanation)
 
     def _shown(self, found: evidence.Explanation) -> Explanation:
@@ -147,7 +144,7 @@ class Model:
 
     @collector_paused()
     def separator(
-        self, x: Variables, y: Variables, *, moral: bool = False, testable: bool = False
+        self, x: Chosen, y: Chosen, *, moral: bool = False, testable: bool = False
     ) -> Names | None:
         """A smallest set that separates, which may be empty; None if no set does."""
         found = evidence.find_separator(
@@ -165,7 +162,7 @@ class Model:
         return chain(list(islice(found, 1)), found)
 
     @collector_paused()
-    def blanket(self, variable: Variables) -> frozenset[str]:
+    def blanket(self, variable: Chosen) -> frozenset[str]:
         """The Markov blanket of a variable, or of several together."""
         chosen = self._analyzer.variables(variable)
         found: Iterable[Iterable[int]]
@@ -221,12 +218,12 @@ class Model:
     @collector_paused()
     def adjust(
         self,
-        x: Variables | None = None,
-        y: Variables | None = None,
+        x: Chosen | None = None,
+        y: Chosen | None = None,
         *,
         direct: bool = False,
-        include: Variables = (),
-        exclude: Variables = (),
+        include: Chosen = (),
+        exclude: Chosen = (),
     ) -> Adjustment:
         """What to control for to estimate the effect of x on y, reading the arrows as causes."""
         from pgmdsl.api.results import Adjustment

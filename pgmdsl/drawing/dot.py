@@ -6,10 +6,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from pgmdsl.drawing.grids import Point, grid_positions
 from pgmdsl.drawing.picture import Edge, Node, Picture
+from pgmdsl.formats.writing.dot_text import Attributes, Bare, block, statement
 from pgmdsl.messages.wording import width
 from pgmdsl.present.output.colours import COLOURS
-
-Attributes = Mapping[str, object]
 
 _PAPER, _INK, _QUIET, _FAINT, _SHADE, _ALERT, _CALM = COLOURS.values()
 # These two are about equally wide, so text stays centred in an SVG made on another machine.
@@ -67,13 +66,13 @@ def as_dot(picture: Picture, has_caption: bool = True) -> str:
     node = {"fontsize": 14, "fontcolor": _INK, "style": "filled", "fillcolor": _PAPER}
     edge = {"fontsize": 11, "fontcolor": _QUIET, "arrowsize": 0.75}
     lines = [
-        f"graph{_listed(graph)};",
-        f"node{_listed(shared | node | {'width': 0.6, 'height': 0.6, 'margin': 0.04})};",
-        f"edge{_listed(shared | edge)};",
+        statement("graph", graph),
+        statement("node", shared | node | {"width": 0.6, "height": 0.6, "margin": 0.04}),
+        statement("edge", shared | edge),
         *_contents(picture, (), positions),
         *(_edge(picture, edge) for edge in picture.edges),
     ]
-    return "digraph picture {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+    return "\n".join(block("digraph picture", lines)) + "\n"
 
 
 def _is_bushy_tree(picture: Picture) -> bool:
@@ -82,21 +81,9 @@ def _is_bushy_tree(picture: Picture) -> bool:
     return leaves > _MOST_LEAVES_ACROSS and picture.nodes[0].look.kind == "clique"
 
 
-class _Html(str):
-    """A label that is written between angle brackets."""
-
-
-def _label(markup: str) -> _Html:
+def _label(markup: str) -> str:
     # Graphviz reads `\N` and its kin even here.
-    return _Html(markup.replace("\\", "\\\\"))
-
-
-def _listed(attributes: Attributes) -> str:
-    pairs = (
-        f"{key}=<{value}>" if value and isinstance(value, _Html) else f'{key}="{value}"'
-        for key, value in attributes.items()
-    )
-    return f" [{', '.join(pairs)}]" if attributes else ""
+    return Bare("<" + markup.replace("\\", "\\\\") + ">") if markup else ""
 
 
 def _small(markup: str, size: int) -> str:
@@ -125,7 +112,7 @@ def _filled(pieces: Iterable[str], between: str, length: int) -> list[str]:
     return lines
 
 
-def _caption(picture: Picture) -> _Html:
+def _caption(picture: Picture) -> str:
     small = [line for note in picture.notes for line in _filled(note.split(" "), " ", _SMALL_LINE)]
     small += _filled(picture.legend(), " · ", _SMALL_LINE)
     lines = _filled(picture.title.split(" "), " ", _LINE) + [_small(line, 10) for line in small]
@@ -140,15 +127,13 @@ def _contents(
     for number in numbers:
         node = picture.nodes[number]
         rows.setdefault(node.row, []).append(number)
-        yield f"n{number}{_listed(_attributes(node, positions.get(number)))};"
+        yield statement(f"n{number}", _attributes(node, positions.get(number)))
     for row, members in rows.items():
         if row is not None and len(members) > 1:
             yield f"{{ rank=same; {' '.join(f'n{number};' for number in members)} }}"
     for nest in inner:
-        yield f"subgraph cluster_{nest[-1]} {{"
-        yield f"  graph{_listed(_plate(picture, nest))};"
-        yield from (f"  {line}" for line in _contents(picture, nest, positions))
-        yield "}"
+        lines = statement("graph", _plate(picture, nest)), *_contents(picture, nest, positions)
+        yield from block(f"subgraph cluster_{nest[-1]}", lines)
 
 
 def _plate(picture: Picture, nest: tuple[int, ...]) -> Attributes:
@@ -158,7 +143,9 @@ def _plate(picture: Picture, nest: tuple[int, ...]) -> Attributes:
     is_above = (True, False) in ends and (False, True) not in ends
     # Graphviz leaves no room for a loop.
     has_loop = any(edge.tail == edge.head and edge.tail in inside for edge in picture.edges)
-    label = picture.plates[nest[-1]] + "<br/> <br/> " * (is_above and has_loop)
+    label = picture.plates[nest[-1]]
+    if is_above and has_loop:
+        label += "<br/> <br/> "
     return {"label": _label(label), "labelloc": "t" if is_above else "b", **_PLATE}
 
 
@@ -189,4 +176,4 @@ def _edge(picture: Picture, edge: Edge) -> str:
         found["label"] = _label(_stacked([edge.label], 3))
     if picture.nodes[edge.tail].look.kind == "input":
         found["color"] = _QUIET
-    return f"n{edge.tail} -> n{edge.head}{_listed(found)};"
+    return statement(f"n{edge.tail} -> n{edge.head}", found)

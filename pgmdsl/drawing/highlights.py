@@ -6,7 +6,7 @@ A large model is cut down to what the answer is about. Every edge among what is 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, groupby, islice, pairwise
 
-from pgmdsl.analysis.analyzer import Analyzer, QuestionError
+from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.blankets import Blankets
 from pgmdsl.analysis.evidence import Explanation, Path
 from pgmdsl.drawing.folding import fold
@@ -14,6 +14,7 @@ from pgmdsl.drawing.picture import Edge, Look, Picture
 from pgmdsl.drawing.views import member
 from pgmdsl.graph.graph import Graph, Scope
 from pgmdsl.graph.separation import paths
+from pgmdsl.messages import questions
 from pgmdsl.messages.wording import counted
 from pgmdsl.present import evidence
 from pgmdsl.present.caveats import conditions
@@ -163,9 +164,10 @@ def _reasons(found: Explanation, markup: Markup) -> list[str]:
 
 def blanket_view(analyzer: Analyzer, name: str) -> Picture:
     model, chosen = analyzer.model, analyzer.variables(name)
-    if len(chosen) != 1:
-        example = f", such as {analyzer.notation.variable(chosen[0])}" if chosen else ""
-        raise QuestionError(f"a blanket is drawn for one variable{example}")
+    if not chosen:
+        raise questions.NO_BLANKET.error()
+    if len(chosen) > 1:
+        raise questions.SEVERAL_BLANKETS.error(name=analyzer.notation.variable(chosen[0]))
     (centre,), part = chosen, _Part(analyzer)
     found = next(Blankets(model, chosen).each())
     looks = {centre: Look(marks=("asked",))}

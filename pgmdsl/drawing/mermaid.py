@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from pgmdsl.drawing.picture import Edge, Node, Picture
-from pgmdsl.formats.mermaid import escaped
+from pgmdsl.formats.mermaid import BOX, DASHED, OVAL, edge, escaped, flowchart
 from pgmdsl.present.output.colours import COLOURS
 
 _SHAPES = {
-    "variable": '(["{}"])',
+    "variable": OVAL,
     "asked": '((("{}")))',
     "blocker": '{{{{"{}"}}}}',
     "clique": '("{}")',
@@ -21,15 +21,13 @@ _CLASSES = {
     "observed": _SHADED,
     "given": _SHADED,
     "member": _SHADED,
-    "latent": "stroke-dasharray:4 3",
+    "latent": DASHED,
     "largest": "stroke-width:3px",
     "input": _BARE,
     "gap": _BARE,
     "caption": _BARE,
 }
-# As a line, and as an arrow.
-_THICK, _BROKEN = ("===", "==>"), ("-.-", "-.->")
-_LINKS = {"open": _THICK, "blocked": _THICK, "added": _BROKEN, "descent": _BROKEN}
+_STROKES = {"open": "thick", "blocked": "thick", "added": "broken", "descent": "broken"}
 
 
 def as_mermaid(picture: Picture) -> str:
@@ -42,10 +40,7 @@ def as_mermaid(picture: Picture) -> str:
     if caption := "<br/>".join(filter(None, [picture.title, *picture.notes, *picture.legend()])):
         lines.append(f'legend["{_text(caption)}"]')
         classes["caption"] = ["legend"]
-    for word, style in _CLASSES.items():
-        if word in classes:
-            lines += f"classDef {word} {style}", f"class {','.join(classes[word])} {word}"
-    return f"flowchart {'LR' if is_sequence else 'TD'}\n" + "".join(f"  {n}\n" for n in lines)
+    return flowchart("LR" if is_sequence else "TD", lines, _CLASSES, classes)
 
 
 def _text(markup: str) -> str:
@@ -66,11 +61,10 @@ def _contents(picture: Picture, plates: tuple[int, ...]) -> Iterator[str]:
 
 def _shape(node: Node) -> str:
     kind, marks, note = node.look
-    shape = next(filter(None, map(_SHAPES.get, (*marks, kind))), '["{}"]')
-    return shape.format(_text(node.label + f"<br/>{note}" * bool(note)))
+    shape = next(filter(None, map(_SHAPES.get, (*marks, kind))), BOX)
+    return shape.format(_text(f"{node.label}<br/>{note}" if note else node.label))
 
 
-def _edge(edge: Edge) -> str:
-    link = _LINKS.get(edge.mark, ("---", "-->"))[edge.is_arrow]
-    label = f'|"{_text(edge.label)}"|' if edge.label else ""
-    return f"n{edge.tail} {link}{label} n{edge.head}"
+def _edge(drawn: Edge) -> str:
+    tail, head, is_arrow, mark, label = drawn
+    return edge(tail, head, is_arrow, _STROKES.get(mark, "plain"), label and _text(label))

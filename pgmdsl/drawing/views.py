@@ -7,6 +7,7 @@ from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.drawing.axes import Member
 from pgmdsl.drawing.folding import fold
 from pgmdsl.drawing.picture import Edge, Look, Node, Picture, TooLarge
+from pgmdsl.formats.writing.flat_factors import parts_of_factor
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import flatten
 from pgmdsl.ground.loops import Loops
@@ -87,12 +88,12 @@ def model_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
 
 def moral_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
     model = analyzer.model
-    married = dict.fromkeys(model.parents)
-    size = sum(map(len, model.parents)) + _pairs(chain(married, model.potential_scopes()))
+    size = sum(map(len, model.parents)) + _pairs(
+        chain(set(model.parents), model.potential_scopes())
+    )
     members = _variables(model, size)
     edges = {edge.ends: edge._replace(is_arrow=False) for edge in _written_edges(model)}
-    pairs = (pair for parents in married for pair in combinations(sorted(parents), 2))
-    added = [pair for pair in dict.fromkeys(pairs) if frozenset(pair) not in edges]
+    added = [pair for pair in model.graph.moral.undirected_edges() if frozenset(pair) not in edges]
     harmless = sum(analyzer.graph.joined(*pair) for pair in added) if model.potentials else 0
     every_edge = [*edges.values(), *(Edge(*pair, False, "added") for pair in added)]
     picture = fold(model, members, every_edge, unrolled)
@@ -107,15 +108,15 @@ def factor_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
     members = _variables(model, 2 * size)
     edges: list[Edge] = []
     for factor in model.factors:
-        keys = (
+        keys = [
             tuple(batch.columns[counter][row] for counter in factor.counters)
             for batch in Loops(factor.counters, model.constants, factor.site.span).batches()
             for row in range(batch.size)
-        )
-        heads = flatten(factor.columns[: factor.heads], factor.is_ragged)
-        for key, scope, below in zip(keys, factor.scopes(), heads):
-            node, below = len(members), below if factor.heads else tuple(sorted(scope)[1:])
-            members += [Member(factor, key, Look("factor"))] * bool(scope)
+        ]
+        for part in parts_of_factor(factor):
+            node, scope = len(members), part.heads + part.rest
+            below = part.heads or sorted(scope)[1:]
+            members.append(Member(factor, keys[part.row], Look("factor")))
             edges += (Edge(node, v, False) if v in below else Edge(v, node, False) for v in scope)
     picture = fold(model, members, edges, unrolled)
     return _captioned(model, _with_factors_in_rows(picture), "Factor graph")

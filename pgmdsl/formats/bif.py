@@ -10,13 +10,14 @@ from unicodedata import normalize
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.attributes import from_texts
-from pgmdsl.formats.reading.network import Intake, several_heads, split_numbers, without_comments
+from pgmdsl.formats.reading.network import FileDraft, split_numbers, without_comments
 from pgmdsl.formats.reading.parsing import Grammar, Node, names_in, span_of
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built
 from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.tables import Row
 from pgmdsl.ground.variables import Domain
+from pgmdsl.messages import foreign
 from pgmdsl.messages.wording import counted
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def read(text: str) -> Built:
         # A comment that is never closed stays, for the parser to refuse.
         kept = r'"[^"\r\n]*"|/\*(?![\s\S]*?\*/)[\s\S]*'
         text = without_comments(text, r"//[^\r\n]*|/\*[\s\S]*?\*/", kept)
-    draft, blocks = Intake(), _GRAMMAR.parse(text)
+    draft, blocks = FileDraft(), _GRAMMAR.parse(text)
     for block in blocks:
         if block.data == "variable":
             _declare(draft, *block.children)
@@ -68,20 +69,19 @@ def read(text: str) -> Built:
     return draft.finish()
 
 
-def _declare(draft: Intake, token: Node, *statements: Node) -> None:
+def _declare(draft: FileDraft, token: Node, *statements: Node) -> None:
     name, span = token.rstrip().strip('"'), span_of(token)
     types = [statement for statement in statements if statement.type != "PROPERTY"]
     if len(types) != 1:
-        help = "write `type discrete [ 2 ] { yes, no };`"
-        raise Fault("syntax", f"{name} needs exactly one `type`", span, help)
+        raise foreign.BIF_TYPE.at(span, name=name)
     states: list[str] | None = None
     if types[0].type == "DISCRETE":
         start, _, rest = types[0].partition("{")
         size = start[start.index("[") + 1 : start.index("]")].strip()
         states = _states(rest[: rest.rindex("}")], int(size[:18]))
         if len(states) != int(size[:18]):
-            message = f"{name} should have {size[:18]} states, and lists {len(states)}"
-            draft.refuse(message, span_of(types[0]), code="bad-declaration")
+            counts = {"wanted": size[:18], "found": len(states)}
+            draft.refuse(foreign.BIF_STATE_COUNT.at(span_of(types[0]), name=name, **counts))
     draft.declare(name, span, states)
     if texts := [s.removeprefix("property").rstrip(";") for s in statements if s not in types]:
         draft.describe(name, span, from_texts(texts))
@@ -96,32 +96,32 @@ def _states(text: str, count: int) -> list[str]:
     return [state.strip('"') for state in states]
 
 
-def _state_factor(draft: Intake, family: Node, body: Node) -> None:
+def _state_factor(draft: FileDraft, family: Node, body: Node) -> None:
     span = span_of(family)
     start, inside = span.start + 1, family.rstrip()[1:-1]
     before, bar, after = _AROUND_THE_BAR.findall(inside)[0]
     names = _names(draft, before, start)
     if not names or (bar and len(names) > 1):
-        raise several_heads(span)
+        raise foreign.SEVERAL_HEADS.at(span)
     head, *parents = names + _names(draft, after, start + len(before) + 1)
     numbers = partial(_rows, draft, head, parents, body) if _NOT_EMPTY.match(body) else None
     draft.conditional(head, parents, span, numbers)
 
 
-def _names(draft: Intake, text: str, offset: int) -> list[Name]:
+def _names(draft: FileDraft, text: str, offset: int) -> list[Name]:
     phrases = names_in(text, offset, _PHRASE)
     if any((" " in name or "\t" in name) and name not in draft for name, _ in phrases):
         return names_in(text, offset, _WORD)
     return phrases
 
 
-def _rows(draft: Intake, head: Name, parents: Sequence[Name], body: Node) -> list[Row]:
+def _rows(draft: FileDraft, head: Name, parents: Sequence[Name], body: Node) -> list[Row]:
     offset, domains = body.start_pos + 1, [draft.domain(name) for name, _ in parents]
     try:
         tokens = _GRAMMAR.parse(body[1 : body.rindex("}")], "rows")
     except Fault as fault:
         start, end = fault.diagnostic.span
-        raise Fault("bad-table", str(fault), Span(offset + start, offset + end)) from None
+        raise foreign.BIF_ROW.at(Span(offset + start, offset + end), fault=fault) from None
     originals = [draft.original_states.get(name, {}) for name, _ in parents]
     rows = []
     for token in tokens:
@@ -131,8 +131,7 @@ def _rows(draft: Intake, head: Name, parents: Sequence[Name], body: Node) -> lis
             label, _, numbers = content[1:].rpartition(")")
             states = _states(normalize("NFC", label), len(parents))
             if len(states) != len(parents):
-                message = f"this row should start with {counted(len(parents), 'state')}"
-                raise Fault("bad-table", message, span, "one for each parent")
+                raise foreign.BIF_ROW_LABEL.at(span, states=counted(len(parents), "state"))
             if any(originals):
                 states = [own.get(state, state) for state, own in zip(states, originals)]
             rows.append(Row(states, split_numbers(numbers), span))
@@ -163,14 +162,13 @@ def _without_wildcards(rows: Sequence[Row], domains: Sequence[Domain]) -> Iterat
             for state, domain in zip(row.states, domains)
         ]
         if (total := total + prod(map(len, choices))) > MOST_ARGUMENTS:
-            raise Fault("bad-table", f"`*` stands for over {MOST_ARGUMENTS:,} rows", row.span)
+            raise foreign.BIF_WILDCARDS.at(row.span, most=f"{MOST_ARGUMENTS:,}")
         labelled.update(dict.fromkeys(product(*choices), row))
     yield from (row._replace(states=states) for states, row in labelled.items())
 
 
 def write(export: "Export") -> str:
-    tables = export.conditional_tables()
-    export.keep_only("tables", "states", "roles")
+    tables = export.start_network()
     # pgmpy reads `table1` or `defaulted` as a keyword and the start of a number.
     reserved = rf"(?!(?:{_KEYWORDS})\Z|.*(?:table|default)[0-9eE])"
     names = export.names(reserved + r"[A-Za-z_][A-Za-z0-9_]*")
@@ -181,7 +179,7 @@ def write(export: "Export") -> str:
         properties = export.properties(variable, name, own)
         lines += [*(f'  property {key} = "{value}";' for key, value in properties.items()), "}"]
     for (*parents, head), rows in tables:
-        given = " | " * bool(parents) + ", ".join(names[parent] for parent in parents)
+        given = f" | {', '.join(names[parent] for parent in parents)}" if parents else ""
         lines.append(f"probability ( {names[head]}{given} ) {{")
         for label, row in zip(product(*(states[parent] for parent in parents)), rows):
             start = f"({', '.join(label)})" if parents else "table"

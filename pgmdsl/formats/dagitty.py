@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from lark import Token
 
-from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.diagnostics import Span
 from pgmdsl.formats import dagitty_legacy
 from pgmdsl.formats.attributes import SPELLINGS, read_point, write_point
-from pgmdsl.formats.reading.bare_graph import ARROW, Sketch, partly_directed
-from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
+from pgmdsl.formats.reading.bare_graph import ARROW, BareGraph
+from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, span_of, unescaped
+from pgmdsl.formats.writing.dot_text import quoted
 from pgmdsl.ground.factorization import Built
+from pgmdsl.messages import foreign
 
 if TYPE_CHECKING:
     from pgmdsl.formats.writing.export import Export
@@ -48,9 +50,8 @@ def read(text: str) -> Built:
         header = statements.pop(0)
         kind = re.findall(r"(?!strict)\b\w+", header.lower())[0]
         if kind in _ANCESTRAL:
-            message = f"a {_ANCESTRAL[kind]} (`{kind}`) stands for many models, not one"
             span = Span(len(header) - len(header.lstrip()), len(header))
-            raise Fault("syntax", message, span, "write one of them as a `dag`")
+            raise foreign.DAGITTY_ANCESTRAL.at(span, name=_ANCESTRAL[kind], kind=kind)
     reader = _Reader(is_undirected=kind == "graph")
     reader.group(statements)
     return reader.finish(text)
@@ -62,18 +63,18 @@ def _text(token: Node) -> str:
 
 class _Reader:
     def __init__(self, is_undirected: bool) -> None:
-        self.sketch = Sketch()
+        self.bare = BareGraph()
         self._is_undirected = is_undirected
         self._attributes: dict[str, dict[str, str]] = {}
 
     def finish(self, text: str) -> Built:
-        draft = self.sketch.draft
+        draft = self.bare.draft
         for name, own in self._attributes.items():
-            span = self.sketch.nodes[name]
+            span = self.bare.nodes[name]
             draft.describe(name, span, own)
             draft.show(name, span, own.get("label", ""), read_point(own.get("pos", "")))
-        self.sketch.check_quotes(text)
-        return self.sketch.finish()
+        self.bare.check_quotes(text)
+        return self.bare.finish()
 
     def group(self, statements: Iterable[Node]) -> dict[str, Span]:
         members: dict[str, Span] = {}
@@ -90,52 +91,47 @@ class _Reader:
         own = dict(self._attribute(*attribute.children) for attribute in attributes)
         for left, edge, right in zip(ends, parts[1::2], ends[1:]):
             if "@" in edge:
-                message = f"`{edge}` has an undecided end, as in a partial ancestral graph"
-                raise Fault("syntax", message, span_of(edge), "write `->`, `<-` or `<->`")
+                raise foreign.DAGITTY_UNDECIDED.at(span_of(edge), edge=edge)
             if edge == "--" and not self._is_undirected:
-                raise partly_directed(span_of(edge))
-            self.sketch.join(left, edge.value, right, span_of(edge), read_point(own.get("pos", "")))
+                raise foreign.PARTLY_DIRECTED.at(span_of(edge))
+            self.bare.join(left, edge.value, right, span_of(edge), read_point(own.get("pos", "")))
         if own and len(ends) == 1:
             for name in ends[0]:
                 self._attributes.setdefault(name, {}).update(own)
         elif roles := [key for key in own if key in SPELLINGS]:
-            message = f"`{roles[0]}` is on an edge here, and marks no variable"
-            self.sketch.draft.warn(message, span_of(parts[1]), f"write `x [{roles[0]}]` by itself")
+            self.bare.draft.warn(foreign.DAGITTY_ROLE_ON_EDGE.at(span_of(parts[1]), role=roles[0]))
         return {name: span for end in ends for name, span in end.items()}
 
     def _attribute(self, token: Node, value: Node = None) -> tuple[str, str]:
         key = _text(token).lower()
         key = _ABBREVIATIONS.get(key, key)
         if value is None and key not in SPELLINGS:
-            self.sketch.draft.warn(f"`{key[:24]}` is not a role, and is left out", span_of(token))
+            self.bare.draft.warn(foreign.DAGITTY_NO_ROLE.at(span_of(token), word=key[:24]))
         return key, "true" if value is None else _text(value)
 
     def _end(self, part: Node) -> dict[str, Span]:
         if not isinstance(part, Token):
             return self.group(part.children)
         if part in ("graph", "node"):
-            help = f'for a variable with this name, write "{part}"'
-            raise Fault("syntax", f"`{part}` is a keyword in dagitty", span_of(part), help)
-        return self.sketch.node(_text(part), span_of(part))
+            raise foreign.DAGITTY_KEYWORD.at(span_of(part), word=part)
+        return self.bare.node(_text(part), span_of(part))
 
 
 def write(export: "Export") -> str:
-    export.show_factors()
-    is_directed = export.require("directed", "undirected") == "directed"
-    export.keep_only("roles", "layout")
+    is_directed = export.start_graph() == "directed"
     plain = export.names(rf"(?!(?:graph|node)\Z|.*(?:{ARROW}))[^\\\x00-\x1f]+")
-    names = [name if re.fullmatch(r"[A-Za-z0-9_.]+", name) else escaped(name) for name in plain]
+    names = [name if re.fullmatch(r"[A-Za-z0-9_.]+", name) else quoted(name) for name in plain]
     lines = ["dag {" if is_directed else "graph {"]
     for variable, name in enumerate(names):
         attributes = export.properties(variable, plain[variable])
         label, position, _ = export.appearance(variable)
         if label:
-            is_writable = re.fullmatch(STRING, escaped(label))
+            is_writable = re.fullmatch(STRING, quoted(label))
             attributes["label"] = label if is_writable else label.replace("\\", "")
         if position:
             attributes["pos"] = write_point(position)
         listed = ",".join(
-            k if k in SPELLINGS else f"{k}={escaped(v)}" for k, v in attributes.items()
+            k if k in SPELLINGS else f"{k}={quoted(v)}" for k, v in attributes.items()
         )
         lines.append(f"{name} [{listed}]" if listed else name)
     for first, link, second in export.edges():

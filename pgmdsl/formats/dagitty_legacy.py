@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 from urllib.parse import unquote
 
-from pgmdsl.diagnostics import Fault, Lines, Span
+from pgmdsl.diagnostics import Lines, Span
 from pgmdsl.formats.attributes import read_point
-from pgmdsl.formats.reading.bare_graph import Link, Sketch
+from pgmdsl.formats.reading.bare_graph import BareGraph, Link
 from pgmdsl.formats.reading.parsing import names_in
 from pgmdsl.ground.appearance import Point
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built
+from pgmdsl.messages import foreign
 
 _ROLES = {"E": "exposure", "O": "outcome", "A": "adjusted", "U": "latent", "S": "selected"}
 _FLAGS = r"[EOAUS01]+"
@@ -32,16 +33,14 @@ def is_legacy(text: str) -> bool:
 
 
 def read(text: str) -> Built:
-    lines, sketch = Lines(text), Sketch()
+    lines, bare = Lines(text), BareGraph()
     rows = [names_in(lines[n], start, _WORD) for n, start in enumerate(lines.starts)]
     positions = {
         found.start(): read_point(found[1][1:])
         for found in re.finditer(rf"(?<=\S)(?:[ \t]++{_FLAGS}){{0,6}}+[ \t]++({_POSITION})", text)
     }
     rows = list(dropwhile(lambda row: not row, rows))
-    variables = [
-        _declare(sketch, row, positions.get(row[0][1].end)) for row in takewhile(bool, rows)
-    ]
+    variables = [_declare(bare, row, positions.get(row[0][1].end)) for row in takewhile(bool, rows)]
     rows = [row for row in rows[len(variables) :] if row]
     if is_matrix := _is_matrix(rows, len(variables)):
         arrows = [
@@ -51,30 +50,27 @@ def read(text: str) -> Built:
             if cell == "1"
         ]
     else:
-        arrows = list(_listed(sketch, rows))
+        arrows = list(_listed(bare, rows))
     pairs = {(parent, child) for (parent, _), (child, _) in arrows if parent != child}
     for parent, child in arrows:
         is_mutual = not is_matrix and (child[0], parent[0]) in pairs
         link: Link = "<->" if is_mutual else "->"
         bend = positions.get(child[1].end)
-        sketch.join(sketch.node(*parent), link, sketch.node(*child), child[1], bend)
-    return sketch.finish()
+        bare.join(bare.node(*parent), link, bare.node(*child), child[1], bend)
+    return bare.finish()
 
 
-def _declare(sketch: Sketch, row: Sequence[Name], position: Point | None) -> Name:
+def _declare(bare: BareGraph, row: Sequence[Name], position: Point | None) -> Name:
     name, span = unquote(row[0][0]), row[0][1]
     flags = "".join(word for word, _ in row[1:])
     if flags and not re.fullmatch(_FLAGS, flags):
-        message = "expected a variable's name and then its flags: `E`, `O`, `A`, `U`, `S` or `1`"
-        help = "a space in a name is `%20`, and a blank line comes before the edges"
-        raise Fault("syntax", message, Span(span.start, row[-1][1].end), help)
-    if name in sketch.draft:
-        help = "a blank line comes between the variables and the edges"
-        raise Fault("bad-declaration", f"{name} is listed twice", span, help)
-    sketch.node(name, span)
-    sketch.draft.show(name, span, "", position)
+        raise foreign.LEGACY_FLAGS.at(Span(span.start, row[-1][1].end))
+    if name in bare.draft:
+        raise foreign.LEGACY_TWICE.at(span, name=name)
+    bare.node(name, span)
+    bare.draft.show(name, span, "", position)
     for flag in filter(_ROLES.__contains__, flags):
-        sketch.draft.role(name, span, _ROLES[flag])
+        bare.draft.role(name, span, _ROLES[flag])
     return name, span
 
 
@@ -84,11 +80,10 @@ def _is_matrix(rows: Sequence[Sequence[Name]], size: int) -> bool:
     )
 
 
-def _listed(sketch: Sketch, rows: Sequence[Sequence[Name]]) -> Iterator[tuple[Name, Name]]:
+def _listed(bare: BareGraph, rows: Sequence[Sequence[Name]]) -> Iterator[tuple[Name, Name]]:
     for row in rows:
         parent, *children = names = [(unquote(word), span) for word, span in row]
         for name, span in names:
-            if name not in sketch.draft:
-                message = f"{name} is not among the variables listed above"
-                raise Fault("undefined-variable", message, span)
+            if name not in bare.draft:
+                raise foreign.LEGACY_UNLISTED.at(span, name=name)
         yield from ((parent, child) for child in children)

@@ -4,12 +4,14 @@ import html
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.diagnostics import Span
 from pgmdsl.formats.attributes import SPELLINGS, read_point, write_point
-from pgmdsl.formats.reading.bare_graph import ARROW, Link, Sketch
-from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, escaped, span_of, unescaped
+from pgmdsl.formats.reading.bare_graph import ARROW, BareGraph, Link
+from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, span_of, unescaped
+from pgmdsl.formats.writing.dot_text import Bare, block, quoted, statement
 from pgmdsl.ground.appearance import Point
 from pgmdsl.ground.factorization import Built
+from pgmdsl.messages import foreign
 
 if TYPE_CHECKING:
     from pgmdsl.formats.writing.export import Export
@@ -25,12 +27,12 @@ _GRAMMAR = Grammar(
     },
 )
 
-Attributes = dict[str, str]
+_Settings = dict[str, str]
 
 
 class _Subgraph(NamedTuple):
     members: dict[str, Span]
-    defaults: dict[str, Attributes]  # for `node` and for `edge`
+    defaults: dict[str, _Settings]  # for `node` and for `edge`
 
 
 def read(text: str) -> Built:
@@ -51,12 +53,12 @@ def _name(token: Node) -> str:
     """From the `<` of one arrow to the `>` of another, Graphviz sees one HTML string."""
     if token.type == "HTML" and re.search(r"\A<[-=~\s]|[-=]>\Z", token):
         start = span_of(token).start
-        message = f"expected a name or an edge, found `{token.split()[0][:24]}`"
-        raise Fault("syntax", message, Span(start, start + 2), _ARROWS)
+        span, typed = Span(start, start + 2), token.split()[0][:24]
+        raise foreign.UNEXPECTED.at(span, wanted="a name or an edge", typed=typed, advice=_ARROWS)
     return _text(token)
 
 
-def _attributes(node: Node) -> Attributes:
+def _attributes(node: Node) -> _Settings:
     """A label in HTML is left out, since it is not text."""
     return {
         _text(key): _text(values[0]) if values else "true"
@@ -77,29 +79,29 @@ def _flipped(point: Point) -> Point:
 
 class _Reader:
     def __init__(self, operator: str) -> None:
-        self.sketch = Sketch()
+        self.bare = BareGraph()
         self._operator = operator
         self._named: dict[str, _Subgraph] = {}
-        self._attributes: dict[str, Attributes] = {}
+        self._attributes: dict[str, _Settings] = {}
 
     def finish(self, text: str) -> Built:
-        for name, span in self.sketch.nodes.items():
+        for name, span in self.bare.nodes.items():
             own = self._attributes[name]
             label, point = _label(own.get("label", r"\N"), name), read_point(own.get("pos", ""))
-            self.sketch.draft.describe(name, span, own | {"label": label})
-            self.sketch.draft.show(name, span, label, point and _flipped(point))
-        self.sketch.check_quotes(text)
-        return self.sketch.finish()
+            self.bare.draft.describe(name, span, own | {"label": label})
+            self.bare.draft.show(name, span, label, point and _flipped(point))
+        self.bare.check_quotes(text)
+        return self.bare.finish()
 
     def body(self, body: Node, graph: _Subgraph) -> None:
-        for statement in body.children:
-            if statement.data == "chain":
-                self._chain(statement.children, graph)
-            elif statement.data == "defaults":
-                keyword, attributes = statement.children
+        for each in body.children:
+            if each.data == "chain":
+                self._chain(each.children, graph)
+            elif each.data == "defaults":
+                keyword, attributes = each.children
                 graph.defaults.get(keyword.lower(), {}).update(_attributes(attributes))
             else:
-                for token in statement.children:
+                for token in each.children:
                     _name(token)
 
     def _chain(self, parts: list[Node], graph: _Subgraph) -> None:
@@ -107,7 +109,7 @@ class _Reader:
         ends = [self._end(part, graph) for part in parts[::2]]
         for left, edge, right in zip(ends, parts[1::2], ends[1:]):
             link = self._link(edge, graph.defaults["edge"] | own)
-            self.sketch.join(left, link, right, span_of(edge))
+            self.bare.join(left, link, right, span_of(edge))
         if len(ends) == 1 and parts[0].data == "nodes":
             for name in ends[0]:
                 self._attributes[name].update(own)
@@ -125,60 +127,54 @@ class _Reader:
         members: dict[str, Span] = {}
         for node in part.children:
             name, *_ports = map(_name, node.children)
-            members |= self.sketch.node(name, span_of(node.children[0]))
+            members |= self.bare.node(name, span_of(node.children[0]))
         for name in members:
             self._attributes.setdefault(name, dict(graph.defaults["node"]))
         return members
 
-    def _link(self, edge: Node, attributes: Attributes) -> Link:
+    def _link(self, edge: Node, attributes: _Settings) -> Link:
         span, attributes = span_of(edge), {key: text.lower() for key, text in attributes.items()}
         if edge != self._operator:
             kind = "digraph" if self._operator == "->" else "graph"
-            raise Fault("syntax", f"the edges of a `{kind}` are `{self._operator}`", span)
+            raise foreign.DOT_WRONG_EDGE.at(span, kind=kind, edge=self._operator)
         direction = attributes.get("dir") or ("forward" if edge == "->" else "none")
         if direction not in ("forward", "back", "both", "none"):
-            help = "it is one of `forward`, `back`, `both` and `none`"
-            raise Fault("syntax", f"`{direction[:24]}` is not a value of `dir`", span, help)
+            raise foreign.DOT_DIRECTION.at(span, typed=direction[:24])
         has_head = direction in ("forward", "both") and attributes.get("arrowhead") != "none"
         has_tail = direction in ("back", "both") and attributes.get("arrowtail") != "none"
         if has_head and has_tail:
-            message = "a two-headed arrow (`dir=both`) could be feedback or a hidden cause"
-            help = "for a hidden cause, add one: `u [latent=true]; u -> {a b}`"
-            raise Fault("syntax", message, span, help)
+            raise foreign.DOT_TWO_HEADS.at(span)
         if "invis" in attributes.get("style", ""):
-            self.sketch.draft.warn("this edge is invisible, and still counts as an edge", span)
+            self.bare.draft.warn(foreign.DOT_INVISIBLE.at(span))
         return "->" if has_head else "<-" if has_tail else "--"
 
 
 def write(export: "Export") -> str:
-    export.show_factors()
-    is_directed = export.require("directed", "undirected") == "directed"
-    export.keep_only("roles", "layout")
+    is_directed = export.start_graph() == "directed"
     # There is no way to write a backslash before a quote, or at the end of a name.
     names = export.names(rf'(?!.*(?:{ARROW}))(?:[^\\\x00-\x1f]|\\(?!"|\Z))+')
-    lines = ["digraph model {" if is_directed else "graph model {"]
-    for variable, name in enumerate(names):
-        attributes = _written_attributes(export, variable, name)
-        listed = f" [{', '.join(attributes)}]" if attributes else ""
-        lines.append(f"  {escaped(name)}{listed};")
-    lines += (f"  {escaped(names[a])} {link} {escaped(names[b])};" for a, link, b in export.edges())
-    return "\n".join([*lines, "}", ""])
+    ids = list(map(quoted, names))
+    lines = [
+        statement(ids[v], _written_attributes(export, v, name)) for v, name in enumerate(names)
+    ]
+    lines += (statement(f"{ids[a]} {link} {ids[b]}", {}) for a, link, b in export.edges())
+    return "\n".join(block("digraph model" if is_directed else "graph model", lines)) + "\n"
 
 
-def _written_attributes(export: "Export", variable: int, name: str) -> list[str]:
-    properties = export.properties(variable, name)
-    found = [f"{k}={v if k in SPELLINGS else escaped(v)}" for k, v in properties.items()]
-    if "latent" in properties:
-        found += ['observed="no"', "style=dashed"]
-    if "observed" in properties:
-        found.append("style=filled")
+def _written_attributes(export: "Export", variable: int, name: str) -> _Settings:
+    found = {
+        k: Bare(v) if k in SPELLINGS else v for k, v in export.properties(variable, name).items()
+    }
+    if "observed" in found:
+        found["style"] = Bare("filled")
+    if "latent" in found:
+        found |= {"observed": "no", "style": Bare("dashed")}
     if variable in export.factor_nodes:
-        found.append("shape=box")
+        found["shape"] = Bare("box")
     label, position, _ = export.appearance(variable)
     label = label or export.labels[variable]
     if label != name or re.search(r"[\\&%]", name):  # a label gives these a meaning
-        text = label.replace("\\", "\\\\").replace("&", "&amp;").replace("\n", "\\n")
-        found.append(f"label={escaped(text)}")
+        found["label"] = label.replace("\\", "\\\\").replace("&", "&amp;").replace("\n", "\\n")
     if position:
-        found.append(f'pos="{write_point(_flipped(position))}!"')
+        found["pos"] = f"{write_point(_flipped(position))}!"
     return found

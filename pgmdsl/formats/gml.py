@@ -9,9 +9,10 @@ import networkx
 
 from pgmdsl.diagnostics import Fault, Lines, Span
 from pgmdsl.formats.attributes import read_point
-from pgmdsl.formats.reading.bare_graph import Sketch
+from pgmdsl.formats.reading.bare_graph import BareGraph
 from pgmdsl.formats.reading.network import without_comments
 from pgmdsl.ground.factorization import Built
+from pgmdsl.messages import foreign
 
 if TYPE_CHECKING:
     from pgmdsl.formats.writing.export import Export
@@ -26,33 +27,31 @@ def read(text: str) -> Built:
     text = without_comments(text, r"#[^\r\n]*", _STRING)
     bare = re.sub(_STRING, lambda found: " " * len(found[0]), text)
     if not (opening := _GRAPH.search(bare)):
-        raise Fault("syntax", "expected `graph [`", Span(0, min(1, len(text))))
-    graph, start, sketch = _parse(text, opening.end()), Span(*opening.span()), Sketch()
+        raise foreign.GML_NO_GRAPH.at(Span(0, min(1, len(text))))
+    graph, start, gathered = _parse(text, opening.end()), Span(*opening.span()), BareGraph()
     if not graph.is_directed():
-        raise Fault("syntax", "`graph` cannot stand inside another list", start)
+        raise foreign.GML_NESTED_GRAPH.at(start)
     _refuse_stray_edges(graph, text, bare, start)
     node_spans = _spans(bare, "node")
     ends = {}
     for place, (node, name) in enumerate(zip(graph, _names(graph, start))):
         span = node_spans[place] if place < len(node_spans) else start
-        ends[node] = sketch.node(name, span)
-        _describe(sketch, name, span, graph.nodes[node])
+        ends[node] = gathered.node(name, span)
+        _describe(gathered, name, span, graph.nodes[node])
     is_unstated = False
     for source, target, attributes in graph.edges(data=True):
         (span,) = ends[target].values()
         direction = attributes.get("Directed", graph.graph.get("Directed"))
         is_unstated |= direction is None
         if direction not in (None, 0, 1, "0", "1"):
-            raise Fault("syntax", "`directed` is given once, as 0 or 1", start)
+            raise foreign.GML_DIRECTED.at(start)
         drawn = _part(attributes, "graphics")
         if drawn.get("sourceArrow", "none") != "none" or drawn.get("arrow") in ("first", "both"):
-            message = f"the edge from {source} to {target} has an arrowhead at its source"
-            raise Fault("syntax", message, span, "draw each edge from its cause to its effect")
-        sketch.join(ends[source], "->" if direction in (1, "1") else "--", ends[target], span)
+            raise foreign.GML_BACKWARDS.at(span, source=source, target=target)
+        gathered.join(ends[source], "->" if direction in (1, "1") else "--", ends[target], span)
     if is_unstated:
-        message = "there is no `directed 1`, so the edges are read as undirected"
-        sketch.draft.warn(message, start, "add `directed 1` or `directed 0` to the graph")
-    return sketch.finish()
+        gathered.draft.warn(foreign.GML_UNDIRECTED.at(start))
+    return gathered.finish()
 
 
 def _parse(text: str, opening: int) -> Any:
@@ -64,13 +63,13 @@ def _parse(text: str, opening: int) -> Any:
     except networkx.NetworkXError as error:
         raise _fault(str(error), text, opening) from None
     except RecursionError:
-        raise Fault("too-large", "lists nest too deep", Span(opening - 1, opening)) from None
+        raise foreign.GML_TOO_DEEP.at(Span(opening - 1, opening)) from None
     except (AttributeError, TypeError, ValueError):  # networkx trusts the shape of what it parsed
-        message = "expected lists such as `node [ id 1 ]` and `edge [ source 1 target 2 ]`"
-        raise Fault("syntax", message, Span(opening - 1, opening)) from None
+        raise foreign.GML_SHAPE.at(Span(opening - 1, opening)) from None
 
 
 def _fault(message: str, text: str, opening: int) -> Fault:
+    """networkx gives the place of an error only within its message."""
     span = Span(opening - 1, opening)
     if place := re.search(r" at \(([0-9]+), ([0-9]+)\)\Z", message):
         message, at = message[: place.start()], int(place[2]) - 1
@@ -78,15 +77,16 @@ def _fault(message: str, text: str, opening: int) -> Fault:
             at -= len(_KEEP_EVERY_EDGE)
         if place[1] != "1":
             end = len(text.rstrip())
-            return Fault("syntax", message, Span(end - 1, end), "is the file cut short?")
+            return foreign.GML_ENDS_EARLY.at(Span(end - 1, end), problem=message)
         span = Span(at, at + 1)
         if message.startswith("cannot tokenize"):
-            message = f"cannot read `{Lines(text[at : at + 24])[0]}`"
+            return foreign.GML_UNREADABLE.at(span, typed=Lines(text[at : at + 24])[0])
     elif numbered := re.match(r"(node|edge) #([0-9]+)", message):
         spans, number = _spans(without_comments(text, _STRING), numbered[1]), int(numbered[2])
         span = spans[number] if number < len(spans) else span
         message = f"this {numbered[1]}{message[numbered.end() :]}"
-    return Fault("undefined-variable" if "has undefined" in message else "syntax", message, span)
+    kind = foreign.GML_UNDEFINED if "has undefined" in message else foreign.GML_MALFORMED
+    return kind.at(span, problem=message)
 
 
 def _spans(bare: str, key: str) -> list[Span]:
@@ -102,9 +102,7 @@ def _refuse_stray_edges(graph: Any, text: str, bare: str, span: Span) -> None:
         len(re.findall(r"edge\s*\[\s*(?:source|target|id)\s", text)),
     )
     if written > (found := graph.number_of_edges()):
-        message = f"of the {written:,} edges in this file, the graph holds only {found:,}"
-        help = "each is an `edge [ … ]` directly inside `graph [ … ]`; is a bracket or quote amiss?"
-        raise Fault("syntax", message, span, help)
+        raise foreign.GML_STRAY_EDGES.at(span, written=f"{written:,}", found=f"{found:,}")
 
 
 def _names(graph: Any, span: Span) -> list[str]:
@@ -114,7 +112,7 @@ def _names(graph: Any, span: Span) -> list[str]:
         names = [normalize("NFC", str(name)) for name in choice]
         if all(names) and len(set(names)) == len(names):
             return names
-    raise Fault("bad-declaration", "the nodes need labels or ids that all differ", span)
+    raise foreign.GML_SAME_NAMES.at(span)
 
 
 def _part(attributes: dict[str, Any], key: str) -> dict[str, Any]:
@@ -122,17 +120,15 @@ def _part(attributes: dict[str, Any], key: str) -> dict[str, Any]:
     return part if isinstance(part, dict) else {}
 
 
-def _describe(sketch: Sketch, name: str, span: Span, attributes: dict[str, Any]) -> None:
-    sketch.draft.describe(name, span, attributes)
+def _describe(gathered: BareGraph, name: str, span: Span, attributes: dict[str, Any]) -> None:
+    gathered.draft.describe(name, span, attributes)
     box = _part(attributes, "graphics")
     label = _part(attributes, "LabelGraphics").get("text", attributes.get("label", ""))
-    sketch.draft.show(name, span, str(label), read_point(f"{box.get('x')},{box.get('y')}"))
+    gathered.draft.show(name, span, str(label), read_point(f"{box.get('x')},{box.get('y')}"))
 
 
 def write(export: "Export") -> str:
-    export.show_factors()
-    is_directed = export.require("directed", "undirected") == "directed"
-    export.keep_only("roles", "layout")
+    is_directed = export.start_graph() == "directed"
     graph: Any = networkx.DiGraph() if is_directed else networkx.Graph()
     names = export.labels
     for variable, name in enumerate(names):

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.formats.attributes import PGMPY_ROLES
-from pgmdsl.formats.reading.network import Intake
+from pgmdsl.formats.reading.network import FileDraft
 from pgmdsl.formats.writing.export import Export
 from pgmdsl.formats.writing.numbers import Filled
 from pgmdsl.ground.draft import Name, Numbers
@@ -32,9 +32,9 @@ def _named(nodes: Iterable[object]) -> list[Name]:
     return [(str(node), NOWHERE) for node in nodes]
 
 
-def _start(nodes: Iterable[object], states: dict[Any, Any]) -> Intake:
+def _start(nodes: Iterable[object], states: dict[Any, Any]) -> FileDraft:
     """`states` has a count, the states themselves or `"real"`, for any of the nodes."""
-    draft = Intake()
+    draft = FileDraft()
     draft.needs_variables = False
     seen: dict[str, object] = {}
     for node in nodes:
@@ -57,7 +57,7 @@ def _start(nodes: Iterable[object], states: dict[Any, Any]) -> Intake:
     return draft
 
 
-def _describe(draft: Intake, nodes: Iterable[tuple[object, Mapping[str, object]]]) -> None:
+def _describe(draft: FileDraft, nodes: Iterable[tuple[object, Mapping[str, object]]]) -> None:
     try:
         for node, attributes in nodes:
             if str(node) in draft:

@@ -1,10 +1,15 @@
-"""The graph as a Mermaid flowchart, which GitHub and many wikis draw."""
+"""Mermaid flowcharts, which GitHub and many wikis draw: their syntax, and a model's bare graph."""
 
 import re
+from collections.abc import Mapping
 
 from pgmdsl.formats.writing.export import Export
 
-_STYLES = {"latent": "stroke-dasharray:4 3", "observed": "fill:#ccc,color:#000"}
+BOX, OVAL = '["{}"]', '(["{}"])'
+DASHED = "stroke-dasharray:4 3"
+
+_LINKS = {"plain": ("---", "-->"), "thick": ("===", "==>"), "broken": ("-.-", "-.->")}
+_STYLES = {"latent": DASHED, "observed": "fill:#ccc,color:#000"}
 _MOST_EDGES = 500
 
 
@@ -23,21 +28,31 @@ def escaped(text: str) -> str:
     return re.sub(unsafe, lambda found: f"#{ord(found[0])};", text)
 
 
+def edge(tail: int, head: int, is_arrow: bool, stroke: str = "plain", label: str = "") -> str:
+    line, arrow = _LINKS[stroke]
+    link = arrow if is_arrow else line
+    return f'n{tail} {link}|"{label}"| n{head}' if label else f"n{tail} {link} n{head}"
+
+
+def flowchart(
+    direction: str, lines: list[str], styles: Mapping[str, str], classes: Mapping[str, list[str]]
+) -> str:
+    """`styles` has the look of each class, and `classes` the ids of its nodes."""
+    for name, style in styles.items():
+        if members := classes.get(name):
+            lines = [*lines, f"classDef {name} {style}", f"class {','.join(members)} {name}"]
+    return f"flowchart {direction}\n" + "".join(f"  {line}\n" for line in lines)
+
+
 def write(export: Export) -> str:
     export.show_factors()
     export.require()
     export.keep_only(*_STYLES)
-    lines = ["flowchart TD"]
-    for node, name in enumerate(export.labels):
-        label = escaped(name)
-        lines.append(
-            f'  n{node}["{label}"]' if node in export.factor_nodes else f'  n{node}(["{label}"])'
-        )
-    edges = list(export.edges())
+    lines = [
+        f"n{node}" + (BOX if node in export.factor_nodes else OVAL).format(escaped(name))
+        for node, name in enumerate(export.labels)
+    ]
+    edges = [edge(tail, head, link == "->") for tail, link, head in export.edges()]
     export.notes += size_notes(len(edges))
-    lines += (f"  n{a} {'-->' if link == '->' else '---'} n{b}" for a, link, b in edges)
-    for role, style in _STYLES.items():
-        if marked := sorted(export.model.roles[role]):
-            lines.append(f"  classDef {role} {style}")
-            lines.append(f"  class {','.join(f'n{node}' for node in marked)} {role}")
-    return "\n".join(lines) + "\n"
+    classes = {role: [f"n{node}" for node in sorted(export.model.roles[role])] for role in _STYLES}
+    return flowchart("TD", lines + edges, _STYLES, classes)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pgmdsl.diagnostics import Span
-from pgmdsl.formats.reading.network import Intake
+from pgmdsl.formats.reading.network import FileDraft
 from pgmdsl.formats.reading.parsing import Grammar, span_of
 from pgmdsl.ground.factorization import Built
 
@@ -14,7 +14,7 @@ _GRAMMAR = Grammar("modelstring", {"NAME": "a name"})
 
 
 def read(text: str) -> Built:
-    draft = Intake()
+    draft = FileDraft()
     for node in _GRAMMAR.parse(text):
         head, *parents = names = [(str(name), span_of(name)) for name in node.children]
         draft.variable(*head)

@@ -6,17 +6,17 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.diagnostics import Span
 from pgmdsl.formats.reading.network import (
-    Intake,
+    FileDraft,
     flat_table,
     not_a_chance_node,
-    several_heads,
     without_comments,
 )
 from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, names_in, span_of, unescaped
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built
+from pgmdsl.messages import foreign
 
 if TYPE_CHECKING:
     from pgmdsl.formats.writing.export import Export
@@ -49,7 +49,7 @@ _ITEM = re.compile(rf'{STRING}|[^\s(),"]+')
 def read(text: str) -> Built:
     # A string that is never closed takes the rest, so that it is searched for only once.
     blocks = _GRAMMAR.parse(without_comments(text, r"%[^\r\n]*", rf'{STRING}|"[\s\S]*'))
-    draft, phrases = Intake(), _Phrases()
+    draft, phrases = FileDraft(), _Phrases()
     for kind, token, body in _blocks(blocks, "node"):
         name, attributes = unescaped(token.rstrip()), _attributes(body)
         _declare(draft, kind.split(), name, span_of(token), attributes)
@@ -83,7 +83,7 @@ class _Phrases:
             self._names.setdefault(words, []).append(name)
             self._lengths.add(len(words))
 
-    def split(self, draft: Intake, text: str, offset: int) -> list[Name]:
+    def split(self, draft: FileDraft, text: str, offset: int) -> list[Name]:
         words = names_in(text, offset, _WORD)
         if not self._lengths:
             return words
@@ -98,9 +98,7 @@ class _Phrases:
                 if ways[end]:
                     ways[start], firsts[start] = min(ways[start] + ways[end], 2), (name, end)
         if ways[0] > 1:
-            message = "these words can be split into names in more than one way"
-            span = Span(words[0][1].start, words[-1][1].end)
-            raise Fault("syntax", message, span, "put each name in double quotes")
+            raise foreign.NET_AMBIGUOUS.at(Span(words[0][1].start, words[-1][1].end))
         names, start = [], 0
         while start < len(words):
             name, end = firsts.get(start, (words[start][0], start + 1))
@@ -110,7 +108,7 @@ class _Phrases:
 
 
 def _declare(
-    draft: Intake, kind: list[str], name: str, span: Span, attributes: dict[str, Node]
+    draft: FileDraft, kind: list[str], name: str, span: Span, attributes: dict[str, Node]
 ) -> None:
     if kind[-1] != "node":
         raise not_a_chance_node(name, kind[-1], span)
@@ -130,12 +128,12 @@ def _declare(
         else:
             states = values or states
     if not states:
-        raise Fault("syntax", f"{name} has no states", span, 'add `states = ("yes" "no");`')
+        raise foreign.NET_NO_STATES.at(span, name=name)
     draft.declare(name, span, states if any(states) else len(states))
 
 
 def _state_factor(
-    draft: Intake, phrases: _Phrases, family: Node, attributes: dict[str, Node]
+    draft: FileDraft, phrases: _Phrases, family: Node, attributes: dict[str, Node]
 ) -> None:
     span = span_of(family)
     before, _, after = family[1:-1].partition("|")
@@ -143,21 +141,20 @@ def _state_factor(
     if len(heads) > 1 and before.strip() in draft:
         heads = [(before.strip(), Span(heads[0][1].start, heads[-1][1].end))]
     if len(heads) != 1:
-        raise several_heads(span)
+        raise foreign.SEVERAL_HEADS.at(span)
     data = attributes.get("data")
     numbers = flat_table(data, span_of(data)) if data else None
     is_normal = bool(data and "normal" in data)
     if is_normal or (not numbers and "model_data" in attributes):
         what = "normal distribution" if is_normal else "`model_data` formula"
-        draft.warn(f"the {what} of {heads[0][0]} is not read, only its parents", span)
+        draft.warn(foreign.ONLY_PARENTS_READ.at(span, what=what, name=heads[0][0]))
         numbers = None
     parents = phrases.split(draft, after, span.start + len(before) + 2)
     draft.conditional(heads[0], parents, span, numbers)
 
 
 def write(export: "Export") -> str:
-    tables = export.conditional_tables()
-    export.keep_only("tables", "states", "roles")
+    tables = export.start_network()
     names = export.names(rf"(?!(?:{_KEYWORDS})\Z)[A-Za-z_][A-Za-z0-9_]*")
     states = export.states(r'(?:(?!["\\])[ -~])+')  # pyAgrum takes other scripts for duplicates
     lines = ["net", "{", "}"]
@@ -169,7 +166,7 @@ def write(export: "Export") -> str:
             properties["label"] = label  # pgmpy looks for keywords even inside a label
         lines += [*(f'  {key} = "{value}";' for key, value in properties.items()), "}"]
     for (*parents, head), rows in tables:
-        given = " | " * bool(parents) + " ".join(names[parent] for parent in parents)
+        given = f" | {' '.join(names[parent] for parent in parents)}" if parents else ""
         data = _nested(rows, [len(states[parent]) for parent in parents])
         lines += [f"potential ({names[head]}{given})", "{", f"  data = {data};", "}"]
     return "\n".join(lines) + "\n"

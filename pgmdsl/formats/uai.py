@@ -6,17 +6,19 @@ from functools import cached_property, partial
 from math import prod
 from typing import TYPE_CHECKING
 
-from pgmdsl.diagnostics import Fault, Span
-from pgmdsl.formats.reading.network import Intake, without_comments
+from pgmdsl.diagnostics import Span
+from pgmdsl.formats.reading.network import FileDraft, without_comments
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built
 from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.tables import Row
+from pgmdsl.messages import foreign
 from pgmdsl.messages.wording import figure
 
 if TYPE_CHECKING:
     from pgmdsl.formats.writing.export import Export
 
+_HEADER = "`BAYES` or `MARKOV`"
 _WORD = re.compile(r"\S+")
 
 
@@ -34,17 +36,16 @@ class _Words:
 
     def take(self, what: str) -> str:
         if not (found := self.peek()):
-            message = f"the text ends where {what} should come"
-            raise Fault("syntax", message, self.span, "is the file cut short?")
+            raise foreign.ENDS_EARLY.at(self.span, wanted=what)
         self.span = Span(*found.span())
         return found[0]
 
     def count(self, what: str) -> int:
         word = self.take(what)
         if not (word.isascii() and word.isdigit()):
-            raise Fault("syntax", f"expected {what}, found `{word[:24]}`", self.span)
+            raise foreign.UNEXPECTED.at(self.span, wanted=what, typed=word[:24], advice="")
         if len(word) > 18 or int(word) > MOST_ARGUMENTS:
-            raise Fault("too-large", f"{what} may be at most {MOST_ARGUMENTS:,}", self.span)
+            raise foreign.UAI_COUNT.at(self.span, what=what, most=f"{MOST_ARGUMENTS:,}")
         return int(word)
 
 
@@ -70,17 +71,16 @@ class _Tables:
 
     def read(self, place: int, span: Span) -> Iterator[Row]:
         if place >= len(self._rows):
-            help = "each table starts with its count of numbers; is the file cut short?"
-            raise Fault("bad-table", "the table of this factor is missing", span, help)
+            raise foreign.UAI_NO_TABLE.at(span)
         yield self._rows[place]
 
 
 def read(text: str) -> Built:
     words = _Words(without_comments(text, r"(?:#|(?<![^\r\n])c)[^\r\n]*"))
-    kind = words.take("`BAYES` or `MARKOV`")
+    kind = words.take(_HEADER)
     if kind.upper() not in ("BAYES", "MARKOV"):
-        raise Fault("syntax", f"expected `BAYES` or `MARKOV`, found `{kind[:24]}`", words.span)
-    draft, is_directed, sizes = Intake(), kind.upper() == "BAYES", []
+        raise foreign.UNEXPECTED.at(words.span, wanted=_HEADER, typed=kind[:24], advice="")
+    draft, is_directed, sizes = FileDraft(), kind.upper() == "BAYES", []
     for number in range(words.count("the number of variables")):
         sizes.append(words.count(f"the number of states of variable {number}"))
         draft.declare(_name(number), words.span, sizes[-1])
@@ -93,7 +93,7 @@ def read(text: str) -> Built:
     for place, (names, span) in enumerate(scopes):
         numbers = partial(tables.read, place, span) if has_tables else None
         if not names:
-            draft.warn("a factor of no variables is only a constant, and is left out", span)
+            draft.warn(foreign.UAI_CONSTANT.at(span))
         elif is_directed:
             draft.conditional(names[-1], names[:-1], span, numbers)
         else:
@@ -108,8 +108,7 @@ def _scope(words: _Words, variables: int) -> tuple[list[Name], Span]:
     for _ in range(size):
         number = words.count("a variable's number")
         if number >= variables:
-            help = f"the {variables:,} variables are numbered from 0"
-            raise Fault("syntax", f"there is no variable {number}", words.span, help)
+            raise foreign.UAI_NO_VARIABLE.at(words.span, number=number, count=f"{variables:,}")
         names.append((_name(number), words.span))
     return names, Span(start, words.span.end)
 
@@ -117,10 +116,7 @@ def _scope(words: _Words, variables: int) -> tuple[list[Name], Span]:
 def _refuse_children_first(scopes: list[tuple[list[Name], Span]]) -> None:
     firsts, lasts = ({names[end][0] for names, _ in scopes} for end in (0, -1))
     if len(lasts) < len(firsts) == len(scopes):
-        message = "this file seems to list each factor's child first, and UAI has the child last"
-        help = "move the child to the end of each scope, and make it change fastest in the table"
-        span = next(span for names, span in scopes if len(names) > 1)
-        raise Fault("duplicate-factor", message, span, help)
+        raise foreign.UAI_CHILD_FIRST.at(next(span for names, span in scopes if len(names) > 1))
 
 
 def _check_end_of_scopes(words: _Words, first_sizes: list[int] | None, variables: int) -> None:
@@ -130,12 +126,10 @@ def _check_end_of_scopes(words: _Words, first_sizes: list[int] | None, variables
         cells = None if first_sizes is None else prod(first_sizes)
         if cells is None or cells > 10**18 or following[0] != str(cells):
             wanted = "nothing more" if cells is None else f"the first table's size, {figure(cells)}"
-            message = f"expected {wanted}, found `{following[0][:24]}`"
-            raise Fault(
-                "syntax", message, Span(*following.span()), "is the count of factors right?"
-            )
+            span, typed = Span(*following.span()), following[0][:24]
+            raise foreign.UAI_AFTER_SCOPES.at(span, wanted=wanted, typed=typed)
     elif end == len(words.text) and int(words.text[start:]) * 10 < variables:
-        raise Fault("syntax", "the text ends before the tables", words.span, "is it cut short?")
+        raise foreign.UAI_NO_TABLES.at(words.span)
 
 
 def write(export: "Export") -> str:

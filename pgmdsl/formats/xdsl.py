@@ -5,13 +5,13 @@ from functools import partial
 from html import escape
 from typing import TYPE_CHECKING
 
-from pgmdsl.diagnostics import Fault
-from pgmdsl.formats.reading.network import Intake, flat_table, not_a_chance_node
+from pgmdsl.formats.reading.network import FileDraft, flat_table, not_a_chance_node
 from pgmdsl.formats.reading.xml_tree import DECLARATION, Element, parse
 from pgmdsl.ground.draft import Numbers
 from pgmdsl.ground.factorization import Built
 from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.tables import Row
+from pgmdsl.messages import foreign
 
 if TYPE_CHECKING:
     from pgmdsl.formats.writing.export import Export
@@ -29,10 +29,9 @@ _ID = r"[A-Za-z][A-Za-z0-9_]*"
 
 
 def read(text: str) -> Built:
-    root, draft = parse(text, "smile"), Intake()
+    root, draft = parse(text, "smile"), FileDraft()
     if dynamic := root.optional("dynamic"):
-        message = "a dynamic network's temporal arcs cannot be read"
-        raise Fault("syntax", message, dynamic.span, "unroll it in GeNIe, and save the result")
+        raise foreign.XDSL_DYNAMIC.at(dynamic.span)
     for node in root.one("nodes").children:
         name, span = node.attributes.get("id", ""), node.span
         if node.tag not in _CONTENTS:
@@ -48,34 +47,31 @@ def read(text: str) -> Built:
     return draft.finish()
 
 
-def _numbers(draft: Intake, node: Element, states: Sequence[str]) -> Numbers | None:
+def _numbers(draft: FileDraft, node: Element, states: Sequence[str]) -> Numbers | None:
     if node.tag == "cpt":
         table = node.optional("probabilities")
         return flat_table(table.text, table.span) if table else None
     if node.tag == "deterministic":
         results = node.optional("resultingstates")
         return partial(_certainties, results, states) if results else None
-    name = node.attributes["id"]
-    draft.warn(
-        f"the <{node.written}> definition of {name} is not read, only its parents", node.span
-    )
+    what, name = f"<{node.written}> definition", node.attributes["id"]
+    draft.warn(foreign.ONLY_PARENTS_READ.at(node.span, what=what, name=name))
     return None
 
 
 def _certainties(results: Element, states: Sequence[str]) -> Iterator[Row]:
     chosen = results.text.split()
     if unknown := set(chosen).difference(states):
-        raise Fault("bad-table", f"`{min(unknown)}` is not a state of this node", results.span)
+        raise foreign.XDSL_NO_STATE.at(results.span, state=min(unknown))
     if len(chosen) * len(states) > MOST_ARGUMENTS:
-        raise Fault("bad-table", f"this table has over {MOST_ARGUMENTS:,} numbers", results.span)
+        raise foreign.XDSL_TABLE_SIZE.at(results.span, most=f"{MOST_ARGUMENTS:,}")
     yield Row(
         (), ["1" if state == one else "0" for one in chosen for state in states], results.span
     )
 
 
 def write(export: "Export") -> str:
-    tables = export.conditional_tables()
-    export.keep_only("tables", "states", "roles")
+    tables = export.start_network()
     names, states = export.names(_ID), export.states(rf"{_ID}|[0-9]+")
     lines = [DECLARATION, '<smile version="1.0" id="unknown" numsamples="10000">', "  <nodes>"]
     for (*parents, head), rows in tables:

@@ -3,11 +3,11 @@
 from html import escape
 from typing import TYPE_CHECKING
 
-from pgmdsl.diagnostics import Fault
 from pgmdsl.formats.attributes import from_texts
-from pgmdsl.formats.reading.network import Intake, flat_table, not_a_chance_node
+from pgmdsl.formats.reading.network import FileDraft, flat_table, not_a_chance_node
 from pgmdsl.formats.reading.xml_tree import DECLARATION, parse
 from pgmdsl.ground.factorization import Built
+from pgmdsl.messages import foreign
 
 if TYPE_CHECKING:
     from pgmdsl.formats.writing.export import Export
@@ -17,7 +17,7 @@ _TEXT = r"(?!\s)[^\x00-\x1f\ufffe\uffff]+(?<!\s)"
 
 
 def read(text: str) -> Built:
-    root, draft = parse(text, "BIF"), Intake()
+    root, draft = parse(text, "BIF"), FileDraft()
     root.allow(("network", "property"))
     network = root.one("NETWORK")
     network.allow(("name", "property", "variable", "definition", "probability"))
@@ -35,8 +35,7 @@ def read(text: str) -> Built:
     for definition in network.all("definition", "probability"):
         definition.allow(("for", "given", "table", "property"))
         if stray := "".join(definition.pieces).split():
-            message = f"`{stray[0][:24]}` is in no element; a parent is written in <GIVEN>"
-            raise Fault("syntax", message, definition.span)
+            raise foreign.XMLBIF_STRAY_TEXT.at(definition.span, typed=stray[0][:24])
         head, table = definition.one("FOR"), definition.optional("TABLE")
         parents = [given.name for given in definition.all("given")]
         numbers = flat_table(table.text, table.span) if table else None
@@ -46,8 +45,7 @@ def read(text: str) -> Built:
 
 
 def write(export: "Export") -> str:
-    tables = export.conditional_tables()
-    export.keep_only("tables", "states", "roles")
+    tables = export.start_network()
     plain = export.names(_TEXT)
     names = [escape(name, quote=False) for name in plain]
     lines = [DECLARATION, '<BIF VERSION="0.3">', "<NETWORK>", "<NAME>unknown</NAME>"]

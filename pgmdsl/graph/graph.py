@@ -11,7 +11,7 @@ The core's edges are kept as cliques, since a factor of k arguments would need k
 from array import array
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import chain
+from itertools import chain, combinations
 from typing import TypeVar
 
 Scope = tuple[int, ...]
@@ -182,6 +182,11 @@ class Graph:
         for node, parents in enumerate(self.parents):
             if node not in self.core:
                 yield (node, *parents)
+
+    def undirected_edges(self) -> list[tuple[int, int]]:
+        """Each once, with its lower end first. They may be many more than the cliques."""
+        pairs = (pair for clique in self.cliques for pair in combinations(sorted(clique), 2))
+        return list(dict.fromkeys(pairs))
 
     def ancestors(self, nodes: Iterable[int]) -> set[int]:
         """The nodes themselves and all that have a path of arrows to one."""

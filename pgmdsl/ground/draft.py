@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from unicodedata import normalize
 
-from pgmdsl.diagnostics import Diagnostic, Fault, Span
+from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.ground.declarations import listed_domain, mark
 from pgmdsl.ground.factorization import Built, Factorization
 from pgmdsl.ground.factors import Column, Factor, FixedSite
@@ -11,6 +11,7 @@ from pgmdsl.ground.findings import Finding, Repeated
 from pgmdsl.ground.loops import Budget
 from pgmdsl.ground.tables import Row, Table
 from pgmdsl.ground.variables import ASSUMED_BINARY, REAL, Domain, Variables
+from pgmdsl.messages import foreign
 from pgmdsl.program.findings import Undefined
 
 Name = tuple[str, Span]
@@ -31,16 +32,16 @@ class Draft:
     def __contains__(self, name: str) -> bool:
         return normalize("NFC", name) in self._numbers
 
-    def refuse(self, message: str, span: Span, help: str = "", code: str = "syntax") -> None:
+    def refuse(self, fault: Fault) -> None:
         """Report an error, and go on reading."""
-        self._findings.append(Diagnostic(code, message, span, help))
+        self._findings.append(fault.diagnostic)
 
     def variable(self, name: str, span: Span) -> int:
         """A variable's number; it is new, with no declared states, if it was not named before."""
         name = normalize("NFC", name)
         if name not in self._numbers:
             if not name:
-                raise Fault("syntax", "a variable needs a name", span)
+                raise foreign.NO_NAME.at(span)
             self._numbers[name] = self.model.variables.define(name)
             self._spans.append(span)
             self.model.domains.append(ASSUMED_BINARY)
@@ -49,7 +50,7 @@ class Draft:
     def declare(self, name: str, span: Span, states: Sequence[str] | int | None) -> None:
         """With named states, a number of them, or None for a continuous variable."""
         if name in self:
-            self.refuse(f"{name} is declared twice", span, code="bad-declaration")
+            self.refuse(foreign.DECLARED_TWICE.at(span, name=name))
         variable = self.variable(name, span)
         try:
             if isinstance(states, int):
@@ -60,7 +61,7 @@ class Draft:
                 domain = listed_domain([normalize("NFC", state) for state in states], span)
             self.model.domains[variable] = domain
         except Fault as fault:
-            self._findings.append(fault.diagnostic)
+            self.refuse(fault)
 
     def domain(self, name: str) -> Domain:
         return self.model.domains[self._numbers[normalize("NFC", name)]]

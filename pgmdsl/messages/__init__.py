@@ -1,4 +1,4 @@
-"""The wording of every fault that is found while a model is read. The readers only pick one."""
+"""The wording of every fault in a model, and of every refused question. Others only pick one."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,10 @@ class Message(NamedTuple):
         return self._replace(help=help)
 
     def at(self, span: Span, *fixes: Fix, **details: object) -> Fault:
-        from string import Template
+        return Fault(self.code, filled(self.text, details), span, filled(self.help, details), fixes)
 
-        text, help = (Template(each).substitute(details) for each in (self.text, self.help))
-        return Fault(self.code, text, span, help, fixes)
+
+def filled(text: str, details: dict[str, object]) -> str:
+    from string import Template
+
+    return Template(text).substitute(details)

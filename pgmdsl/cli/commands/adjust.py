@@ -2,9 +2,10 @@ import argparse
 from collections.abc import Iterable
 
 from pgmdsl.analysis.adjustment import Adjustment
-from pgmdsl.analysis.independences import MOST_CANDIDATES, endless
+from pgmdsl.analysis.independences import MOST_CANDIDATES
 from pgmdsl.analysis.statements import Names
 from pgmdsl.cli import options
+from pgmdsl.messages import questions
 from pgmdsl.present import adjustment
 
 _LINES = 20
@@ -42,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
         sets = found.every_set()
         pairs = len(fragility.arrows) + len(fragility.confounders) if fragility else 0
         if pairs > MOST_CANDIDATES:
-            raise endless(f"there are {pairs:,} fragile pairs")
+            raise questions.TOO_MANY_FRAGILE_PAIRS.error(count=f"{pairs:,}")
     most = options.limit(arguments, _LINES)
     paths = _PATHS_WITHOUT_LIMIT if most is None else min(max(most, _PATHS), _PATHS_WITHOUT_LIMIT)
     biasing = found.biasing_paths(given or (), paths)

@@ -7,11 +7,12 @@ from itertools import pairwise, product
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
-from pgmdsl.diagnostics import Fault, Span
-from pgmdsl.formats.reading.network import Intake
+from pgmdsl.diagnostics import Span
+from pgmdsl.formats.reading.network import FileDraft
 from pgmdsl.ground.appearance import Appearance, Point
 from pgmdsl.ground.factorization import Built
 from pgmdsl.ground.loops import MOST_ARGUMENTS
+from pgmdsl.messages import foreign
 
 Nodes = Mapping[str, Span]
 Link = Literal["->", "<-", "<->", "--"]
@@ -31,9 +32,9 @@ class _Bundle(NamedTuple):
     bend: Point | None
 
 
-class Sketch:
+class BareGraph:
     def __init__(self) -> None:
-        self.draft = Intake()
+        self.draft = FileDraft()
         self._bundles: list[_Bundle] = []
         self._arguments = 0
         self.nodes: dict[str, Span] = {}
@@ -52,8 +53,7 @@ class Sketch:
         """Nothing is expanded yet, so that too many edges are refused at once."""
         self._arguments += len(left) * len(right) * _ARGUMENTS[link]
         if self._arguments > MOST_ARGUMENTS:
-            message = f"these edges expand to more than {MOST_ARGUMENTS:,} factor arguments"
-            raise Fault("too-large", message, span)
+            raise foreign.TOO_MANY_EDGES.at(span, most=f"{MOST_ARGUMENTS:,}")
         if link == "<-":
             left, link, right = right, "->", left
         if left and right:
@@ -80,22 +80,19 @@ class Sketch:
             for start, end in spans:
                 before, after = text[max(start - 9, 0) : start], text[end : end + 9]
                 if re.search(r"[->]\s*\Z", before) or re.match(r"\s*[-<]", after):
-                    message = f"`{first} {second}` looks like one name, and would be read as two"
-                    help = "put a name with spaces in double quotes, or `;` between statements"
-                    raise Fault("syntax", message, Span(start, end), help)
+                    raise foreign.SPLIT_NAME.at(Span(start, end), first=first, second=second)
 
     def _refuse_quoted_edges(self) -> None:
         """A quote that is misplaced, or copied along with a program's string, hides edges."""
         joined = {name for bundle in self._bundles for name in (*bundle.left, *bundle.right)}
         for name, span in self.nodes.items():
             if name not in joined and re.search(ARROW, name):
-                message = "this name holds an arrow, and is in no edge"
-                raise Fault("syntax", message, span, "quotes go around each name by itself")
+                raise foreign.QUOTED_EDGE.at(span)
 
     def finish(self) -> Built:
         undirected = [bundle for bundle in self._bundles if bundle.link == "--"]
         if 0 < len(undirected) < len(self._bundles):
-            raise partly_directed(undirected[0].span)
+            raise foreign.PARTLY_DIRECTED.at(undirected[0].span)
         families: dict[str, tuple[Span, dict[str, Span]]] = {}
         pairs: set[frozenset[str]] = set()
         for left, link, right, span, bend in self._bundles:
@@ -132,8 +129,3 @@ class Sketch:
             name += "'"
         self.draft.role(name, span, "latent")
         return name
-
-
-def partly_directed(span: Span) -> Fault:
-    message = "this edge has no direction, and a partly directed graph is not one model"
-    return Fault("syntax", message, span, "give each edge a direction")

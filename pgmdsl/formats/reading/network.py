@@ -10,10 +10,11 @@ from pgmdsl.ground.appearance import Appearance, Point
 from pgmdsl.ground.draft import Draft, Name, Numbers
 from pgmdsl.ground.factorization import Built
 from pgmdsl.ground.tables import Row
+from pgmdsl.messages import foreign
 from pgmdsl.messages.wording import some
 
 
-class Intake(Draft):
+class FileDraft(Draft):
     needs_variables = True
 
     def __init__(self) -> None:
@@ -24,9 +25,9 @@ class Intake(Draft):
         self._original_names: dict[int, str] = {}
         self.original_states: dict[str, dict[str, str]] = {}  # by the names in the file
 
-    def warn(self, message: str, span: Span, help: str = "") -> None:
+    def warn(self, fault: Fault) -> None:
         """Name something in the file that the model makes no use of."""
-        self._warnings.append(Diagnostic("unused", message, span, help, severity="warning"))
+        self._warnings.append(fault.diagnostic._replace(severity="warning"))
 
     def declare(self, name: str, span: Span, states: Sequence[str] | int | None) -> None:
         super().declare(name, span, states)
@@ -66,21 +67,19 @@ class Intake(Draft):
         """For a format with no end mark, which is still well formed if cut between two blocks."""
         if missing := self._without_conditionals():
             first = missing[0]
-            message = f"there is no {block} for {some(missing, 5)}"
             line = empty_block % (first if re.fullmatch(r"[\w.-]+", first) else f'"{first}"')
-            help = f"is the file cut short? If {first} has no parents, add `{line}`"
-            self.refuse(message, self._declared[first], help, "undefined-variable")
+            details = {"block": block, "names": some(missing, 5), "first": first, "line": line}
+            self.refuse(foreign.NO_CONDITIONAL.at(self._declared[first], **details))
 
     def expect_conditionals(self, block: str) -> None:
         """For a format that shows that nothing was cut off."""
         for name in self._without_conditionals():
-            message = f"{name} has no {block}, so it is read as having no parents"
-            self.warn(message, self._declared[name])
+            self.warn(foreign.TAKEN_AS_ROOT.at(self._declared[name], name=name, block=block))
 
     def finish(self) -> Built:
         model, structural, _ = super().finish()
         if not structural and not model.variables and self.needs_variables:
-            raise Fault("syntax", "there are no variables in this file", Span(0, 0))
+            raise foreign.NO_VARIABLES.at(Span(0, 0))
         if self._original_names and not structural:
             names = [self._original_names.get(*pair) for pair in enumerate(model.variables.names)]
             if len(set(names)) == len(names):  # or else two variables would become one
@@ -89,16 +88,9 @@ class Intake(Draft):
 
 
 def not_a_chance_node(name: str, kind: str, span: Span) -> Fault:
-    message = f"{name} is a {kind} node, which a probabilistic model cannot hold"
-    help = "only chance nodes can be read"
     if kind in ("decision", "utility"):
-        help = f"this is an influence diagram; {help}"
-    return Fault("syntax", message, span, help)
-
-
-def several_heads(span: Span) -> Fault:
-    message = "expected exactly one variable before the bar"
-    return Fault("syntax", message, span, "a joint table of several variables cannot be read")
+        return foreign.INFLUENCE_DIAGRAM.at(span, name=name, kind=kind)
+    return foreign.NOT_A_CHANCE_NODE.at(span, name=name, kind=kind)
 
 
 def split_numbers(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.ground.draft import Name
+from pgmdsl.messages import foreign
 from pgmdsl.syntax.grammars import load_grammar
 from pgmdsl.syntax.parser import DEEPEST_NESTING
 
@@ -47,8 +48,7 @@ class Grammar:
             for token in parser.iter_parse():
                 depth += _NESTING.get(token.type, 0)
                 if depth > DEEPEST_NESTING:
-                    message = f"groups nest more than {DEEPEST_NESTING} deep"
-                    raise Fault("too-large", message, span_of(token))
+                    raise foreign.TOO_DEEP.at(span_of(token), parts="groups", most=DEEPEST_NESTING)
             tree = parser.feed_eof(token)
         except UnexpectedToken as error:
             at = len(text) if error.token.type == "$END" else error.token.start_pos or 0
@@ -63,11 +63,10 @@ class Grammar:
         found = re.compile(r"\S{1,24}").search(text, at)
         if not found:
             end = len(text.rstrip())
-            message = f"the text ends where {expected} should come"
-            return Fault("syntax", message, Span(max(end - 1, 0), end), "is the file cut short?")
+            return foreign.ENDS_EARLY.at(Span(max(end - 1, 0), end), wanted=expected)
         fitting = (h for p, h in self._advice.items() if re.compile(p).match(text, found.start()))
-        message = f"expected {expected}, found `{found[0]}`"
-        return Fault("syntax", message, Span(*found.span()), next(fitting, ""))
+        span, advice = Span(*found.span()), next(fitting, "")
+        return foreign.UNEXPECTED.at(span, wanted=expected, typed=found[0], advice=advice)
 
     def _describe(self, terminal: str) -> str:
         if terminal in self._terminals or terminal == "$END":
@@ -93,7 +92,3 @@ def names_in(text: str, offset: int, word: re.Pattern[str]) -> list[Name]:
 def unescaped(word: str) -> str:
     """A quoted string in which only the quote is escaped, or a bare word."""
     return word[1:-1].replace('\\"', '"') if word.startswith('"') else str(word)
-
-
-def escaped(name: str) -> str:
-    return '"' + name.replace('"', '\\"') + '"'

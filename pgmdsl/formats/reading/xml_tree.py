@@ -6,9 +6,10 @@ from xml.parsers import expat
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
-from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.diagnostics import Span
 from pgmdsl.formats.reading.network import without_comments
 from pgmdsl.ground.draft import Name
+from pgmdsl.messages import foreign
 from pgmdsl.syntax.parser import DEEPEST_NESTING
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
@@ -43,20 +44,19 @@ class Element:
     def optional(self, tag: str) -> "Element | None":
         found = self.all(tag.lower())
         if len(found) > 1:
-            raise Fault("syntax", f"this <{self.written}> has more than one <{tag}>", self.span)
+            raise foreign.XML_REPEATED.at(self.span, parent=self.written, tag=tag)
         return found[0] if found else None
 
     def one(self, tag: str) -> "Element":
         if found := self.optional(tag):
             return found
-        raise Fault("syntax", f"this <{self.written}> has no <{tag}>", self.span)
+        raise foreign.XML_MISSING.at(self.span, parent=self.written, tag=tag)
 
     def allow(self, tags: Collection[str]) -> None:
         """Any other child is refused, since to skip it might lose an edge."""
         for child in self.children:
             if child.tag not in tags:
-                message = f"<{child.written}> cannot be read inside <{self.written}>"
-                raise Fault("syntax", message, child.span)
+                raise foreign.XML_MISPLACED.at(child.span, tag=child.written, parent=self.written)
 
 
 class _Builder:
@@ -82,9 +82,7 @@ class _Builder:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         element = Element(tag, attributes, self.offset())
         if len(self.open) > DEEPEST_NESTING:
-            raise Fault(
-                "too-large", f"elements nest more than {DEEPEST_NESTING} deep", element.span
-            )
+            raise foreign.TOO_DEEP.at(element.span, parts="elements", most=DEEPEST_NESTING)
         self.open[-1].children.append(element)
         self.open.append(element)
 
@@ -102,19 +100,18 @@ def parse(text: str, root: str) -> Element:
     try:
         builder.run()
     except DefusedXmlException:
-        message = "XML entities are not expanded"
-        help = "remove the <!ENTITY> declaration, and write its text where it is used"
-        raise Fault("syntax", message, _near(text, builder.offset()), help) from None
+        raise foreign.XML_ENTITY.at(_near(text, builder.offset())) from None
     except ParseError as error:
         at, inner = builder.offset(), builder.open[-1].written
-        message = f"this is not well-formed XML: {expat.ErrorString(error.code)}"
-        help = f"<{inner}> is still open here" if inner else ""
-        if inner and ">" not in text[at:]:
-            message, help = f"the text ends inside <{inner}>", "is the file cut short?"
-        raise Fault("syntax", message, _near(text, at), help) from None
+        message = foreign.XML_MALFORMED
+        if inner:
+            message = foreign.XML_STILL_OPEN if ">" in text[at:] else foreign.XML_ENDS_EARLY
+        raise message.at(
+            _near(text, at), problem=expat.ErrorString(error.code), tag=inner
+        ) from None
     found = builder.open[0].children[0]
     if found.tag != root.lower():
-        raise Fault("syntax", f"expected <{root}>, found <{found.written}>", found.span)
+        raise foreign.XML_ROOT.at(found.span, wanted=root, tag=found.written)
     return found
 
 

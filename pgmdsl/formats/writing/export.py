@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
 
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.formats import GRAPHS, READABLE
 from pgmdsl.formats.attributes import ORIGINAL_NAME, ORIGINAL_STATES, packed
-from pgmdsl.formats.writing import graph_views
 from pgmdsl.formats.writing.flat_factors import Part, parts_of
+from pgmdsl.formats.writing.graph_views import factor_graph, moralized, triangulated
 from pgmdsl.formats.writing.names import fitted
 from pgmdsl.formats.writing.numbers import Cells, Filled, Rows, decimal
 from pgmdsl.graph.graph import topological_order
@@ -45,12 +44,12 @@ class Export:
         self.factor_nodes = range(0)
         self.model = model
         if graph != "model":
-            self.model = (
-                graph_views.triangulated if graph == "triangulated" else graph_views.moralized
-            )(model)
-            lost = ["assertions"] * bool(model.assertions)
-            lost += ["tables"] * bool(model.tables and not self.model.tables)
-            if lost:
+            self.model = triangulated(model) if graph == "triangulated" else moralized(model)
+            losses = {
+                "assertions": model.assertions,
+                "tables": model.tables and not self.model.tables,
+            }
+            if lost := [what for what, is_lost in losses.items() if is_lost]:
                 self.notes.append(f"the {graph} graph leaves out the model's {' and '.join(lost)}")
         self._cells = Cells(self.model)
 
@@ -66,8 +65,21 @@ class Export:
         """For a format of bare graphs, where the factor graph needs a node for each factor."""
         if self.graph == "factor":
             self.keep_only("roles", "layout")
-            first, self.model = len(self.labels), graph_views.factor_graph(self.model)
+            first, self.model = len(self.labels), factor_graph(self.model)
             self.factor_nodes = range(first, len(self.labels))
+
+    def start_graph(self) -> str:
+        """For a format that holds one kind of edge, roles and a layout. Returns the kind."""
+        self.show_factors()
+        kind = self.require("directed", "undirected")
+        self.keep_only("roles", "layout")
+        return kind
+
+    def start_network(self) -> list[Filled]:
+        """For a format that holds a Bayesian network with its tables, states and roles."""
+        tables = self.conditional_tables()
+        self.keep_only("tables", "states", "roles")
+        return tables
 
     def require(self, *kinds: str) -> str:
         """The model's kind, which must be one of these if any are given. It must have variables."""
@@ -129,8 +141,7 @@ class Export:
         graph = self.model.graph
         if sum(len(clique) * (len(clique) - 1) // 2 for clique in graph.cliques) > MOST_ARGUMENTS:
             raise PgmError(f"this graph is too large to write: over {MOST_ARGUMENTS:,} edges")
-        pairs = {pair for clique in graph.cliques for pair in combinations(sorted(clique), 2)}
-        yield from ((first, "--", second) for first, second in sorted(pairs))
+        yield from ((first, "--", second) for first, second in sorted(graph.undirected_edges()))
         yield from ((above, "->", node) for node in graph.order for above in graph.parents[node])
 
     def names(self, holds: str | Callable[[str], object], more: Sequence[str] = ()) -> list[str]:

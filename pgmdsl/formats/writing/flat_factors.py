@@ -39,7 +39,7 @@ def parts_of(model: Factorization) -> list[Part]:
             heads, rest = axes[split:], axes[:split]
             tables.setdefault(_key(heads, rest), []).append((table, heads, rest))
     parts = []
-    for part in chain.from_iterable(map(_instances, model.factors)):
+    for part in chain.from_iterable(map(parts_of_factor, model.factors)):
         # A prior may have been written, with its table, as a potential.
         is_alone = tables and not part.rest and model.graph.core.isdisjoint(part.heads)
         if tables and (
@@ -62,7 +62,7 @@ def parts_of(model: Factorization) -> list[Part]:
     return sorted(parts, key=place)
 
 
-def _instances(factor: Factor) -> Iterator[Part]:
+def parts_of_factor(factor: Factor) -> Iterator[Part]:
     heads = flatten(factor.columns[: factor.heads], factor.is_ragged)
     rest = flatten(factor.columns[factor.heads :], factor.is_ragged)
     instances = zip(range(len(factor)), heads, rest, flatten(factor.inputs, True))

@@ -1,0 +1,66 @@
+"""Questions that are malformed, or that a model cannot be asked."""
+
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import QuestionError
+from pgmdsl.messages import filled
+
+
+class Refusal(NamedTuple):
+    """In the text, `$name` stands for a detail that `error` is given."""
+
+    text: str
+
+    def error(self, **details: object) -> QuestionError:
+        return QuestionError(filled(self.text, details))
+
+
+UNREADABLE = Refusal("cannot ask `$text`: $fault")
+UNREADABLE_WITH_HELP = Refusal("cannot ask `$text`: $fault ($help)")
+NOT_A_STRING = Refusal("a variable's name is a string, not $value")
+UNKNOWN_VARIABLE = Refusal("the model has no variable $name$guess")
+UNKNOWN_KIND = Refusal("there is no kind `$kind`$guess")
+INPUT = Refusal("$name is an input: it is fixed, not random")
+EMPTY_SIDE = Refusal("each side of `⊥` needs a variable")
+OVERLAP = Refusal("$name is in two of the sets, which must not overlap")
+NEGATED = Refusal("ask without `not`: the result says whether it is implied")
+UNTESTABLE = Refusal("$name is selected, so the sample can test nothing about it")
+SEVERAL_BLANKETS = Refusal("a blanket is drawn for one variable, such as $name")
+NO_BLANKET = Refusal("a blanket is drawn for one variable")
+
+
+def _endless(problem: str) -> Refusal:
+    return Refusal(f"this listing could not finish: {problem}; use --limit N for the first N")
+
+
+TOO_MANY_STATEMENTS = _endless("there are $count statements to try")
+TOO_MANY_SEPARATORS = _endless("a sample of pairs suggests at least $count statements")
+TOO_MANY_PAIRS = _endless("there are $count pairs to go through")
+TOO_MANY_SETS = _endless("there are over $count minimal sets")
+TOO_MANY_FRAGILE_PAIRS = _endless("there are $count fragile pairs")
+TOO_TANGLED = Refusal(
+    "this model is too large and tangled for its junction tree to be written down; "
+    "try it with smaller sizes"
+)
+TOO_LARGE_FOR_FRAGILITY = Refusal(
+    "fragile arrows are sought among up to $most variables, and this model has $count"
+)
+
+HAS_POTENTIALS = Refusal("adjustment reads arrows as causes, and this model has potentials")
+ORDER_OF_HEADS = Refusal(
+    "$factor does not say which of its heads causes which, and that could change the answer; "
+    "write a conditional for each"
+)
+NO_ROLE = Refusal("name an $role, or declare one in the file with `$role NAME`")
+BOTH_ENDS = Refusal("$name is both an exposure and an outcome")
+LATENT_END = Refusal("$name is latent, so no effect can be estimated")
+SELECTED_END = Refusal(
+    "$name is selected, so it has one value in the sample and no effect can be estimated; "
+    "if it only sways who is sampled, give it a child and mark that as selected"
+)
+INCLUDED_END = Refusal("$name is the exposure or the outcome, so it cannot be included")
+INCLUDED_AND_EXCLUDED = Refusal("$name is both included and excluded")
+GIVEN_AND_EXCLUDED = Refusal("$name is both given and excluded")
+INCLUDED_LATENT = Refusal("$name is latent, so it cannot be included")
+EXCLUDED_SELECTION = Refusal("$name is selected, and no analysis of the sample can undo that")
+ADJUSTED_LATENT = Refusal("$name is both latent and adjusted; remove one mark, or exclude it")
