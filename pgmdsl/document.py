@@ -49,9 +49,9 @@ class Document(NamedTuple):
         found = [] if self.parsed else [f for f in self.built.other if isinstance(f, Diagnostic)]
         lines = Lines(self.text if found else "")
         shown = [f"{self.path}:{lines.locate(d.span.start)[0] + 1}: {d.message}" for d in found[:5]]
-        return shown + [f"{self.path}: {len(found) - 5:,} more; `check` lists them"] * (
-            len(found) > 5
-        )
+        if len(found) > len(shown):
+            shown.append(f"{self.path}: {len(found) - len(shown):,} more; `check` lists them")
+        return shown
 
 
 @contextmanager

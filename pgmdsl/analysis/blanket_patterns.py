@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
-from pgmdsl.analysis.member_groups import Box, Group, Slot, boxes
+from pgmdsl.analysis.member_groups import Box, MemberGroup, Slot, boxes
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, Written
 from pgmdsl.program.families import Family
@@ -48,7 +48,7 @@ class Neighbour(NamedTuple):
 
 
 class Pattern:
-    def __init__(self, model: Factorization, group: Group, is_symbolic: bool = True) -> None:
+    def __init__(self, model: Factorization, group: MemberGroup, is_symbolic: bool = True) -> None:
         self.model, self.group, self._is_symbolic = model, group, is_symbolic
         keys = list(map(model.variables.keys.__getitem__, group.members))
         self._keys, self._boxes = keys, boxes(keys)

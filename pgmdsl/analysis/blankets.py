@@ -5,7 +5,7 @@ from itertools import compress, count
 from typing import NamedTuple
 
 from pgmdsl.analysis.blanket_patterns import Pattern
-from pgmdsl.analysis.gibbs_blocks import Block, blocks
+from pgmdsl.analysis.gibbs_blocks import GibbsBlock, blocks
 from pgmdsl.analysis.member_groups import groups
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
@@ -46,7 +46,7 @@ class Blankets:
         """An observed variable has no use for a full conditional, unless it was asked about."""
         return self.chosen is not None or pattern.group.members[0] not in self._model.observed
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[GibbsBlock]:
         return blocks(self._model, self.chosen)
 
     def members(self) -> Iterator[list[int]]:

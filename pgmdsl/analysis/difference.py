@@ -10,10 +10,10 @@ from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation.colliders import v_structures
 from pgmdsl.graph.separation.d_separation import pair_separator
 from pgmdsl.graph.separation.equivalence import equivalent
-from pgmdsl.graph.separation.independences import separators_by_node
+from pgmdsl.graph.separation.listing import separators_by_node
 from pgmdsl.graph.separation.separators import minimal_separators
 
-Edge = tuple[str, str, str]  # a name, `->` or `--`, and a name
+NamedEdge = tuple[str, str, str]  # a name, `->` or `--`, and a name
 
 _NEARBY_STEPS = 300_000
 _MOST_NEARBY = 40
@@ -29,7 +29,7 @@ class _Side:
         self.alone = {variable for variable, there in enumerate(self.there) if there is None}
 
     @cached_property
-    def edges(self) -> dict[Edge, None]:
+    def edges(self) -> dict[NamedEdge, None]:
         model, names = self.own.model, self.names
         arrows = ((names[p], "->", names[c]) for c, ps in enumerate(model.parents) for p in ps)
         scopes = (sorted(names[v] for v in scope) for scope in model.potential_scopes())
@@ -102,11 +102,11 @@ class Difference(Result):
         return equivalent(self._old.own.graph, self._new.renumbered())
 
     @cached_property
-    def added_edges(self) -> tuple[Edge, ...]:
+    def added_edges(self) -> tuple[NamedEdge, ...]:
         return tuple(edge for edge in self._new.edges if edge not in self._old.edges)
 
     @cached_property
-    def removed_edges(self) -> tuple[Edge, ...]:
+    def removed_edges(self) -> tuple[NamedEdge, ...]:
         return tuple(edge for edge in self._old.edges if edge not in self._new.edges)
 
     @cached_property

@@ -18,7 +18,7 @@ _LARGEST_MODULUS = 5
 _LARGEST_SCOPE = 1000
 
 
-class Rule(NamedTuple):
+class Colouring(NamedTuple):
     """Members go together when each sum of indices leaves the same remainder."""
 
     sums: tuple[tuple[int, ...], ...]  # none: all go together
@@ -41,14 +41,14 @@ class Remainder(NamedTuple):
     value: int
 
 
-class Block(NamedTuple):
+class GibbsBlock(NamedTuple):
     members: list[int]
     term: Term | None = None  # any member of their family, if a rule divides it
     remainders: Sequence[Remainder] = ()  # what the members have in common
     has_observed_kin: bool = False  # which are left out, whatever their indices
 
 
-def blocks(model: Factorization, variables: Sequence[int] | None = None) -> Iterator[Block]:
+def blocks(model: Factorization, variables: Sequence[int] | None = None) -> Iterator[GibbsBlock]:
     """Sets of two or more. A variable in none of them is updated alone."""
     wanted = None if variables is None else set(variables)
     loose: list[int] = []
@@ -77,17 +77,17 @@ def blocks(model: Factorization, variables: Sequence[int] | None = None) -> Iter
         yield from _greedily(model, sorted(loose))
 
 
-def _rules(indices: int) -> Iterator[Rule]:
-    yield Rule((), 1)
+def _rules(indices: int) -> Iterator[Colouring]:
+    yield Colouring((), 1)
     alone = tuple((place,) for place in range(indices))
     for modulus in range(2, _LARGEST_MODULUS + 1):
         options = [*((sum_,) for sum_ in alone), (tuple(range(indices)),), alone]
-        yield from (Rule(sums, modulus) for sums in dict.fromkeys(options))
+        yield from (Colouring(sums, modulus) for sums in dict.fromkeys(options))
 
 
 def _by_rule(
     model: Factorization, members: list[int], factors: list[tuple[Factor, list[int]]]
-) -> list[Block]:
+) -> list[GibbsBlock]:
     keys = list(map(model.variables.keys.__getitem__, members))
     # A rule that fails nearly always fails early, so try it on the first members first.
     for rule in _rules(len(keys[0])):
@@ -104,7 +104,7 @@ def _by_rule(
     return []
 
 
-def _block(model: Factorization, members: list[int], rule: Rule) -> Block:
+def _block(model: Factorization, members: list[int], rule: Colouring) -> GibbsBlock:
     variables, modulus = model.variables, rule.modulus
     term, letters = _family_term(model, members[0])
     key = variables.keys[members[0]]
@@ -113,7 +113,7 @@ def _block(model: Factorization, members: list[int], rule: Rule) -> Block:
         for places in rule.sums
     ]
     family = variables.members[term.family].values()
-    return Block(members, term, remainders, not model.observed.isdisjoint(family))
+    return GibbsBlock(members, term, remainders, not model.observed.isdisjoint(family))
 
 
 def _family_term(model: Factorization, member: int) -> tuple[Term, list[str]]:
@@ -144,7 +144,7 @@ def _clashes(factor: Factor, columns: list[int], colour_of: dict[int, int], is_t
     return False
 
 
-def _greedily(model: Factorization, variables: list[int]) -> Iterator[Block]:
+def _greedily(model: Factorization, variables: list[int]) -> Iterator[GibbsBlock]:
     scopes_of = model.graph.moral.cliques_of
     taken: dict[int, int] = {}  # for each scope, the colours in it, as bits
     found: list[list[int]] = []
@@ -161,4 +161,4 @@ def _greedily(model: Factorization, variables: list[int]) -> Iterator[Block]:
         if bit.bit_length() > len(found):
             found.append([])
         found[bit.bit_length() - 1].append(variable)
-    return (Block(members) for members in found if len(members) > 1)
+    return (GibbsBlock(members) for members in found if len(members) > 1)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence, Set
 from itertools import chain, islice, repeat, starmap
-from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.analysis.statements import Independence, Names, records
 from pgmdsl.graph.graph import Graph
-from pgmdsl.graph.separation import independences as listing
+from pgmdsl.graph.separation import listing
 from pgmdsl.graph.separation.colliders import count_edges
 from pgmdsl.graph.separation.separators import minimal_separators
 from pgmdsl.messages import questions
@@ -107,20 +106,15 @@ class Independences:
 def _minimal(analyzer: Analyzer, hidden: Set[int]) -> Iterator[Iterator[Independence]]:
     """There are half a million for a thousand variables, so they are made without Python calls."""
     names = analyzer.model.variables.names
-    make: Any = tuple.__new__
     for node, others, separators in listing.separators_by_node(analyzer.graph, names, hidden):
         own, alone = repeat((names[node],)), zip(others)
-        sides = (
-            zip(own, alone, separators)
-            if node in analyzer.graph.core
-            else zip(alone, own, separators)
-        )
-        yield map(make, repeat(Independence), sides)
+        left, right = (own, alone) if node in analyzer.graph.core else (alone, own)
+        yield records(Independence, zip(left, right, separators))
 
 
 def candidates(
     analyzer: Analyzer, hidden: Set[int], early_pairs: Sequence[tuple[int, int]] = ()
-) -> Iterator[listing.Statement]:
+) -> Iterator[listing.Separation]:
     """Every statement about two variables that might hold; likely ones first if they are many."""
     if count_candidates(analyzer, hidden) <= MOST_CANDIDATES:
         return listing.candidates(analyzer.graph, hidden)

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from pgmdsl.analysis.analyzer import Analyzer, Result
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.graph.graph import Scope
-from pgmdsl.graph.junction import blame as junction_blame
+from pgmdsl.graph.junction.blame import (
+    PairEdge,
+    ParentEdge,
+    Removable,
+    best_removal,
+    forcing_scopes,
+)
 from pgmdsl.graph.junction.effort import OutOfSteps
 from pgmdsl.graph.junction.triangulation import triangulate
 from pgmdsl.graph.separation.colliders import count_edges
@@ -42,7 +48,7 @@ def placed_scopes(model: Factorization) -> tuple[list[Place], list[Scope]]:
 def blame(model: Factorization, clique: Scope) -> list[Place]:
     """The factors that force a clique, most to blame first."""
     places, scopes = placed_scopes(model)
-    return [places[number] for number in junction_blame.forcing_scopes(scopes, clique)]
+    return [places[number] for number in forcing_scopes(scopes, clique)]
 
 
 class JunctionTree(Result):
@@ -125,23 +131,23 @@ class JunctionTree(Result):
     def best_removal(self) -> Removal | None:
         """None if no edge helps, or the tree is too large to search again for each."""
         is_searched = self._is_sized and sum(map(len, self._tree.cliques)) <= _LARGEST_TREE_RETRIED
-        found = junction_blame.best_removal(self._tree, self._edges()) if is_searched else None
+        found = best_removal(self._tree, self._edges()) if is_searched else None
         if found is None:
             return None
         edge, name = found.edge, self._analyzer.name
-        if isinstance(edge, junction_blame.Arrow):
+        if isinstance(edge, ParentEdge):
             ends = name(edge.node), name(self._tree.scopes[edge.scope][0])
         else:
             ends = name(edge.first), name(edge.second)
-        is_arrow = isinstance(edge, junction_blame.Arrow)
+        is_arrow = isinstance(edge, ParentEdge)
         return Removal(ends, is_arrow, found.before.total, found.after.total)
 
-    def _edges(self) -> Iterator[junction_blame.Edge]:
+    def _edges(self) -> Iterator[Removable]:
         for number, ((factor, row), scope) in enumerate(zip(self._places, self._tree.scopes)):
             if factor.heads == 1 and len(factor.cell(0, row)) == 1:
-                yield from (junction_blame.Arrow(number, parent) for parent in scope[1:])
+                yield from (ParentEdge(number, parent) for parent in scope[1:])
             elif not factor.heads and len(scope) <= _WIDEST_POTENTIAL_TO_SPLIT:
-                yield from (junction_blame.Link(*pair) for pair in combinations(sorted(scope), 2))
+                yield from (PairEdge(*pair) for pair in combinations(sorted(scope), 2))
 
     def __repr__(self) -> str:
         return " ".join(f"{{{', '.join(map(quote, clique))}}}" for clique in self.cliques)

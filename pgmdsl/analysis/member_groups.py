@@ -25,12 +25,12 @@ class Slot(NamedTuple):
     empty: frozenset[int] = frozenset()  # the arguments that name nothing, wherever it stands
 
 
-class Group(NamedTuple):
+class MemberGroup(NamedTuple):
     members: list[int]
     slots: list[Slot]  # its own conditional comes first
 
 
-def groups(model: Factorization, variables: Sequence[int] | None = None) -> Iterator[Group]:
+def groups(model: Factorization, variables: Sequence[int] | None = None) -> Iterator[MemberGroup]:
     """Of the given variables, or of all. A family's groups come together, in order of index."""
     family_of, keys, observed = model.variables.family_of, model.variables.keys, model.observed
     wanted = None if variables is None else set(variables)
@@ -57,7 +57,7 @@ def groups(model: Factorization, variables: Sequence[int] | None = None) -> Iter
             for is_observed, run in groupby(alike, observed.__contains__):
                 found.setdefault((number, is_observed), []).extend(run)
         for (number, _), members in sorted(found.items(), key=lambda item: keys[item[1][0]]):
-            yield Group(members, _history(origins, number))
+            yield MemberGroup(members, _history(origins, number))
 
 
 def _slots(factor: Factor, wanted: set[int] | None) -> Iterator[tuple[Slot, Iterable[int]]]:

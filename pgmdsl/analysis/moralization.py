@@ -12,7 +12,7 @@ from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.analysis.v_structures import VStructures, can_collide, first_marriage
 from pgmdsl.graph.separation import colliders
 from pgmdsl.graph.separation.d_separation import pair_separator
-from pgmdsl.graph.separation.independences import separable_pairs
+from pgmdsl.graph.separation.listing import separable_pairs
 from pgmdsl.graph.separation.separators import minimal_separators
 
 _MOST_VARIABLES_FOR_EVERY_SEPARATOR = 12

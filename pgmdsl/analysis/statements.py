@@ -1,13 +1,15 @@
 """Statements of independence, by name."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
 
 from pgmdsl.ground.notation import quote
 from pgmdsl.messages.wording import some
 
 Names = tuple[str, ...]
 Say = Callable[[str], str]  # how to write a name
+Record = TypeVar("Record", bound=tuple[Any, ...])
 
 
 class Independence(NamedTuple):
@@ -38,3 +40,9 @@ class VStructure(NamedTuple):
 
     def __str__(self) -> str:
         return self.text()
+
+
+def records(kind: type[Record], rows: Iterable[tuple[Any, ...]]) -> Iterator[Record]:
+    """As `map(kind._make, rows)` with no Python call for each, which saves a fifth of a listing."""
+    make: Any = tuple.__new__
+    return map(make, repeat(kind), rows)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Set
-from functools import cached_property
-from itertools import chain, islice, repeat
+from collections.abc import Iterator, Mapping, Set
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from pgmdsl.analysis import evidence
@@ -13,7 +12,7 @@ from pgmdsl.analysis.blankets import Blankets, all_blankets
 from pgmdsl.analysis.equivalence import EquivalenceClass, Equivalent, equivalence_class, equivalents
 from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.parameters import Parameters, parameters
-from pgmdsl.analysis.statements import Independence, Names, VStructure
+from pgmdsl.analysis.statements import Independence, Names, VStructure, records
 from pgmdsl.document import Document, collector_paused
 from pgmdsl.graph.separation.colliders import v_structures
 from pgmdsl.graph.separation.d_separation import PairOracle, pair_oracle
@@ -37,8 +36,10 @@ if TYPE_CHECKING:
     )
     from pgmdsl.present.diagnostics.protocols import Located
 
-# Up to this size the graph's indexes are cheap; past it, one blanket is found without them.
-_MOST_VARIABLES_INDEXED = 50_000
+# Up to this size, the names and the graph, which nearly every question needs, are made at once.
+_MOST_VARIABLES_PREPARED = 50_000
+_PLAIN_COLLECTIONS = frozenset({list, tuple, set, frozenset})
+_MOST_FACTORS_SHOWN = 20
 
 
 class Model:
@@ -51,10 +52,9 @@ class Model:
     def __init__(self, document: Document) -> None:
         self._document, self._model = document, document.model
         self._analyzer = Analyzer(document.model)
-        self._ask_pair: PairOracle[Any] | None = None
-        self._questions = self._blankets_scanned = 0
-        self._is_small = len(self._model.variables) <= _MOST_VARIABLES_INDEXED
-        if self._is_small:  # nearly every question needs these two
+        self._ask_pair: PairOracle[Any] | None = None  # the quick way, for two plain names
+        self._is_small = len(self._model.variables) <= _MOST_VARIABLES_PREPARED
+        if self._is_small:
             _ = self.variables, self._analyzer.graph
 
     @property
@@ -101,15 +101,13 @@ class Model:
 
     def independent(self, x: Chosen, y: Chosen, given: Chosen = (), *, moral: bool = False) -> bool:
         """Whether the model, or its moral graph, implies x ⊥ y | given. False is "not implied"."""
+        if self._ask_pair is None and self._is_small:
+            self._ask_pair = pair_oracle(self._analyzer.graph, self.variables)
         if (ask := self._ask_pair) and type(given) in _PLAIN_COLLECTIONS and not moral:
             try:
                 return ask(x, y, given)  # type: ignore[arg-type]
             except (KeyError, TypeError):  # several names, another spelling, or a mistake
                 pass
-        self._questions += 1
-        if self._questions == 1 and self._is_small:
-            self._ask_pair = pair_oracle(self._analyzer.graph, self.variables)
-            return self.independent(x, y, given, moral=moral)
         holds = self._analyzer.holds_in_moral if moral else self._analyzer.holds
         return holds(*self._analyzer.sets(x, y, given))
 
@@ -165,12 +163,7 @@ class Model:
     def blanket(self, variable: Chosen) -> frozenset[str]:
         """The Markov blanket of a variable, or of several together."""
         chosen = self._analyzer.variables(variable)
-        found: Iterable[Iterable[int]]
-        if not self._is_small and self._blankets_scanned < 10:
-            self._blankets_scanned += 1
-            found = (blanket.members() for blanket in Blankets(self._model, chosen).each())
-        else:
-            found = map(self._analyzer.graph.blanket, chosen)
+        found = map(self._analyzer.graph.blanket, chosen)
         return frozenset(map(self._analyzer.name, set().union(*found).difference(chosen)))
 
     @collector_paused()
@@ -189,14 +182,10 @@ class Model:
 
     def v_structures(self) -> tuple[VStructure, ...]:
         triples = v_structures(self._analyzer.graph, self.variables)
-        return tuple(map(_new_tuple, repeat(VStructure), triples))
+        return tuple(records(VStructure, triples))
 
     def moralization(self) -> Moralization:
         """What moralization loses: `.moral_edges`, `.needs_more()`, `.assertions`, `.lost()`."""
-        return self._moralization
-
-    @cached_property
-    def _moralization(self) -> Moralization:
         from pgmdsl.api.results import Moralization
 
         return Moralization(self._analyzer)
@@ -333,9 +322,6 @@ class Model:
 
     def __repr__(self) -> str:
         factors = self._model.ordered_factors
-        shown = " ".join(map(self._analyzer.notation.repeated, factors[:20]))
-        return shown + f" … and {len(factors) - 20:,} more factors" * (len(factors) > 20)
-
-
-_PLAIN_COLLECTIONS = frozenset({list, tuple, set, frozenset})
-_new_tuple: Any = tuple.__new__
+        shown = " ".join(map(self._analyzer.notation.repeated, factors[:_MOST_FACTORS_SHOWN]))
+        left = len(factors) - _MOST_FACTORS_SHOWN
+        return f"{shown} … and {left:,} more factors" if left > 0 else shown

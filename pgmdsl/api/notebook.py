@@ -36,21 +36,21 @@ def pictured(picture: str | None, formula: str) -> str | None:
     return picture and untouched(f'<p style="{_FORMULA_STYLE}">{formula}</p>{picture}')
 
 
-def _product(notation: Notation) -> str:
+def _product(notation: Notation, normalizer: str) -> str:
     factors = notation.model.ordered_factors
     terms = [notation.repeated(factor) for factor in factors[:_MOST_FACTORS]]
     if (left := len(factors) - len(terms)) > 0:
         terms.append(notation.words(f"and {left:,} more factors"))
-    return notation.gap.join(terms) or "1"
+    product = notation.gap.join(terms) or "1"
+    return f"{normalizer} {product}" if notation.model.potentials else product
 
 
 def model_markup(model: Factorization) -> str:
-    return "1/Z " * bool(model.potentials) + _product(Markup(model))
+    return _product(Markup(model), "1/Z")
 
 
 def model_latex(model: Factorization) -> str:
-    normalizer = r"\frac{1}{Z} " * bool(model.potentials)
-    return rf"$\displaystyle {normalizer}{_product(Latex(model))}$"
+    return r"$\displaystyle " + _product(Latex(model), r"\frac{1}{Z}") + "$"
 
 
 def explanation_markup(analyzer: Analyzer, found: Explanation) -> str:
@@ -66,12 +66,13 @@ def explanation_latex(analyzer: Analyzer, found: Explanation) -> str:
     latex = Latex(analyzer.model)
 
     def listed(names: tuple[str, ...]) -> str:
-        rest = [r"\ldots"] * (len(names) > _MOST_NAMES)
+        rest = [r"\ldots"] if len(names) > _MOST_NAMES else []
         return ", ".join([*map(latex.name, names[:_MOST_NAMES]), *rest])
 
     x, y, given = map(listed, found.statement)
     text = rf"\text{{{evidence.outcome(found)}: }} {x} \perp {y}"
-    text += f"{latex.bar}{given}" * bool(given)
+    if given:
+        text += latex.bar + given
     if (path := found.open_path) and len(path.links) <= _MOST_NAMES:
         hops = (
             f"{_LINKS[link]} {latex.name(to)}" for link, to in zip(path.links, path.variables[1:])

@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
-from pgmdsl.drawing.grids import Point, grid_positions
-from pgmdsl.drawing.picture import Edge, Node, Picture
+from pgmdsl.drawing.grids import Spot, grid_positions
+from pgmdsl.drawing.picture import Edge, Picture, Vertex
 from pgmdsl.formats.writing.dot_text import Attributes, Bare, block, statement
 from pgmdsl.messages.wording import width
 from pgmdsl.present.output.colours import COLOURS
@@ -120,7 +120,7 @@ def _caption(picture: Picture) -> str:
 
 
 def _contents(
-    picture: Picture, plates: tuple[int, ...], positions: Mapping[int, Point]
+    picture: Picture, plates: tuple[int, ...], positions: Mapping[int, Spot]
 ) -> Iterator[str]:
     numbers, inner = picture.within(plates)
     rows: dict[Hashable, list[int]] = {}
@@ -149,7 +149,7 @@ def _plate(picture: Picture, nest: tuple[int, ...]) -> Attributes:
     return {"label": _label(label), "labelloc": "t" if is_above else "b", **_PLATE}
 
 
-def _attributes(node: Node, position: Point | None) -> Attributes:
+def _attributes(node: Vertex, position: Spot | None) -> Attributes:
     kind, marks, note = node.look
     label = _stacked([node.label, _small(note, 9)]) if note else node.label
     found: dict[str, object] = {"label": _label(label)}

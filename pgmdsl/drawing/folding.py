@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from itertools import groupby
 
 from pgmdsl.drawing.axes import Axes, Axis, Kind, Member
-from pgmdsl.drawing.picture import Edge, Look, Node, Picture
+from pgmdsl.drawing.picture import Edge, Look, Picture, Vertex
 from pgmdsl.drawing.plates import plates
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
@@ -51,7 +51,7 @@ class _Folder:
 
     def picture(self) -> Picture:
         numbers: dict[Hashable, int] = {}
-        nodes: list[Node] = []
+        nodes: list[Vertex] = []
         stand_ins = []
         for family, key, look in self._members:
             key = tuple(
@@ -64,7 +64,7 @@ class _Folder:
         labels = [self._range(counter) for counter in self._plates.values()]
         return Picture(nodes, self._merged(nodes, stand_ins), labels)
 
-    def _merged(self, nodes: list[Node], stand_ins: list[int]) -> list[Edge]:
+    def _merged(self, nodes: list[Vertex], stand_ins: list[int]) -> list[Edge]:
         """The edges between the nodes that stand for their ends, each once."""
         found: dict[Hashable, Edge] = {}
         distinct = dict.fromkeys((stand_ins[e.tail], stand_ins[e.head], e[2:]) for e in self._edges)
@@ -85,7 +85,7 @@ class _Folder:
                     found |= {(axis, key[place] - 1), (axis, key[place])}
         return found
 
-    def _node(self, family: Kind, key: Key, look: Look) -> Node:
+    def _node(self, family: Kind, key: Key, look: Look) -> Vertex:
         along = list(zip(self._axes[family], key))
         steps = [(axis, value) for axis, value in along if axis.is_sequence]
         row = cell = None
@@ -101,7 +101,7 @@ class _Folder:
         else:
             label = self._label(family, key, [self._index(*pair) for pair in along])
         nest = tuple(n for n, axis in enumerate(self._plates) if axis in self._axes[family])
-        return Node(label, look, nest, row, cell)
+        return Vertex(label, look, nest, row, cell)
 
     def _index(self, axis: Axis, value: int) -> Index:
         if axis in self._plates:

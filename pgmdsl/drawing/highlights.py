@@ -75,7 +75,8 @@ class _Part:
 
     def _look(self, variable: int, looks: Mapping[int, Look]) -> Look:
         look = looks.get(variable, Look(marks=("faint",)))
-        return look._replace(marks=look.marks + ("latent",) * (variable in self._model.latent))
+        is_latent = variable in self._model.latent
+        return look._replace(marks=(*look.marks, "latent")) if is_latent else look
 
 
 def _edges_among(
@@ -159,7 +160,7 @@ def _reasons(found: Explanation, markup: Markup) -> list[str]:
     ]
     if found.independent and not found.blocked_are_all:
         return [*lines, "every other path is blocked too"]
-    return lines or ["no path joins them"] * found.independent
+    return ["no path joins them"] if found.independent and not lines else lines
 
 
 def blanket_view(analyzer: Analyzer, name: str) -> Picture:

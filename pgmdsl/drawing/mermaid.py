@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from pgmdsl.drawing.picture import Edge, Node, Picture
+from pgmdsl.drawing.picture import Edge, Picture, Vertex
 from pgmdsl.formats.mermaid import BOX, DASHED, OVAL, edge, escaped, flowchart
 from pgmdsl.present.output.colours import COLOURS
 
@@ -59,7 +59,7 @@ def _contents(picture: Picture, plates: tuple[int, ...]) -> Iterator[str]:
         yield "end"
 
 
-def _shape(node: Node) -> str:
+def _shape(node: Vertex) -> str:
     kind, marks, note = node.look
     shape = next(filter(None, map(_SHAPES.get, (*marks, kind))), BOX)
     return shape.format(_text(f"{node.label}<br/>{note}" if note else node.label))

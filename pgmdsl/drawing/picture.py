@@ -36,7 +36,7 @@ class Look(NamedTuple):
     note: str = ""  # in small print
 
 
-class Node(NamedTuple):
+class Vertex(NamedTuple):
     label: str
     look: Look
     plates: tuple[int, ...] = ()  # places in the picture's plates, the outermost first
@@ -61,7 +61,7 @@ class Edge(NamedTuple):
 class Picture(NamedTuple):
     """Labels, plates, the title and the notes are markup."""
 
-    nodes: Sequence[Node]
+    nodes: Sequence[Vertex]
     edges: Sequence[Edge]
     plates: Sequence[str] = ()
     title: str = ""

@@ -6,7 +6,7 @@ from itertools import chain, combinations
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.drawing.axes import Member
 from pgmdsl.drawing.folding import fold
-from pgmdsl.drawing.picture import Edge, Look, Node, Picture, TooLarge
+from pgmdsl.drawing.picture import Edge, Look, Picture, TooLarge, Vertex
 from pgmdsl.formats.writing.flat_factors import parts_of_factor
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import flatten
@@ -22,7 +22,7 @@ _NAMES_IN_A_LINE = 4
 
 
 def member(model: Factorization, variable: int, look: Look | None = None) -> Member:
-    marks = ("observed",) * (variable in model.observed) + ("latent",) * (variable in model.latent)
+    marks = tuple(role for role in ("observed", "latent") if variable in model.roles[role])
     variables = model.variables
     return Member(
         variables.family_of[variable], variables.keys[variable], look or Look(marks=marks)
@@ -99,7 +99,7 @@ def moral_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
     picture = fold(model, members, every_edge, unrolled)
     title = f"Moral graph: {counted(len(added), 'edge') if added else 'no edge'} added"
     note = f"{harmless:,} of them with no loss: a potential couples those ends already"
-    return _captioned(model, picture, title, note * bool(harmless))
+    return _captioned(model, picture, title, note if harmless else "")
 
 
 def factor_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
@@ -124,7 +124,7 @@ def factor_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
 
 def _with_factors_in_rows(picture: Picture) -> Picture:
     """A factor that links the members of a sequence stands between them."""
-    around: list[list[Node]] = [[] for _ in picture.nodes]
+    around: list[list[Vertex]] = [[] for _ in picture.nodes]
     for edge in picture.edges:
         around[edge.tail].append(picture.nodes[edge.head])
         around[edge.head].append(picture.nodes[edge.tail])
@@ -149,7 +149,8 @@ def junction_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
 
     def listed(names: Sequence[str]) -> str:
         shown = [say(name) for name in names[:_NAMES_IN_A_CLIQUE]]
-        shown += [f"{len(names) - len(shown):,} more"] * (len(shown) < len(names))
+        if len(shown) < len(names):
+            shown.append(f"{len(names) - len(shown):,} more")
         starts = range(0, len(shown), _NAMES_IN_A_LINE)
         return ",<br/>".join(", ".join(shown[n : n + _NAMES_IN_A_LINE]) for n in starts)
 
@@ -158,12 +159,13 @@ def junction_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
     nodes = []
     for clique, size in zip(tree.cliques, sizes):
         note = counted(size, "cell") if tree.cells else ""
-        nodes.append(Node(listed(clique), Look("clique", ("largest",) * (size == largest), note)))
+        marks = ("largest",) if size == largest else ()
+        nodes.append(Vertex(listed(clique), Look("clique", marks, note)))
     edges = [
         Edge(a, b, False, label=listed([v for v in tree.cliques[a] if v in tree.cliques[b]]))
         for b, a in tree.tree
     ]
     title = f"Junction tree: {counted(len(nodes), 'clique')}, width {tree.width:,}"
     title += f", {counted(tree.total_size, 'cell')}" if tree.total_size else ""
-    notes = ["on each edge: the variables that its cliques share"] * bool(edges)
+    notes = ["on each edge: the variables that its cliques share"] if edges else []
     return Picture(nodes, edges, title=title, notes=notes)

@@ -23,7 +23,7 @@ _SCRIPT_BLOCKS = (range(0x2B0, 0x2E5), range(0x1D2C, 0x1DC0), range(0x2070, 0x20
 _VARIABLES = ("variable", "input", "definition")
 
 
-class Refusal(PgmError):
+class CannotRename(PgmError):
     """Its text says why the name cannot be changed."""
 
 
@@ -37,7 +37,7 @@ def renamed_span(snapshot: Snapshot, offset: int) -> tuple[Span, str] | None:
 def rename(snapshot: Snapshot, offset: int, typed: str) -> list[Edit]:
     document, names = snapshot.document, snapshot.document.names
     if not (target := names.at(offset)):
-        raise Refusal("only a variable, an input, a constant or an index can be renamed")
+        raise CannotRename("only a variable, an input, a constant or an index can be renamed")
     symbol, name = target.symbol, _meant(typed.strip())
     if name == symbol.name:
         return []
@@ -51,13 +51,13 @@ def rename(snapshot: Snapshot, offset: int, typed: str) -> list[Edit]:
         has_same_roles = _roles(names, symbol, after) == _roles(result.names, after, after)
         if has_same_roles and _essence(document, symbol, name) == _essence(result, None, name):
             return edits
-    raise Refusal(f"renaming {quote(symbol.name)} to {quote(name)} would change the model")
+    raise CannotRename(f"renaming {quote(symbol.name)} to {quote(name)} would change the model")
 
 
 def _meant(typed: str) -> str:
     """`\\theta` is `θ`, quotes are dropped, and any other text is taken literally."""
     if not typed.strip('"') or not typed.isprintable():
-        raise Refusal("a name is some printable text on one line")
+        raise CannotRename("a name is some printable text on one line")
     words = typeset(tokenize(typed), typed)
     if [word.kind for word in words] in (["WORD"], ["QUOTED"]) and "#" not in typed[words[0].end :]:
         return words[0].text
@@ -66,11 +66,11 @@ def _meant(typed: str) -> str:
 
 def _refuse_clash(names: NameTable, symbol: Symbol, after: Symbol, name: str) -> None:
     if symbol.role not in _VARIABLES and quote(name) != name:
-        raise Refusal(f"{quote(name)} needs quotes, which a constant or an index cannot have")
+        raise CannotRename(f"{quote(name)} needs quotes, which a constant or an index cannot have")
     for other in {each.symbol for each in names.all} if symbol.role != "index" else ():
         if other != symbol and other.name == after.name and other.role in (*_VARIABLES, "size"):
             kind = "constant" if other.role == "size" else "variable"
-            raise Refusal(f"there is already a {kind} called {quote(other.name)}")
+            raise CannotRename(f"there is already a {kind} called {quote(other.name)}")
 
 
 def _roles(names: NameTable, old: Symbol, new: Symbol) -> list[tuple[str, str, int]]:
@@ -175,7 +175,8 @@ class _Writer:
 
     def _without_later_words(self, tokens: Sequence[Token], following: Sequence[Token]) -> Edit:
         """In `\\mathbf{x}_{obs}` and `x_{obs,t}`, the first word is replaced and the others go."""
-        is_open = sum((token.kind == "{") - (token.kind == "}") for token in tokens) > 0
+        kinds = [token.kind for token in tokens]
+        is_open = kinds.count("{") > kinds.count("}")
         if not is_open or not following:
             return Edit(Span(tokens[1].start, tokens[-1].end), "")
         return Edit(

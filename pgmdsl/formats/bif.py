@@ -11,7 +11,7 @@ from unicodedata import normalize
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.formats.attributes import from_texts
 from pgmdsl.formats.reading.network import FileDraft, split_numbers, without_comments
-from pgmdsl.formats.reading.parsing import Grammar, Node, names_in, span_of
+from pgmdsl.formats.reading.parsing import Grammar, LarkNode, names_in, span_of
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built
 from pgmdsl.ground.loops import MOST_ARGUMENTS
@@ -69,7 +69,7 @@ def read(text: str) -> Built:
     return draft.finish()
 
 
-def _declare(draft: FileDraft, token: Node, *statements: Node) -> None:
+def _declare(draft: FileDraft, token: LarkNode, *statements: LarkNode) -> None:
     name, span = token.rstrip().strip('"'), span_of(token)
     types = [statement for statement in statements if statement.type != "PROPERTY"]
     if len(types) != 1:
@@ -96,7 +96,7 @@ def _states(text: str, count: int) -> list[str]:
     return [state.strip('"') for state in states]
 
 
-def _state_factor(draft: FileDraft, family: Node, body: Node) -> None:
+def _state_factor(draft: FileDraft, family: LarkNode, body: LarkNode) -> None:
     span = span_of(family)
     start, inside = span.start + 1, family.rstrip()[1:-1]
     before, bar, after = _AROUND_THE_BAR.findall(inside)[0]
@@ -115,7 +115,7 @@ def _names(draft: FileDraft, text: str, offset: int) -> list[Name]:
     return phrases
 
 
-def _rows(draft: FileDraft, head: Name, parents: Sequence[Name], body: Node) -> list[Row]:
+def _rows(draft: FileDraft, head: Name, parents: Sequence[Name], body: LarkNode) -> list[Row]:
     offset, domains = body.start_pos + 1, [draft.domain(name) for name, _ in parents]
     try:
         tokens = _GRAMMAR.parse(body[1 : body.rindex("}")], "rows")

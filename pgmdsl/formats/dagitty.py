@@ -10,7 +10,7 @@ from pgmdsl.diagnostics import Span
 from pgmdsl.formats import dagitty_legacy
 from pgmdsl.formats.attributes import SPELLINGS, read_point, write_point
 from pgmdsl.formats.reading.bare_graph import ARROW, BareGraph
-from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, span_of, unescaped
+from pgmdsl.formats.reading.parsing import STRING, Grammar, LarkNode, span_of, unescaped
 from pgmdsl.formats.writing.dot_text import quoted
 from pgmdsl.ground.factorization import Built
 from pgmdsl.messages import foreign
@@ -57,7 +57,7 @@ def read(text: str) -> Built:
     return reader.finish(text)
 
 
-def _text(token: Node) -> str:
+def _text(token: LarkNode) -> str:
     return str(token[1:-1]) if token.startswith("'") else unescaped(token)
 
 
@@ -76,14 +76,14 @@ class _Reader:
         self.bare.check_quotes(text)
         return self.bare.finish()
 
-    def group(self, statements: Iterable[Node]) -> dict[str, Span]:
+    def group(self, statements: Iterable[LarkNode]) -> dict[str, Span]:
         members: dict[str, Span] = {}
         for statement in statements:
             if statement.data == "chain":
                 members |= self._chain(*statement.children)
         return members
 
-    def _chain(self, *parts: Node) -> dict[str, Span]:
+    def _chain(self, *parts: LarkNode) -> dict[str, Span]:
         attributes = parts[-1].children if len(parts) % 2 == 0 else []
         if attributes and parts[0] == "graph" and len(parts) == 2:
             return {}
@@ -102,14 +102,14 @@ class _Reader:
             self.bare.draft.warn(foreign.DAGITTY_ROLE_ON_EDGE.at(span_of(parts[1]), role=roles[0]))
         return {name: span for end in ends for name, span in end.items()}
 
-    def _attribute(self, token: Node, value: Node = None) -> tuple[str, str]:
+    def _attribute(self, token: LarkNode, value: LarkNode = None) -> tuple[str, str]:
         key = _text(token).lower()
         key = _ABBREVIATIONS.get(key, key)
         if value is None and key not in SPELLINGS:
             self.bare.draft.warn(foreign.DAGITTY_NO_ROLE.at(span_of(token), word=key[:24]))
         return key, "true" if value is None else _text(value)
 
-    def _end(self, part: Node) -> dict[str, Span]:
+    def _end(self, part: LarkNode) -> dict[str, Span]:
         if not isinstance(part, Token):
             return self.group(part.children)
         if part in ("graph", "node"):

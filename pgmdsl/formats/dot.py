@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pgmdsl.diagnostics import Span
 from pgmdsl.formats.attributes import SPELLINGS, read_point, write_point
 from pgmdsl.formats.reading.bare_graph import ARROW, BareGraph, Link
-from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, span_of, unescaped
+from pgmdsl.formats.reading.parsing import STRING, Grammar, LarkNode, span_of, unescaped
 from pgmdsl.formats.writing.dot_text import Bare, block, quoted, statement
 from pgmdsl.ground.appearance import Point
 from pgmdsl.ground.factorization import Built
@@ -42,14 +42,14 @@ def read(text: str) -> Built:
     return reader.finish(text)
 
 
-def _text(token: Node) -> str:
+def _text(token: LarkNode) -> str:
     if token.type != "QUOTED":
         return str(token[1:-1] if token.type == "HTML" else token)
     joined = "".join(map(unescaped, re.findall(STRING, token)))
     return re.sub(r"(\\\\)|\\\n", r"\1", re.sub(r"\r\n?", "\n", joined))
 
 
-def _name(token: Node) -> str:
+def _name(token: LarkNode) -> str:
     """From the `<` of one arrow to the `>` of another, Graphviz sees one HTML string."""
     if token.type == "HTML" and re.search(r"\A<[-=~\s]|[-=]>\Z", token):
         start = span_of(token).start
@@ -58,7 +58,7 @@ def _name(token: Node) -> str:
     return _text(token)
 
 
-def _attributes(node: Node) -> _Settings:
+def _attributes(node: LarkNode) -> _Settings:
     """A label in HTML is left out, since it is not text."""
     return {
         _text(key): _text(values[0]) if values else "true"
@@ -93,7 +93,7 @@ class _Reader:
         self.bare.check_quotes(text)
         return self.bare.finish()
 
-    def body(self, body: Node, graph: _Subgraph) -> None:
+    def body(self, body: LarkNode, graph: _Subgraph) -> None:
         for each in body.children:
             if each.data == "chain":
                 self._chain(each.children, graph)
@@ -104,7 +104,7 @@ class _Reader:
                 for token in each.children:
                     _name(token)
 
-    def _chain(self, parts: list[Node], graph: _Subgraph) -> None:
+    def _chain(self, parts: list[LarkNode], graph: _Subgraph) -> None:
         own = _attributes(parts[-1]) if len(parts) % 2 == 0 else {}
         ends = [self._end(part, graph) for part in parts[::2]]
         for left, edge, right in zip(ends, parts[1::2], ends[1:]):
@@ -116,7 +116,7 @@ class _Reader:
         for end in ends:
             graph.members.update(end)
 
-    def _end(self, part: Node, graph: _Subgraph) -> dict[str, Span]:
+    def _end(self, part: LarkNode, graph: _Subgraph) -> dict[str, Span]:
         if part.data == "subgraph":
             *title, body = part.children
             inner = _Subgraph({}, {key: dict(values) for key, values in graph.defaults.items()})
@@ -132,7 +132,7 @@ class _Reader:
             self._attributes.setdefault(name, dict(graph.defaults["node"]))
         return members
 
-    def _link(self, edge: Node, attributes: _Settings) -> Link:
+    def _link(self, edge: LarkNode, attributes: _Settings) -> Link:
         span, attributes = span_of(edge), {key: text.lower() for key, text in attributes.items()}
         if edge != self._operator:
             kind = "digraph" if self._operator == "->" else "graph"

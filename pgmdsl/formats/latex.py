@@ -19,7 +19,7 @@ def write(export: Export) -> str:
     left = _arguments(latex, model.variables)
     if model.inputs:
         left += latex.bar + _arguments(latex, model.inputs)
-    terms = [r"\frac{1}{Z}"] * bool(model.potentials)
+    terms = [r"\frac{1}{Z}"] if model.potentials else []
     terms += _products(latex) if model.is_indexed else _factors(export, latex)
     lines = [[terms[0]]]
     for term in terms[1:]:

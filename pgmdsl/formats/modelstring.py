@@ -26,8 +26,8 @@ def write(export: "Export") -> str:
     export.require("directed")
     export.keep_only()
     names, model = export.names(r"[^\[\]|:\x00-\x1f]+"), export.model
-    brackets = (
-        f"[{names[v]}{'|' * bool(model.parents[v])}{':'.join(names[p] for p in model.parents[v])}]"
-        for v in model.order
-    )
-    return "".join(brackets) + "\n"
+    text = ""
+    for variable in model.order:
+        parents = ":".join(names[parent] for parent in model.parents[variable])
+        text += f"[{names[variable]}|{parents}]" if parents else f"[{names[variable]}]"
+    return text + "\n"

@@ -13,7 +13,7 @@ from pgmdsl.formats.reading.network import (
     not_a_chance_node,
     without_comments,
 )
-from pgmdsl.formats.reading.parsing import STRING, Grammar, Node, names_in, span_of, unescaped
+from pgmdsl.formats.reading.parsing import STRING, Grammar, LarkNode, names_in, span_of, unescaped
 from pgmdsl.ground.draft import Name
 from pgmdsl.ground.factorization import Built
 from pgmdsl.messages import foreign
@@ -62,11 +62,11 @@ def read(text: str) -> Built:
     return draft.finish()
 
 
-def _blocks(blocks: list[Node], rule: str) -> list[list[Node]]:
+def _blocks(blocks: list[LarkNode], rule: str) -> list[list[LarkNode]]:
     return [block.children for block in blocks if getattr(block, "data", "") == rule]
 
 
-def _attributes(body: Node) -> dict[str, Node]:
+def _attributes(body: LarkNode) -> dict[str, LarkNode]:
     return dict(zip(map(str, body.children[::2]), body.children[1::2]))
 
 
@@ -108,7 +108,7 @@ class _Phrases:
 
 
 def _declare(
-    draft: FileDraft, kind: list[str], name: str, span: Span, attributes: dict[str, Node]
+    draft: FileDraft, kind: list[str], name: str, span: Span, attributes: dict[str, LarkNode]
 ) -> None:
     if kind[-1] != "node":
         raise not_a_chance_node(name, kind[-1], span)
@@ -133,7 +133,7 @@ def _declare(
 
 
 def _state_factor(
-    draft: FileDraft, phrases: _Phrases, family: Node, attributes: dict[str, Node]
+    draft: FileDraft, phrases: _Phrases, family: LarkNode, attributes: dict[str, LarkNode]
 ) -> None:
     span = span_of(family)
     before, _, after = family[1:-1].partition("|")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, count, product
 
 from pgmdsl.formats.writing.export import Export
-from pgmdsl.formats.writing.flat_factors import Part
+from pgmdsl.formats.writing.flat_factors import FlatFactor
 from pgmdsl.formats.writing.numbers import Rows, decimal
 from pgmdsl.graph.graph import Scope
 from pgmdsl.ground.factorization import Built, Factorization
@@ -110,7 +110,7 @@ class _Writer:
             if marked:
                 yield f"{keyword} {self._listed(tuple(sorted(marked)))}"
 
-    def factor(self, part: Part, rows: Rows | None, with_formulas: bool) -> str:
+    def factor(self, part: FlatFactor, rows: Rows | None, with_formulas: bool) -> str:
         if with_formulas and rows is None and _keeps_its_formula(part):
             text = self._notation.instance(part.factor, part.row)
             self._words.update(re.findall(r"\w++(?!\()", text), re.findall(r"[^\W_]++(?!\()", text))
@@ -125,7 +125,7 @@ class _Writer:
             call = f"P({heads} | {rest})" if rest else f"P({heads})"
         return call if rows is None else f"{call} = {self._table(part, rows)}"
 
-    def _table(self, part: Part, rows: Rows) -> str:
+    def _table(self, part: FlatFactor, rows: Rows) -> str:
         lines = [", ".join(n if _NUMBER.fullmatch(n) else decimal(n) for n in row) for row in rows]
         leading = part.rest if part.heads else part.rest[:-1]
         if not leading:
@@ -136,14 +136,15 @@ class _Writer:
 
     def assertions(self) -> Iterator[str]:
         for claim in self._model.assertions:
+            start = "assert not " if claim.is_negated else "assert "
+            end = " in moral" if claim.in_moral else ""
             for xs, ys, given in zip(claim.xs, claim.ys, claim.given):
                 if xs and ys:
-                    text = f"{self._listed(xs)} ⊥ {self._listed(ys)}"
-                    text += f" | {self._listed(given)}" * bool(given)
-                    yield f"assert {'not ' * claim.is_negated}{text}{' in moral' * claim.in_moral}"
+                    condition = f" | {self._listed(given)}" if given else ""
+                    yield f"{start}{self._listed(xs)} ⊥ {self._listed(ys)}{condition}{end}"
 
 
-def _keeps_its_formula(part: Part) -> bool:
+def _keeps_its_formula(part: FlatFactor) -> bool:
     """A slice is spelt out, since it may be empty in this instance."""
     site = part.factor.site
     if not isinstance(site, Written) or not site.pieces or site.has_overlaps:

@@ -15,7 +15,7 @@ from itertools import chain, combinations
 from typing import TypeVar
 
 Scope = tuple[int, ...]
-Label = TypeVar("Label")  # whatever a caller knows a node by
+Tag = TypeVar("Tag")  # whatever a caller knows a node by
 
 
 def reachable(steps: Sequence[Iterable[int]], start: Iterable[int]) -> set[int]:

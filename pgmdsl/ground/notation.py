@@ -102,10 +102,12 @@ class Notation:
             shown = self._atom(atom)
             if isinstance(atom, Operation) and weight != 1:
                 shown = f"({shown})"
-            text += ("-" if weight < 0 else "+") + (f"{abs(weight)}*" * (abs(weight) != 1)) + shown
+            text += {1: "+", -1: "-"}.get(weight, f"{weight:+}*") + shown
         if text.startswith("-") and index.offset > 0:
             return f"{index.offset}{text}"
-        return (text + f"{index.offset:+}" * bool(index.offset or not text)).lstrip("+")
+        if index.offset or not text:
+            text += f"{index.offset:+}"
+        return text.lstrip("+")
 
     def _atom(self, atom: Atom) -> str:
         if isinstance(atom, Term):
@@ -136,7 +138,7 @@ class Notation:
         if isinstance(factor.site, Written) and factor.site.pieces:
             pieces = factor.site.pieces[: self._most and 10 * self._most]
             text = "".join(self._piece(piece, values or {}) for piece in pieces)
-            return text + " …)" * (len(pieces) < len(factor.site.pieces))
+            return f"{text} …)" if len(pieces) < len(factor.site.pieces) else text
         function = "P" if factor.function == "~" else factor.function
         return self.applied(function, *self.arguments(factor, values))
 
@@ -159,7 +161,7 @@ class Notation:
 
     def _abridged(self, items: Sequence[Any], write: Callable[[Any], str]) -> list[str]:
         shown = list(map(write, items[: self._most]))
-        return shown + [f"… {len(items) - len(shown):,} more"] * (len(shown) < len(items))
+        return [*shown, f"… {left:,} more"] if (left := len(items) - len(shown)) else shown
 
     def applied(self, function: str, heads: Iterable[str], rest: Iterable[str]) -> str:
         inside = self.bar.join(filter(None, (", ".join(heads), ", ".join(rest))))

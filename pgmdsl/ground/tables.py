@@ -32,7 +32,7 @@ class Table(NamedTuple):
     read: Callable[[], Iterable[Row]]
 
 
-class Axis(NamedTuple):
+class TableAxis(NamedTuple):
     name: str
     domain: Domain
 
@@ -49,7 +49,7 @@ def number(text: str) -> float:
     return float(top) / float(bottom) if bottom else float(text)
 
 
-def fill(table: Table, axes: Sequence[Axis]) -> Grid:
+def fill(table: Table, axes: Sequence[TableAxis]) -> Grid:
     """Put a table's rows in order. Raises a `bad-table` fault for the first thing wrong."""
     for name, domain in axes:
         if domain.size is None:
@@ -57,7 +57,7 @@ def fill(table: Table, axes: Sequence[Axis]) -> Grid:
     return _Filler(table, axes).fill()
 
 
-def check_sums(table: Table, axes: Sequence[Axis], grid: Grid) -> None:
+def check_sums(table: Table, axes: Sequence[TableAxis], grid: Grid) -> None:
     """Raises a `bad-table` fault for a negative number, or a distribution that is not one."""
     for place, (row, span) in enumerate(zip(*grid)):
         values = _values(row, span)
@@ -106,7 +106,7 @@ def _looks_transposed(rows: Sequence[Sequence[str]]) -> bool:
         return False
 
 
-def _describe(axes: Sequence[Axis], place: int) -> str:
+def _describe(axes: Sequence[TableAxis], place: int) -> str:
     found = []
     for name, domain in reversed(axes):
         place, state = divmod(place, domain.size or 1)
@@ -114,17 +114,17 @@ def _describe(axes: Sequence[Axis], place: int) -> str:
     return ", ".join(reversed(found))
 
 
-def _row_for(axes: Sequence[Axis], place: int) -> str:
+def _row_for(axes: Sequence[TableAxis], place: int) -> str:
     return messages.row_for(_describe(axes, place))
 
 
-def combinations(axes: Sequence[Axis]) -> Iterator[tuple[str, ...]]:
+def combinations(axes: Sequence[TableAxis]) -> Iterator[tuple[str, ...]]:
     """The states that each row is for."""
     return product(*(domain.states for _, domain in axes))
 
 
 class _Filler:
-    def __init__(self, table: Table, axes: Sequence[Axis]) -> None:
+    def __init__(self, table: Table, axes: Sequence[TableAxis]) -> None:
         self._table, self._axes = table, axes
         self._leading = len(axes) - (table.heads or 1)
         self._sizes = [domain.size or 0 for _, domain in axes]
@@ -194,7 +194,7 @@ class _Filler:
     def _complete(self, place: int, cells: dict[int, str], span: Span) -> list[str]:
         """One entry left out of a distribution is the remainder."""
         remainder = ""
-        if len(cells) < self._width - bool(self._table.heads):
+        if len(cells) < (self._width - 1 if self._table.heads else self._width):
             absent = next(column for column in range(self._width) if column not in cells)
             entry = _describe(self._axes, place * self._width + absent)
             raise messages.NO_ENTRY.at(span, entry=entry)

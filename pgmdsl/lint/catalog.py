@@ -7,20 +7,24 @@ from types import ModuleType
 from pgmdsl.diagnostics import PgmError, Severity
 from pgmdsl.messages.wording import did_you_mean
 
+# These leave the graph unknown, so they cannot be suppressed, ignored or softened.
+STRUCTURAL = (
+    "syntax",
+    "not-a-factorization",
+    "bad-name",
+    "bad-index",
+    "dropped-variable",
+    "undefined-variable",
+    "duplicate-factor",
+    "cycle",
+    "repeated-argument",
+    "joint-mismatch",
+    "unbound-index",
+    "bad-declaration",
+    "too-large",
+)
 RULES: dict[str, Severity] = {
-    "syntax": "error",
-    "not-a-factorization": "error",
-    "bad-name": "error",
-    "bad-index": "error",
-    "dropped-variable": "error",
-    "undefined-variable": "error",
-    "duplicate-factor": "error",
-    "cycle": "error",
-    "repeated-argument": "error",
-    "joint-mismatch": "error",
-    "unbound-index": "error",
-    "bad-declaration": "error",
-    "too-large": "error",
+    **dict.fromkeys(STRUCTURAL, "error"),
     "bad-assertion": "error",
     "failed-assertion": "error",
     "bad-table": "error",
@@ -36,9 +40,6 @@ RULES: dict[str, Severity] = {
     "isolated-variable": "hint",
     "no-independence": "hint",
 }
-
-# These leave the graph unknown, so they cannot be suppressed, ignored or softened.
-STRUCTURAL = tuple(RULES)[: tuple(RULES).index("bad-assertion")]
 
 
 def known_code(code: str) -> str:

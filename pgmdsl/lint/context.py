@@ -7,16 +7,16 @@ from typing import NamedTuple, TypeVar
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.diagnostics import Diagnostic, Edit, Fault, Lines, Span
 from pgmdsl.document import Document
-from pgmdsl.ground.tables import Axis, Grid, Table, check_sums, fill
+from pgmdsl.ground.tables import Grid, Table, TableAxis, check_sums, fill
 from pgmdsl.lint.settings import Settings
 from pgmdsl.syntax.tree import PlainLines
 
-Kind = TypeVar("Kind")
+Found = TypeVar("Found")
 
 
 class CheckedTable(NamedTuple):
     table: Table
-    axes: list[Axis]
+    axes: list[TableAxis]
     grid: Grid
 
 
@@ -26,7 +26,7 @@ class Context:
         self.analyzer = Analyzer(document.model)
         self.notation = self.analyzer.notation
 
-    def findings(self, kind: type[Kind]) -> Iterator[Kind]:
+    def findings(self, kind: type[Found]) -> Iterator[Found]:
         built = self.document.built
         return (finding for finding in built.structural + built.other if isinstance(finding, kind))
 
@@ -73,7 +73,7 @@ class Context:
             alike = {tuple(map(model.domain, axes)): axes for axes in reversed(table.instances)}
             try:
                 for numbers in alike.values():
-                    axes = [Axis(self.notation.variable(v), model.domain(v)) for v in numbers]
+                    axes = [TableAxis(self.notation.variable(v), model.domain(v)) for v in numbers]
                     grid = fill(table, axes)
                     check_sums(table, axes, grid)
                     found.append(CheckedTable(table, axes, grid))

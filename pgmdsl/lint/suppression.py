@@ -64,7 +64,8 @@ class Suppressions:
 
     def _unused(self, comment: _Comment, idle: list[str]) -> Diagnostic:
         span = Span(*comment.found.span())
-        message = f"nothing here needs this suppression{' of ' * bool(idle)}{', '.join(idle)}"
+        which = f" of {', '.join(idle)}" if idle else ""
+        message = f"nothing here needs this suppression{which}"
         if unknown := [code for code in idle if code not in RULES]:
             message = f"there is no rule `{unknown[0]}`{did_you_mean(unknown[0], list(RULES))}"
             return Diagnostic("unused", message, span)

@@ -58,12 +58,14 @@ def some(items: Iterable[str], most: int | None, total: int | None = None) -> st
         return ", ".join(items)
     shown: list[str] = []
     room = most * _ROOM_PER_ITEM
-    for item in islice(items, most + (total == most + 1)):
+    # The last item is no longer than "and 1 more".
+    for item in islice(items, total if total == most + 1 else most):
         room -= len(item) + 2
         if shown and room < 0 and (total > len(shown) + 1 or room < -_ROOM_PER_ITEM):
             break
         shown.append(item)
-    return ", ".join(shown) + f" and {total - len(shown):,} more" * (len(shown) < total)
+    text, left = ", ".join(shown), total - len(shown)
+    return f"{text} and {left:,} more" if left > 0 else text
 
 
 def nearest(name: str, known: Sequence[str]) -> str | None:

@@ -10,7 +10,7 @@ from pgmdsl.analysis.statements import Names
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.caveats import conditions
 from pgmdsl.present.evidence import step_text
-from pgmdsl.present.output.json_stream import Items
+from pgmdsl.present.output.json_stream import JsonList
 from pgmdsl.present.output.page import Listing, Section, cut
 from pgmdsl.present.query import path_data
 
@@ -204,7 +204,7 @@ def data(analyzer: Analyzer, findings: Findings) -> dict[str, Any]:
         "selected": found.selected,
         "as_adjusted": _proposal_data(found.check()) if found.adjusted else None,
         "possible": found.is_possible,
-        "sets": Items(sets),
+        "sets": JsonList(sets),
         "needs_population": found.needs_population,
         "optimal": found.optimal,
         "odds_ratio_set": found.odds_ratio_set,
@@ -212,7 +212,7 @@ def data(analyzer: Analyzer, findings: Findings) -> dict[str, Any]:
         "instruments": instruments and [instrument._asdict() for instrument in instruments],
         "instruments_are_all": found.instruments_are_all,
         "front_door": found.front_door,
-        "biasing_paths": Items(map(path_data, biasing.paths)),
+        "biasing_paths": JsonList(map(path_data, biasing.paths)),
         "biasing_paths_are_all": biasing.are_all,
         "mediators": found.mediators,
         "through_outcomes": found.through_outcomes,
@@ -222,8 +222,8 @@ def data(analyzer: Analyzer, findings: Findings) -> dict[str, Any]:
         answer |= _proposal_data(proposal)
     if asks_fragility:
         answer["fragile_set"] = fragility and fragility.given
-        answer["fragile_arrows"] = fragility and Items(fragility.arrows)
-        answer["fragile_confounders"] = fragility and Items(fragility.confounders)
+        answer["fragile_arrows"] = fragility and JsonList(fragility.arrows)
+        answer["fragile_confounders"] = fragility and JsonList(fragility.confounders)
     return answer
 
 

@@ -7,13 +7,13 @@ from typing import Any
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.blanket_patterns import Condition, Neighbour, Pattern, View
 from pgmdsl.analysis.blankets import Blanket, Blankets
-from pgmdsl.analysis.gibbs_blocks import Block, Remainder
+from pgmdsl.analysis.gibbs_blocks import GibbsBlock, Remainder
 from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.notation import Latex, Notation, quote
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.caveats import conditions, names_shown
-from pgmdsl.present.output.json_stream import Items
-from pgmdsl.present.output.page import Listing, Row, Section, Table, cut, remark
+from pgmdsl.present.output.json_stream import JsonList
+from pgmdsl.present.output.page import Listing, PageRow, PageTable, Section, cut, remark
 
 _ROLES = ("parents", "children", "neighbours", "co-parents")
 _MOST_RANGES = 4
@@ -103,7 +103,7 @@ def _count_left(found: Blankets, shown: list[Describer]) -> int:
     return len(found.variables) - sum(describer.size for describer in shown)
 
 
-def summary_rows(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[Row]:
+def summary_rows(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[PageRow]:
     """For the report: one line for each group."""
     shown = _describers(analyzer.notation, found, most)
     for describer in shown:
@@ -113,7 +113,7 @@ def summary_rows(analyzer: Analyzer, found: Blankets, most: int | None) -> Itera
         yield remark(left)
 
 
-def hover_rows(analyzer: Analyzer, found: Blankets) -> Iterator[Row]:
+def hover_rows(analyzer: Analyzer, found: Blankets) -> Iterator[PageRow]:
     shown = _describers(analyzer.notation, found, _MOST_GROUPS_IN_A_HOVER)
     for describer in shown:
         if describer is not shown[0]:
@@ -130,7 +130,7 @@ def hover_rows(analyzer: Analyzer, found: Blankets) -> Iterator[Row]:
 
 def sections(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[Section]:
     shown = _describers(analyzer.notation, found, most)
-    rows: list[Row] = []
+    rows: list[PageRow] = []
     for describer in shown:
         if rows:
             rows.append("")
@@ -138,7 +138,7 @@ def sections(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[
     if left := _count_left(found, shown):
         rows.append(remark(left))
     summary = "given its blanket, a variable is independent of all the rest"
-    yield Section("Markov blankets", summary, [*conditions(analyzer), "", Table(rows)])
+    yield Section("Markov blankets", summary, [*conditions(analyzer), "", PageTable(rows)])
     if len(found.variables) > 1:
         blocks = islice(found.blocks(), most and most + 1)
         lines = [_block(analyzer.notation, b, found.chosen is not None, most) for b in blocks]
@@ -149,7 +149,7 @@ def sections(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[
             yield Section("Can be resampled together", "none; update them one at a time")
 
 
-def _rows(describer: Describer, is_resampled: bool) -> list[Row]:
+def _rows(describer: Describer, is_resampled: bool) -> list[PageRow]:
     parts, count = describer.parts(), describer.size
     right = [f"blanket  {describer.listed(chain.from_iterable(parts.values()))}"]
     if parts and list(parts) != ["neighbours"]:
@@ -161,7 +161,7 @@ def _rows(describer: Describer, is_resampled: bool) -> list[Row]:
     return list(zip(left, right))
 
 
-def _block(notation: Notation, block: Block, is_chosen: bool, most: int | None) -> str:
+def _block(notation: Notation, block: GibbsBlock, is_chosen: bool, most: int | None) -> str:
     members, term, remainders, has_observed_kin = block
     if term is None:
         return some(map(notation.variable, members), most and _MOST_TERMS, len(members))
@@ -194,8 +194,8 @@ def latex(analyzer: Analyzer, found: Blankets) -> list[str]:
 def data(analyzer: Analyzer, found: Blankets) -> dict[str, Any]:
     names = analyzer.names
 
-    def by_name(values: Iterable[object]) -> Items:
-        return Items(zip(map(analyzer.name, found.variables), values), are_pairs=True)
+    def by_name(values: Iterable[object]) -> JsonList:
+        return JsonList(zip(map(analyzer.name, found.variables), values), are_pairs=True)
 
     def details(blanket: Blanket) -> dict[str, Any]:
         parts = {key: names(part) for key, part in zip(blanket._fields, blanket[:4])}
@@ -204,7 +204,7 @@ def data(analyzer: Analyzer, found: Blankets) -> dict[str, Any]:
     return {
         "blankets": by_name(names(blanket.members()) for blanket in found.each()),
         "details": by_name(map(details, found.each())),
-        "resample_together": Items(names(block.members) for block in found.blocks()),
+        "resample_together": JsonList(names(block.members) for block in found.blocks()),
         "inputs": analyzer.inputs,
     }
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from pgmdsl.analysis.difference import Difference, Edge
+from pgmdsl.analysis.difference import Difference, NamedEdge
 from pgmdsl.analysis.statements import Independence, Say
 from pgmdsl.messages.wording import some
 from pgmdsl.present.caveats import names_shown
-from pgmdsl.present.output.json_stream import Items
+from pgmdsl.present.output.json_stream import JsonList
 from pgmdsl.present.output.page import Listing, Section, cut
 
 _TELLING = 5
@@ -25,7 +25,7 @@ def brief(found: Difference) -> str:
 def sections(
     found: Difference, say: Say, most: int | None, limit_is_given: bool
 ) -> Iterator[Section]:
-    def edge_text(edge: Edge) -> str:
+    def edge_text(edge: NamedEdge) -> str:
         return f"{say(edge[0])} {'→' if edge[1] == '->' else '—'} {say(edge[2])}"
 
     def changes(title: str, added: list[str], removed: list[str]) -> Iterator[Section]:
@@ -77,10 +77,10 @@ def data(found: Difference) -> dict[str, Any]:
         "equivalent": found.equivalent,
         "added": found.added,
         "removed": found.removed,
-        "added_edges": Items(found.added_edges),
-        "removed_edges": Items(found.removed_edges),
-        "added_v_structures": Items(found.added_v_structures),
-        "removed_v_structures": Items(found.removed_v_structures),
-        "gained": Items(found.gained()),
-        "lost": Items(found.lost()),
+        "added_edges": JsonList(found.added_edges),
+        "removed_edges": JsonList(found.removed_edges),
+        "added_v_structures": JsonList(found.added_v_structures),
+        "removed_v_structures": JsonList(found.removed_v_structures),
+        "gained": JsonList(found.gained()),
+        "lost": JsonList(found.lost()),
     }

@@ -6,7 +6,7 @@ from typing import Any
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.equivalence import Equivalent
 from pgmdsl.present.caveats import conditions
-from pgmdsl.present.output.json_stream import Items
+from pgmdsl.present.output.json_stream import JsonList
 from pgmdsl.present.output.page import Listing, Section, cut
 
 _MOST_ARROWS_IN_JSON = 1_000_000
@@ -19,5 +19,5 @@ def sections(analyzer: Analyzer, found: Iterator[Equivalent], most: int | None) 
 
 def data(analyzer: Analyzer, found: Iterator[Equivalent]) -> dict[str, Any]:
     most = _MOST_ARROWS_IN_JSON // (len(analyzer.model.variables) + 101)
-    items = Items((member._asdict() for member in found), most=most)
+    items = JsonList((member._asdict() for member in found), most=most)
     return {"factorizations": items, "inputs": analyzer.inputs}

@@ -17,7 +17,7 @@ from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import evidence
 from pgmdsl.present.blankets import hover_rows
 from pgmdsl.present.caveats import MOST_NAMES, conditions
-from pgmdsl.present.output.page import Section, Table
+from pgmdsl.present.output.page import PageTable, Section
 from pgmdsl.present.parameters import factor_count
 from pgmdsl.present.v_structures import marriage_rows
 
@@ -41,7 +41,7 @@ def fixed_input(word: str) -> Section:
 def variables(analyzer: Analyzer, word: str, found: Blankets) -> Section:
     title, summary = about_variables(analyzer.model, word, found.variables)
     return Section(
-        title, summary, [Table(list(hover_rows(analyzer, found))), *conditions(analyzer)]
+        title, summary, [PageTable(list(hover_rows(analyzer, found))), *conditions(analyzer)]
     )
 
 
@@ -74,7 +74,7 @@ def factor(
     members = (v for column in range(len(factor.columns)) for v in factor.members(column))
     if cost and any(analyzer.model.domain(member) is ASSUMED_BINARY for member in members):
         summary += "; a variable with no var is assumed binary"
-    table = Table(list(marriage_rows(analyzer, found)))
+    table = PageTable(list(marriage_rows(analyzer, found)))
     return Section(analyzer.notation.factor(factor), summary, [table, *conditions(analyzer)])
 
 

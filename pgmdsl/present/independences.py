@@ -9,7 +9,7 @@ from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.caveats import conditions
-from pgmdsl.present.output.json_stream import Items
+from pgmdsl.present.output.json_stream import JsonList
 from pgmdsl.present.output.page import Block, Listing, Section, cut, remark
 
 MEANINGS = {
@@ -94,11 +94,11 @@ def _cliques(analyzer: Analyzer, found: Iterator[Names] | None, most: int | None
 
 
 def data(analyzer: Analyzer, found: Independences) -> dict[str, Any]:
-    answer = {"kind": found.kind, "inputs": analyzer.inputs, "independences": Items(found)}
+    answer = {"kind": found.kind, "inputs": analyzer.inputs, "independences": JsonList(found)}
     if analyzer.model.kind != "undirected":
         return answer
     cliques = found.maximal_cliques()
     return answer | {
         "property": _MARKOV_PROPERTIES[found.kind],
-        "cliques": cliques and Items(cliques),
+        "cliques": cliques and JsonList(cliques),
     }

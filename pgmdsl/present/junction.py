@@ -9,8 +9,8 @@ from pgmdsl.analysis.junction import BYTES_PER_CELL, JunctionTree
 from pgmdsl.ground.variables import ASSUMED_BINARY
 from pgmdsl.messages.wording import counted, figure, some
 from pgmdsl.present.caveats import conditions, names_shown
-from pgmdsl.present.output.json_stream import Items, count, statement
-from pgmdsl.present.output.page import Block, Listing, Row, Section, Table, cut
+from pgmdsl.present.output.json_stream import JsonList, count, statement
+from pgmdsl.present.output.page import Block, Listing, PageRow, PageTable, Section, cut
 
 _FACTORS_BLAMED = 5
 _FILL_IN_STEPS = 100_000
@@ -48,14 +48,16 @@ def sections(analyzer: Analyzer, tree: JunctionTree, most: int | None) -> Iterat
         return
     above = dict(tree.tree)
 
-    def row(place: int) -> Row:
+    def row(place: int) -> PageRow:
         clique = tree.cliques[place]
         cells = counted(tree.cells[place], "cell") if tree.cells else ""
         joins = f"joins {above[place]}" if place in above else "root"
         return str(place), joins, cells, some(map(say, clique), names and 2 * names, len(clique))
 
     yield Section(
-        "Cliques", "largest first", [Table(cut(map(row, tree.by_size), most, len(tree.cliques)))]
+        "Cliques",
+        "largest first",
+        [PageTable(cut(map(row, tree.by_size), most, len(tree.cliques)))],
     )
     yield Section(
         "Elimination order", some(map(say, tree.order), most and 2 * most, len(tree.order))
@@ -66,7 +68,7 @@ def sections(analyzer: Analyzer, tree: JunctionTree, most: int | None) -> Iterat
             for lost in tree.fill_in_losses()
         )
         summary = f"{counted(added, 'edge')} on top of the moral graph"
-        yield Section("Fill-in", summary, [Table(cut(rows, most, added))])
+        yield Section("Fill-in", summary, [PageTable(cut(rows, most, added))])
     else:
         yield Section("Fill-in", "none, so nothing is lost beyond moralization")
     blocks: list[Block] = [Listing(islice(tree.blamed(), most and _FACTORS_BLAMED))]
@@ -82,14 +84,14 @@ def data(analyzer: Analyzer, tree: JunctionTree) -> dict[str, Any]:
     # Each takes up to a pass over the graph.
     examples = _FILL_IN_STEPS // max(analyzer.graph.size, 1) + 1
     return {
-        "cliques": Items(tree.cliques),
-        "tree": Items(tree.tree),
+        "cliques": JsonList(tree.cliques),
+        "tree": JsonList(tree.tree),
         "width": tree.width,
         "total_size": count(total),
         "memory_bytes": count(total and total * BYTES_PER_CELL),
         "optimal": tree.is_optimal,
         "order": tree.order,
-        "fill_in": Items(tree.fill_in),
+        "fill_in": JsonList(tree.fill_in),
         "fill_in_lost_examples": list(map(statement, islice(tree.fill_in_losses(), examples))),
         "blame": list(islice(tree.blamed(), _FACTORS_BLAMED)),
         "best_removal": removal

@@ -12,8 +12,8 @@ from pgmdsl.ground.notation import quote
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.caveats import conditions, names_shown
 from pgmdsl.present.independences import texts
-from pgmdsl.present.output.json_stream import Items, statement
-from pgmdsl.present.output.page import Block, Listing, Row, Section, Table, cut
+from pgmdsl.present.output.json_stream import JsonList, statement
+from pgmdsl.present.output.page import Block, Listing, PageRow, PageTable, Section, cut
 from pgmdsl.present.v_structures import family_edge_rows
 
 _NOTHING = "loses nothing: no two parents of a child lack an edge, so none is added"
@@ -33,12 +33,12 @@ def brief(loss: Moralization) -> str:
     return "\n".join(map(edge_line, loss.moral_edges)) or "moralization loses nothing"
 
 
-def _edge_table(analyzer: Analyzer, loss: Moralization, most: int | None) -> Table:
+def _edge_table(analyzer: Analyzer, loss: Moralization, most: int | None) -> PageTable:
     if analyzer.model.is_indexed:
-        return Table(family_edge_rows(analyzer, loss.v_structures, most, loss.edge_count))
+        return PageTable(family_edge_rows(analyzer, loss.v_structures, most, loss.edge_count))
     say, names = analyzer.notation.name, names_shown(most)
 
-    def row(edge: MoralEdge) -> Row:
+    def row(edge: MoralEdge) -> PageRow:
         children = some(map(say, edge.children), names and 2, len(edge.children))
         return (
             " — ".join(map(say, edge.between)),
@@ -46,12 +46,12 @@ def _edge_table(analyzer: Analyzer, loss: Moralization, most: int | None) -> Tab
             f"loses {edge.lost.text(say, names)}",
         )
 
-    return Table(cut(map(row, loss.each_moral_edge()), most, loss.edge_count))
+    return PageTable(cut(map(row, loss.each_moral_edge()), most, loss.edge_count))
 
 
 def _needs_more_rows(
     analyzer: Analyzer, loss: Moralization, most: int | None, names: int | None
-) -> list[Row]:
+) -> list[PageRow]:
     say = analyzer.notation.name
     found = islice(loss.needs_more(), most)
     return [
@@ -60,10 +60,12 @@ def _needs_more_rows(
     ]
 
 
-def _assertion_table(analyzer: Analyzer, loss: Moralization, text: str, most: int | None) -> Table:
+def _assertion_table(
+    analyzer: Analyzer, loss: Moralization, text: str, most: int | None
+) -> PageTable:
     lines = Lines(text)
 
-    def row(verdict: Verdict) -> Row:
+    def row(verdict: Verdict) -> PageRow:
         start, end = verdict.assertion.span
         return (
             verdict.fate,
@@ -72,14 +74,17 @@ def _assertion_table(analyzer: Analyzer, loss: Moralization, text: str, most: in
         )
 
     worst_first = sorted(loss.assertions, key=lambda verdict: verdict.fate == "kept")
-    return Table(cut(map(row, worst_first), most, len(worst_first)))
+    return PageTable(cut(map(row, worst_first), most, len(worst_first)))
 
 
 def summary(analyzer: Analyzer, loss: Moralization, text: str, most: int | None) -> Section:
     """For the report."""
     blocks: list[Block] = []
     if loss.loses_anything:
-        blocks += [_edge_table(analyzer, loss, most), Table(_needs_more_rows(analyzer, loss, 2, 3))]
+        blocks += [
+            _edge_table(analyzer, loss, most),
+            PageTable(_needs_more_rows(analyzer, loss, 2, 3)),
+        ]
     if loss.assertions:
         fates = [verdict.fate for verdict in loss.assertions]
         counts = [
@@ -109,7 +114,9 @@ def sections(
         )
         if rows := _needs_more_rows(analyzer, loss, most, names_shown(most)):
             yield Section(
-                "Pairs that stay separable but need more", "examples, nearest first", [Table(rows)]
+                "Pairs that stay separable but need more",
+                "examples, nearest first",
+                [PageTable(rows)],
             )
     if loss.assertions:
         yield Section(
@@ -155,9 +162,9 @@ def data(
     edges = (edge._asdict() | {"lost": statement(edge.lost)} for edge in loss.each_moral_edge())
     examples = islice(loss.needs_more(), _EXAMPLES_IN_JSON)
     return {
-        "moral_edges": Items(edges),
+        "moral_edges": JsonList(edges),
         "needs_more_examples": [
             {"lost": statement(a), "survives": statement(b)} for a, b in examples
         ],
-        "assertions": Items(map(assertion, loss.assertions)),
-    } | ({"lost": Items(loss.lost())} if everything else {})
+        "assertions": JsonList(map(assertion, loss.assertions)),
+    } | ({"lost": JsonList(loss.lost())} if everything else {})

@@ -10,8 +10,8 @@ from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import blankets, moralization, parameters, v_structures
 from pgmdsl.present.caveats import conditions
 from pgmdsl.present.independences import minimal_lines
-from pgmdsl.present.output.json_stream import Items, count
-from pgmdsl.present.output.page import Listing, Row, Section, Table, cut
+from pgmdsl.present.output.json_stream import JsonList, count
+from pgmdsl.present.output.page import Listing, PageRow, PageTable, Section, cut
 
 ROWS = 10
 _KINDS = {
@@ -45,7 +45,7 @@ def sections(
     yield from _connections(analyzer, found, most)
     yield _independences(analyzer, found, most)
     rows = blankets.summary_rows(analyzer, found.blankets, most)
-    yield Section("Markov blankets", "", [Table(rows)])
+    yield Section("Markov blankets", "", [PageTable(rows)])
     if model.kind != "undirected":
         yield v_structures.section(analyzer, found.moralization.v_structures, most)
     yield moralization.summary(analyzer, found.moralization, text, most)
@@ -56,23 +56,23 @@ def sections(
 def _factorization(analyzer: Analyzer, found: Overview, most: int | None) -> Section:
     model, notation, factors = analyzer.model, analyzer.notation, analyzer.model.ordered_factors
 
-    def with_loops(factor: Factor) -> Row:
+    def with_loops(factor: Factor) -> PageRow:
         loops = f"{notation.ranges(factor.counters)}  ×{len(factor):,}" if factor.counters else ""
         return notation.factor(factor), loops
 
-    def with_dropped(factor: Factor) -> Row:
+    def with_dropped(factor: Factor) -> PageRow:
         dropped = found.count_dropped(factor)
         return *with_loops(factor), f"drops {dropped:,}" if dropped else ""
 
     def listed(variables: list[int]) -> str:
         return some(map(notation.variable, variables), most and _NAMES_IN_A_CELL, len(variables))
 
-    def beside_chain_rule(factor: Factor) -> Row:
+    def beside_chain_rule(factor: Factor) -> PageRow:
         heads, given, dropped = found.chain_rule(factor)
         full = notation.applied("P", map(notation.variable, heads), [listed(given)])
         return notation.factor(factor), full, listed(dropped)
 
-    def only_dropped(factor: Factor) -> Row:
+    def only_dropped(factor: Factor) -> PageRow:
         return notation.factor(factor), listed(found.chain_rule(factor).dropped)
 
     in_all = counted(found.separable_pairs, "condition")
@@ -86,7 +86,7 @@ def _factorization(analyzer: Analyzer, found: Overview, most: int | None) -> Sec
         header, rows = ("factor", "chain rule", "dropped"), map(beside_chain_rule, factors)
     else:  # the chain rule's own factors would all be cut short, and say nothing
         header, rows = ("factor", "dropped"), map(only_dropped, factors)
-    return Section("Factorization", summary, [Table(cut(rows, most, len(factors)), header)])
+    return Section("Factorization", summary, [PageTable(cut(rows, most, len(factors)), header)])
 
 
 def _independences(analyzer: Analyzer, found: Overview, most: int | None) -> Section:
@@ -97,13 +97,13 @@ def _independences(analyzer: Analyzer, found: Overview, most: int | None) -> Sec
         lines = Listing(minimal_lines(analyzer, found.independences, most, _NAMES_IN_A_CELL))
         return Section("Independences", f"{summary}; each with a minimal separator", [lines])
     factors = found.local_factors()
-    rows: list[Row] = list(cut((_local(analyzer, f) for f in factors), most, len(factors)))
+    rows: list[PageRow] = list(cut((_local(analyzer, f) for f in factors), most, len(factors)))
     if found.has_core:
         rows.append("each variable ⊥ all the rest | its blanket, below")
-    return Section("Independences", f"{summary}; the local statements", [Table(rows)])
+    return Section("Independences", f"{summary}; the local statements", [PageTable(rows)])
 
 
-def _local(analyzer: Analyzer, factor: Factor) -> Row:
+def _local(analyzer: Analyzer, factor: Factor) -> PageRow:
     heads, parents = map(", ".join, analyzer.notation.arguments(factor))
     rest = f"other non-descendants | {parents}" if parents else "non-descendants"
     return f"{heads} ⊥ {rest}", analyzer.notation.ranges(factor.counters)
@@ -117,7 +117,7 @@ def _connections(analyzer: Analyzer, found: Overview, most: int | None) -> Itera
             texts = (_SHAPES[shape].format(*map(say, triple)) for triple in triples)
             rows.append((counted(total, shape), some(texts, most and _ITEMS_IN_A_LINE, total)))
         summary = "a given middle blocks a chain or a fork, and opens a collider"
-        yield Section("Connections", summary, [Table(rows)])
+        yield Section("Connections", summary, [PageTable(rows)])
 
 
 def _equivalence(analyzer: Analyzer, found: Overview, most: int | None) -> Section:
@@ -129,7 +129,7 @@ def _equivalence(analyzer: Analyzer, found: Overview, most: int | None) -> Secti
         rows.append(
             (f"{len(arrows):,} {kind}", some(texts, most and _ITEMS_IN_A_LINE, len(arrows)))
         )
-    return Section("Arrows, among the equivalent models", "", [Table(rows)])
+    return Section("Arrows, among the equivalent models", "", [PageTable(rows)])
 
 
 def data(analyzer: Analyzer, found: Overview, text: str) -> dict[str, Any]:
@@ -138,23 +138,23 @@ def data(analyzer: Analyzer, found: Overview, text: str) -> dict[str, Any]:
     members = ([names[v] for v in blanket] for blanket in found.blankets.members())
     triples = found.moralization.v_structures.each()
     return {
-        "variables": Items(names),
+        "variables": JsonList(names),
         "inputs": analyzer.inputs,
         **{role: analyzer.role(role) for role in model.roles},
-        "edges": Items(model.edges()),
-        "potentials": Items(map(analyzer.names, model.potential_scopes())),
+        "edges": JsonList(model.edges()),
+        "potentials": JsonList(map(analyzer.names, model.potential_scopes())),
         "parameters": {
             "model": count(found.parameters.model),
             "full_joint": count(found.parameters.full_joint),
             "assumed_binary": bool(found.parameters.assumed_binary),
             "shared": count(found.parameters.shared),
         },
-        "independences": Items(found.independences, most=_STATEMENTS_IN_JSON),
-        "blankets": Items(zip(names, members), are_pairs=True),
-        "v_structures": Items((names[a], names[v], names[b]) for a, v, b in triples),
+        "independences": JsonList(found.independences, most=_STATEMENTS_IN_JSON),
+        "blankets": JsonList(zip(names, members), are_pairs=True),
+        "v_structures": JsonList((names[a], names[v], names[b]) for a, v, b in triples),
         "moralization": moralization.data(analyzer, found.moralization, text),
         "equivalence_class": {
-            "compelled": Items(arrows.compelled),
-            "reversible": Items(arrows.reversible),
+            "compelled": JsonList(arrows.compelled),
+            "reversible": JsonList(arrows.reversible),
         },
     }

@@ -8,7 +8,7 @@ from pgmdsl.analysis.v_structures import Collision, Triple, VStructures
 from pgmdsl.ground.factors import Written
 from pgmdsl.messages.wording import counted
 from pgmdsl.present.caveats import MOST_NAMES
-from pgmdsl.present.output.page import Row, Section, Table, cut
+from pgmdsl.present.output.page import PageRow, PageTable, Section, cut
 
 _MOST_MARRIAGES = 6
 
@@ -32,11 +32,11 @@ def section(analyzer: Analyzer, found: VStructures, most: int | None) -> Section
     """Each, beside the observation that brings explaining away."""
     say = analyzer.notation.variable
 
-    def row(triple: Triple) -> Row:
+    def row(triple: Triple) -> PageRow:
         one, child, other = map(say, triple)
         return f"{one} → {child} ← {other}", _effect(analyzer, found, triple, child)
 
-    def family_row(collision: Collision) -> Row:
+    def family_row(collision: Collision) -> PageRow:
         one, child, other = _written_terms(analyzer, collision)
         if collision.total == 1:
             effect = _effect(analyzer, found, collision.example, child)
@@ -53,7 +53,7 @@ def section(analyzer: Analyzer, found: VStructures, most: int | None) -> Section
     else:
         rows = cut(map(row, found.each()), most, found.total)
     summary = f"{found.total:,}, with the explaining away that they bring"
-    return Section("V-structures", summary if found.total else "none", [Table(rows)])
+    return Section("V-structures", summary if found.total else "none", [PageTable(rows)])
 
 
 def _effect(analyzer: Analyzer, found: VStructures, triple: Triple, collider: str) -> str:
@@ -74,11 +74,11 @@ def _effect(analyzer: Analyzer, found: VStructures, triple: Triple, collider: st
 
 def family_edge_rows(
     analyzer: Analyzer, found: VStructures, most: int | None, distinct: int | None = None
-) -> Iterator[Row]:
+) -> Iterator[PageRow]:
     """`distinct` is the total that stands above the rows, if one does."""
     counts = list(map(found.count_moral_edges, found.by_factor))
 
-    def row(collision: Collision, edges: int | None) -> Row:
+    def row(collision: Collision, edges: int | None) -> PageRow:
         one, child, other = _written_terms(analyzer, collision)
         size = "over a million edges" if edges is None else counted(edges, "edge")
         lost = found.lost(*collision.example[::2]).text(analyzer.notation.name, MOST_NAMES)
@@ -90,7 +90,7 @@ def family_edge_rows(
         yield "an edge that several factors force is counted in each of their rows"
 
 
-def marriage_rows(analyzer: Analyzer, found: VStructures) -> Iterator[Row]:
+def marriage_rows(analyzer: Analyzer, found: VStructures) -> Iterator[PageRow]:
     """For the hover on one factor."""
     if not found.total:
         yield "moralization adds no edge for this factor"

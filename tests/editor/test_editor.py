@@ -11,7 +11,7 @@ from pgmdsl.editor import actions, navigation
 from pgmdsl.editor.completion import MOST_CHOICES, complete
 from pgmdsl.editor.hints import hints
 from pgmdsl.editor.hover import hover
-from pgmdsl.editor.rename import Refusal, rename, renamed_span
+from pgmdsl.editor.rename import CannotRename, rename, renamed_span
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.editor.tokens import tokens
 
@@ -161,7 +161,7 @@ def test_rename(source, name, expected):
     ],
 )
 def test_rename_is_refused(source, name, reason):
-    with pytest.raises(Refusal, match=reason):
+    with pytest.raises(CannotRename, match=reason):
         rename(*at(source), name)
 
 
@@ -339,6 +339,6 @@ def test_a_half_typed_file_breaks_nothing(path, data):
     spans += [found.span] if (found := hover(snapshot, offset)) else []
     try:
         spans += [edit.span for edit in rename(snapshot, offset, "fresh")]
-    except Refusal as refusal:
+    except CannotRename as refusal:
         assert str(refusal)
     assert all(0 <= start <= end <= len(snapshot.text) for start, end in spans)

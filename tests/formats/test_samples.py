@@ -4,7 +4,7 @@ import pytest
 
 from pgmdsl import formats
 from pgmdsl.diagnostics import Diagnostic
-from pgmdsl.ground.tables import Axis, check_sums, combinations, fill, number
+from pgmdsl.ground.tables import TableAxis, check_sums, combinations, fill, number
 
 # Parents of different sizes and numbers that all differ, so that any wrong order shows.
 GARDEN = """\
@@ -142,7 +142,7 @@ def cells(model):
     found = {}
     for table in model.tables:
         for scope in table.instances:
-            axes = [Axis(model.name(axis), model.domain(axis)) for axis in scope]
+            axes = [TableAxis(model.name(axis), model.domain(axis)) for axis in scope]
             check_sums(table._replace(heads=0), axes, grid := fill(table, axes))
             numbers = (number(text) for row in grid.rows for text in row)
             for states, value in zip(combinations(axes), numbers, strict=True):

@@ -9,8 +9,7 @@ from graphs import product as multiply
 from hypothesis import given, settings
 
 from pgmdsl.graph.graph import topological_order
-from pgmdsl.graph.separation import colliders
-from pgmdsl.graph.separation import independences as listing
+from pgmdsl.graph.separation import colliders, listing
 from pgmdsl.graph.separation.d_separation import oracle, pair_separator, separated
 from pgmdsl.graph.separation.equivalence import compelled_parents, equivalent, equivalent_graphs
 from pgmdsl.graph.separation.paths import open_path, roles, some_paths

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pgmdsl.graph.junction import triangulation
-from pgmdsl.graph.junction.blame import Arrow, Link, best_removal, forcing_scopes, without
+from pgmdsl.graph.junction.blame import PairEdge, ParentEdge, best_removal, forcing_scopes, without
 from pgmdsl.graph.junction.clique_tree import CliqueTree
 from pgmdsl.graph.junction.effort import Effort, OutOfSteps
-from pgmdsl.graph.junction.estimate import Verdict, estimate
+from pgmdsl.graph.junction.estimate import estimate
 from pgmdsl.graph.junction.greedy import HEURISTICS, adjacency_of, greedy_cliques
 from pgmdsl.graph.junction.local_search import shrink
 from pgmdsl.graph.junction.triangulation import search, triangulate
@@ -225,17 +225,17 @@ def test_the_estimate_is_a_total_compared_with_the_budget(model):
     assert found.complete
     assert found.total >= triangulate(*model).total
     assert total_of([found.clique], model[1]) * len(model[1]) >= found.total
-    assert estimate(*model, budget=found.total).verdict is Verdict.WITHIN
-    assert estimate(*model, budget=found.total - 1).verdict is Verdict.PAST
+    assert estimate(*model, budget=found.total) == found
+    assert estimate(*model, budget=found.total - 1).total >= found.total
 
 
 def test_an_unfinished_estimate_tells_a_finding_from_none():
     ring = estimate([*pairwise(range(5000)), (4999, 0)], [2] * 5000, budget=10**6)
-    assert (ring.verdict, ring.complete) == (Verdict.UNKNOWN, False)
+    assert ring.total <= 10**6 and not ring.complete
     field = estimate(*grid(70), budget=10**6)
-    assert (field.verdict, field.complete) == (Verdict.PAST, False)
+    assert field.total > 10**6 and not field.complete
     wide = estimate([tuple(range(900)), *[(n, 900) for n in range(900)]], [2] * 901, 10**6)
-    assert (wide.verdict, wide.clique) == (Verdict.PAST, tuple(range(900)))
+    assert wide.total > 10**6 and wide.clique == tuple(range(900))
 
 
 def test_blame_goes_to_the_factors_inside_and_then_along_the_paths():
@@ -246,7 +246,7 @@ def test_blame_goes_to_the_factors_inside_and_then_along_the_paths():
 @given(models(14))
 def test_the_blamed_scopes_account_for_every_pair_in_a_clique(model):
     scopes, sizes = model
-    clique = search(scopes, sizes, steps=0).largest
+    clique = max(search(scopes, sizes, steps=0).cliques, key=len, default=())
     graph = graph_of(scopes[index] for index in forcing_scopes(scopes, clique))
     assert set(clique) <= set(graph)
     for pair in combinations(clique, 2):
@@ -256,8 +256,8 @@ def test_the_blamed_scopes_account_for_every_pair_in_a_clique(model):
 @given(models(6, fewest_states=2), st.booleans())
 def test_the_removal_is_the_best_of_a_few_candidates(model, directed):
     scopes, sizes = model
-    arrows = [Arrow(index, node) for index, scope in enumerate(scopes) for node in scope[1:]]
-    edges = (arrows if directed else [Link(*pair) for pair in graph_of(scopes).edges])[:8]
+    arrows = [ParentEdge(index, node) for index, scope in enumerate(scopes) for node in scope[1:]]
+    edges = (arrows if directed else [PairEdge(*pair) for pair in graph_of(scopes).edges])[:8]
     tree = triangulate(scopes, sizes)
     least = min((triangulate(without(scopes, e), sizes).total for e in edges), default=tree.total)
     removal = best_removal(tree, edges)
@@ -273,4 +273,4 @@ def test_a_poor_tree_does_not_make_an_idle_edge_look_good():
     scopes.append(scopes[0])
     poor = search(scopes, sizes, steps=0, start=[*range(1, 25, 2), *range(0, 25, 2)])
     assert poor.total > search(scopes, sizes, steps=200_000).total
-    assert best_removal(poor, [Arrow(0, scopes[0][1])]) is None
+    assert best_removal(poor, [ParentEdge(0, scopes[0][1])]) is None

@@ -99,10 +99,10 @@ def _write(results: list[Checked], arguments: argparse.Namespace) -> None:
     found = [(d, result.path, result.lines) for result in results for d in result.diagnostics]
     match arguments.format:
         case "json":
-            from pgmdsl.present.output.json_stream import Items
+            from pgmdsl.present.output.json_stream import JsonList
 
             places = (protocols.located(*entry)._asdict() for entry in found)
-            terminal.write_json({"diagnostics": Items(places)}, options.limit(arguments))
+            terminal.write_json({"diagnostics": JsonList(places)}, options.limit(arguments))
         case "sarif":
             from pgmdsl.present.diagnostics.sarif import Rule, log
 
@@ -161,10 +161,9 @@ def _summary(results: list[Checked], hidden: int) -> str:
     ]
     if severities.count("hint") == len(found):
         counts.insert(0, "no problems")
-    text = (
-        f"{counted(len(results), 'file')} checked: {', '.join(counts)}"
-        + " (--hints shows them)" * bool(hidden)
-    )
+    text = f"{counted(len(results), 'file')} checked: {', '.join(counts)}"
+    if hidden:
+        text += " (--hints shows them)"
     if fixed := sum(result.fixed for result in results):
         text += f"; {fixed:,} fixed"
     if fixable := sum(any(fix.is_safe for fix in diagnostic.fixes) for diagnostic in found):

@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
             elif is_dry and text != source.text:
                 terminal.write_lines([printable(f"would reformat {source.path}")])
             elif not is_dry and path == "-":
-                terminal.write_document(["\ufeff" * source.has_byte_order_mark, text])
+                terminal.write_document(["\ufeff" if source.has_byte_order_mark else "", text])
             elif text != source.text:
                 rewrite(source, text)
         except IsAnImage:

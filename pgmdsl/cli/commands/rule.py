@@ -2,7 +2,7 @@ import argparse
 
 from pgmdsl.cli import terminal
 from pgmdsl.lint import catalog
-from pgmdsl.present.output.page import Table, lines_of
+from pgmdsl.present.output.page import PageTable, lines_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,5 +16,5 @@ def run(arguments: argparse.Namespace) -> int:
         terminal.write_lines([text.rstrip()])
     else:
         rows = ((code, severity, catalog.summary(code)) for code, severity in catalog.RULES.items())
-        terminal.write_lines(lines_of(Table(rows)))
+        terminal.write_lines(lines_of(PageTable(rows)))
     return 0

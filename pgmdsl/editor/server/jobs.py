@@ -21,7 +21,7 @@ TOKEN_TYPES = {
 }
 
 
-class Source(NamedTuple):
+class OpenText(NamedTuple):
     """All that an answer depends on, so that any worker can give it."""
 
     uri: str
@@ -33,7 +33,7 @@ class Source(NamedTuple):
 
 
 class Job(NamedTuple):
-    source: Source
+    source: OpenText
     feature: str  # a method of `Answers`
     parameters: dict[str, Any]
 

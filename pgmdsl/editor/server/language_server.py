@@ -14,7 +14,7 @@ from pygls.uris import to_fs_path
 
 from pgmdsl import __version__
 from pgmdsl.diagnostics import PgmError
-from pgmdsl.editor.server.jobs import FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES, Job, Reply, Source
+from pgmdsl.editor.server.jobs import FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES, Job, OpenText, Reply
 from pgmdsl.editor.server.pool import Pool
 from pgmdsl.editor.server.protocol import Protocol, converter
 from pgmdsl.lint.settings import Settings
@@ -46,7 +46,7 @@ _SETTINGS_FILES = "**/{pgmdsl,pyproject}.toml"
 class _Version:
     """An open document as it is now, and the work that is under way for it."""
 
-    def __init__(self, source: Source, number: int | None, is_excluded: bool) -> None:
+    def __init__(self, source: OpenText, number: int | None, is_excluded: bool) -> None:
         self.source, self.number, self.is_excluded = self.state = source, number, is_excluded
         self.tasks: set[asyncio.Task[Any]] = set()
         self.has_failed = False  # its check did; a save tries again
@@ -123,7 +123,7 @@ class Server(LanguageServer):
         document = self.workspace.get_text_document(uri)
         settings, is_excluded = self._settings(uri)
         hover = getattr(self.client_capabilities.text_document, "hover", None)
-        source = Source(
+        source = OpenText(
             uri,
             os.path.basename(to_fs_path(uri) or uri),
             document.source,

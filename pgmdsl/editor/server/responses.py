@@ -8,7 +8,7 @@ from pgmdsl.diagnostics import Diagnostic, Edit, Span
 from pgmdsl.editor import actions, completion, navigation, rename
 from pgmdsl.editor.hints import hints
 from pgmdsl.editor.hover import hover
-from pgmdsl.editor.server.jobs import FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES, Job, Source
+from pgmdsl.editor.server.jobs import FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES, Job, OpenText
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.editor.tokens import tokens
 from pgmdsl.lint.catalog import rule_file
@@ -30,7 +30,7 @@ _MOST_ERRORS_PREVIEWED = 10
 class Answers:
     """About one version of one document. Each public method takes a request's parameters."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: OpenText) -> None:
         self.source = source
         self._snapshot = Snapshot(source.text, source.path, source.settings)
 
@@ -126,7 +126,7 @@ class Answers:
         for (start, end), kind, is_definition in tokens(self._snapshot):
             line, column = self._snapshot.lines.locate(start)
             gap = units(last_start if line == last_line else start - column, start)
-            modifiers = defines * is_definition | is_fixed * (kind == "constant")
+            modifiers = (defines if is_definition else 0) | (is_fixed if kind == "constant" else 0)
             data += [line - last_line, gap, units(start, end), types[kind], modifiers]
             last_line, last_start = line, start
         return {"data": data}

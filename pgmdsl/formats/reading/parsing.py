@@ -14,7 +14,7 @@ from pgmdsl.syntax.grammars import load_grammar
 from pgmdsl.syntax.parser import DEEPEST_NESTING
 
 # A lark tree or token. The grammar says which, in a way that a type checker cannot follow.
-Node = Any
+LarkNode = Any
 
 STRING = r'"(?:[^"\\]|\\[\s\S])*+"'
 
@@ -40,7 +40,7 @@ class Grammar:
         self._name, self._starts = name, starts
         self._terminals, self._advice = terminals, advice or {}
 
-    def parse(self, text: str, start: str = "start") -> list[Node]:
+    def parse(self, text: str, start: str = "start") -> list[LarkNode]:
         """The children of the start rule. Their depth is bounded, so they may be recursed into."""
         parser: Any = _parser(self._name, self._starts).parse_interactive(text, start)
         depth, token = 0, None

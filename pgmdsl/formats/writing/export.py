@@ -7,10 +7,10 @@ from functools import cached_property
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.formats import GRAPHS, READABLE
 from pgmdsl.formats.attributes import ORIGINAL_NAME, ORIGINAL_STATES, packed
-from pgmdsl.formats.writing.flat_factors import Part, parts_of
+from pgmdsl.formats.writing.flat_factors import FlatFactor, parts_of
 from pgmdsl.formats.writing.graph_views import factor_graph, moralized, triangulated
 from pgmdsl.formats.writing.names import fitted
-from pgmdsl.formats.writing.numbers import Cells, Filled, Rows, decimal
+from pgmdsl.formats.writing.numbers import Filled, Rows, TableNumbers, decimal
 from pgmdsl.graph.graph import topological_order
 from pgmdsl.ground.appearance import Appearance
 from pgmdsl.ground.factorization import Factorization
@@ -51,10 +51,10 @@ class Export:
             }
             if lost := [what for what, is_lost in losses.items() if is_lost]:
                 self.notes.append(f"the {graph} graph leaves out the model's {' and '.join(lost)}")
-        self._cells = Cells(self.model)
+        self._cells = TableNumbers(self.model)
 
     @cached_property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[FlatFactor]:
         return parts_of(self.model)
 
     @property
@@ -188,7 +188,7 @@ class Export:
             for part in self.parts
         ]
 
-    def _allow_uniform(self, missing: Sequence[Part]) -> None:
+    def _allow_uniform(self, missing: Sequence[FlatFactor]) -> None:
         model = self.model
         if unsized := [name for name, d in zip(self.labels, model.domains) if d.size is None]:
             raise PgmError(
@@ -218,7 +218,7 @@ class Export:
                 self.notes.append(f"numbers are written as they stand, although {wrong}")
                 return
 
-    def _numeric(self, must_sum: bool) -> Iterator[tuple[Part, Filled]]:
+    def _numeric(self, must_sum: bool) -> Iterator[tuple[FlatFactor, Filled]]:
         for part in self.parts:
             if inputs := [self.model.name(axis) for axis in part.axes if axis < 0]:
                 raise PgmError(

@@ -11,7 +11,7 @@ from pgmdsl.ground.factors import Factor, flatten
 from pgmdsl.ground.tables import Table
 
 
-class Part(NamedTuple):
+class FlatFactor(NamedTuple):
     """One instance of a written factor. An input's number is negative."""
 
     heads: Scope  # none in a potential
@@ -30,7 +30,7 @@ def _key(heads: Scope, rest: Scope) -> tuple[frozenset[int], frozenset[int]]:
     return frozenset(heads), frozenset(number for number in rest if number >= 0)
 
 
-def parts_of(model: Factorization) -> list[Part]:
+def parts_of(model: Factorization) -> list[FlatFactor]:
     """In topological order, with each potential after the conditionals of its arguments."""
     tables: dict[object, list[tuple[Table, Scope, Scope]]] = {}
     for table in reversed(model.tables):
@@ -48,13 +48,13 @@ def parts_of(model: Factorization) -> list[Part]:
         ):
             table, heads, rest = found.pop()
             inputs = tuple(number for number in part.inputs if number not in rest)
-            part = Part(heads, rest, inputs, table, part.factor, part.row)
+            part = FlatFactor(heads, rest, inputs, table, part.factor, part.row)
         parts.append(part)
     for _, heads, rest in chain.from_iterable(tables.values()):
         raise PgmError(f"the table of {', '.join(map(model.name, heads + rest))} fits no factor")
     rank = {variable: place for place, variable in enumerate(model.order)}
 
-    def place(part: Part) -> int:
+    def place(part: FlatFactor) -> int:
         if part.heads:
             return min(rank[head] for head in part.heads)
         return len(rank) if any(v >= 0 and model.conditional_of[v] for v in part.rest) else -1
@@ -62,10 +62,10 @@ def parts_of(model: Factorization) -> list[Part]:
     return sorted(parts, key=place)
 
 
-def parts_of_factor(factor: Factor) -> Iterator[Part]:
+def parts_of_factor(factor: Factor) -> Iterator[FlatFactor]:
     heads = flatten(factor.columns[: factor.heads], factor.is_ragged)
     rest = flatten(factor.columns[factor.heads :], factor.is_ragged)
     instances = zip(range(len(factor)), heads, rest, flatten(factor.inputs, True))
     for row, first, others, inputs in instances:
         if first or (others and not factor.heads):
-            yield Part(first, others, tuple(dict.fromkeys(inputs)), None, factor, row)
+            yield FlatFactor(first, others, tuple(dict.fromkeys(inputs)), None, factor, row)

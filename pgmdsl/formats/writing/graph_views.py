@@ -6,7 +6,7 @@ from itertools import chain
 
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.formats.writing.flat_factors import parts_of
-from pgmdsl.formats.writing.numbers import Cells
+from pgmdsl.formats.writing.numbers import TableNumbers
 from pgmdsl.graph.graph import Scope
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Column, Factor, FixedSite
@@ -39,7 +39,7 @@ def _potential(scope: Scope) -> Factor:
 
 def moralized(model: Factorization) -> Factorization:
     """Each factor becomes a potential with the same numbers, so the distribution is the same."""
-    parts, cells = parts_of(model), Cells(model)
+    parts, cells = parts_of(model), TableNumbers(model)
     field = _field(model, (part.axes + part.inputs for part in parts))
     field.tables = [
         Table(part.table.span, [part.axes], 0, partial(_all_numbers, cells, part.table, part.axes))
@@ -49,7 +49,7 @@ def moralized(model: Factorization) -> Factorization:
     return field
 
 
-def _all_numbers(cells: Cells, table: Table, axes: Scope) -> list[Row]:
+def _all_numbers(cells: TableNumbers, table: Table, axes: Scope) -> list[Row]:
     """A conditional's rows may leave out a remainder, and a potential's may not."""
     return [Row((), list(chain.from_iterable(cells.written(table, axes))), table.span)]
 

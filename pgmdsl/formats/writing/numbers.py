@@ -11,7 +11,7 @@ from pgmdsl.graph.graph import Scope
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.notation import Notation
-from pgmdsl.ground.tables import Axis, Grid, Table, check_sums, fill, number
+from pgmdsl.ground.tables import Grid, Table, TableAxis, check_sums, fill, number
 
 Rows = Sequence[Sequence[str]]
 
@@ -31,7 +31,7 @@ def decimal(text: str) -> str:
     return format(Decimal(repr(value) if "/" in text or not value else text), "f")
 
 
-class Cells:
+class TableNumbers:
     """Reads a table once, however many instances share it."""
 
     def __init__(self, model: Factorization) -> None:
@@ -48,8 +48,8 @@ class Cells:
     def label(self, heads: Scope, rest: Scope) -> str:
         return Notation(self._model).call("P" if heads else "ψ", heads, rest)
 
-    def _axes(self, axes: Scope) -> list[Axis]:
-        return [Axis(self._model.name(axis), self._model.domain(axis)) for axis in axes]
+    def _axes(self, axes: Scope) -> list[TableAxis]:
+        return [TableAxis(self._model.name(axis), self._model.domain(axis)) for axis in axes]
 
     def _grid(self, table: Table, axes: Scope) -> Grid:
         key = id(table), *map(self._model.domain, axes)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation.d_separation import separated
 from pgmdsl.graph.separation.open_paths import open_paths
-from pgmdsl.graph.separation.paths import Path, links, open_path
+from pgmdsl.graph.separation.paths import NodePath, links, open_path
 from pgmdsl.graph.separation.separators import Region, minimal_separators
 
 _NODE_VISITS = 200_000
@@ -87,22 +87,22 @@ class Effect:
         useful = self.back_door.ancestors(ends | self.included)
         return (useful - self._banned - ends) | self.included
 
-    def biasing_path(self, given: Set[int]) -> Path | None:
+    def biasing_path(self, given: Set[int]) -> NodePath | None:
         return open_path(self.back_door, self.xs, self.ys, given | self.selected)
 
-    def selection_path(self, given: Set[int]) -> Path | None:
+    def selection_path(self, given: Set[int]) -> NodePath | None:
         """One that breaks Y ⊥ S | X, Z."""
         if not self.selected:
             return None
         return open_path(self.back_door, self.ys, self.selected, given | self.xs)
 
-    def biasing_paths(self, given: Set[int], most: int) -> tuple[list[Path], bool]:
+    def biasing_paths(self, given: Set[int], most: int) -> tuple[list[NodePath], bool]:
         """Open paths from X to Y that are not causal, and whether they are all there are."""
         given = given | self.selected
         # A path that sets out as a causal one can turn aside only at a forbidden collider.
         graph = self.back_door if self.forbidden.isdisjoint(given) else self.graph
 
-        def is_biasing(path: Path) -> bool:
+        def is_biasing(path: NodePath) -> bool:
             return "<-" in links(graph, path) or (self.direct and len(path) > 2)
 
         return open_paths(graph, self.xs, self.ys, given, is_biasing, most)

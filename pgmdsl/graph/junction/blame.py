@@ -17,7 +17,7 @@ from pgmdsl.graph.junction.clique_tree import CliqueTree
 from pgmdsl.graph.junction.effort import Effort, OutOfSteps
 from pgmdsl.graph.junction.elimination import Pair, scopes_of_nodes
 from pgmdsl.graph.junction.greedy import adjacency_of
-from pgmdsl.graph.junction.triangulation import JunctionTree, search
+from pgmdsl.graph.junction.triangulation import Triangulation, search
 
 Holders = Mapping[int, Sequence[int]]
 
@@ -30,7 +30,7 @@ _MOST_TRIED_NODES = 10_000
 
 
 @dataclass(frozen=True)
-class Arrow:
+class ParentEdge:
     """A parent, to be dropped from the scope with this index."""
 
     scope: int
@@ -38,22 +38,22 @@ class Arrow:
 
 
 @dataclass(frozen=True)
-class Link:
+class PairEdge:
     """An undirected edge. A scope with both its ends is split in two, each without one end."""
 
     first: int
     second: int
 
 
-Edge = Arrow | Link
+Removable = ParentEdge | PairEdge
 
 
 @dataclass(frozen=True)
-class Removal:
-    edge: Edge
-    before: JunctionTree
+class Saving:
+    edge: Removable
+    before: Triangulation
     """The best tree found with the edge: the one given, unless the search came on a smaller."""
-    after: JunctionTree
+    after: Triangulation
     """A tree without the edge, which has a smaller total."""
 
 
@@ -102,10 +102,10 @@ def _scopes_on_paths(
                         yield step
 
 
-def without(scopes: Sequence[Scope], edge: Edge) -> list[Scope]:
+def without(scopes: Sequence[Scope], edge: Removable) -> list[Scope]:
     """The scopes once an edge is removed. Every node is still in one."""
     remaining = list(scopes)
-    if isinstance(edge, Arrow):
+    if isinstance(edge, ParentEdge):
         remaining[edge.scope] = _dropping(scopes[edge.scope], edge.node)
         return [*remaining, (edge.node,)]
     for index, scope in enumerate(scopes):
@@ -119,7 +119,7 @@ def _dropping(scope: Scope, dropped: int) -> Scope:
     return tuple(node for node in scope if node != dropped)
 
 
-def best_removal(tree: JunctionTree, candidates: Iterable[Edge]) -> Removal | None:
+def best_removal(tree: Triangulation, candidates: Iterable[Removable]) -> Saving | None:
     """The candidate whose removal was found to shrink the total most, if any shrinks it at all.
 
     The likeliest few each get a short search, starting from the tree's own order. That search
@@ -142,10 +142,10 @@ def best_removal(tree: JunctionTree, candidates: Iterable[Edge]) -> Removal | No
     if before is not tree:
         retrial = search(after.scopes, sizes, 0, before.order)
         after = min(after, retrial, key=lambda found: found.total)
-    return Removal(edge, before, after) if after.total < before.total else None
+    return Saving(edge, before, after) if after.total < before.total else None
 
 
-def _likeliest(tree: JunctionTree, candidates: Iterable[Edge], count: int) -> list[Edge]:
+def _likeliest(tree: Triangulation, candidates: Iterable[Removable], count: int) -> list[Removable]:
     """The edges that save most at once, and those that lie in the heaviest cliques.
 
     The second kind may save nothing until the cliques around them are rearranged.
@@ -158,14 +158,14 @@ def _likeliest(tree: JunctionTree, candidates: Iterable[Edge], count: int) -> li
             load[node] += share
     scope_load = [sum(map(load.__getitem__, scope)) for scope in tree.scopes]
 
-    def load_at_ends(edge: Edge) -> int:
-        if isinstance(edge, Arrow):
+    def load_at_ends(edge: Removable) -> int:
+        if isinstance(edge, ParentEdge):
             return scope_load[edge.scope] + load[edge.node]
         return 2 * (load[edge.first] + load[edge.second])
 
     edges = sorted(candidates, key=load_at_ends, reverse=True)
-    saved: dict[Edge, int] = {}
-    weight: dict[Edge, int] = {}
+    saved: dict[Removable, int] = {}
+    weight: dict[Removable, int] = {}
     with suppress(OutOfSteps):
         for edge, saving, heaviness in _screen(tree, edges):
             saved[edge], weight[edge] = saving, heaviness
@@ -177,7 +177,9 @@ def _likeliest(tree: JunctionTree, candidates: Iterable[Edge], count: int) -> li
     return list(in_turn)[:count]
 
 
-def _screen(tree: JunctionTree, edges: Iterable[Edge]) -> Iterator[tuple[Edge, int, int]]:
+def _screen(
+    tree: Triangulation, edges: Iterable[Removable]
+) -> Iterator[tuple[Removable, int, int]]:
     """Each edge that parts nodes, with the cells that their cliques save by splitting, and hold."""
     effort = Effort(_SCREENING_STEPS)
     graph = adjacency_of(tree.scopes, effort)
@@ -188,7 +190,7 @@ def _screen(tree: JunctionTree, edges: Iterable[Edge]) -> Iterator[tuple[Edge, i
         for node in clique:
             cliques_of[node].add(key)
     for edge in edges:
-        if isinstance(edge, Arrow):
+        if isinstance(edge, ParentEdge):
             node, scope = edge.node, tree.scopes[edge.scope]
             effort.spend(5 * len(scope))
             parted = {o for o in scope if o != node and len(scopes_of[node] & scopes_of[o]) == 1}

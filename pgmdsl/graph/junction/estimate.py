@@ -8,7 +8,6 @@ to finish can still be found too costly, from the start of the work or from a pa
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from pgmdsl.graph.graph import Scope
 from pgmdsl.graph.junction.effort import Effort, OutOfSteps
@@ -21,20 +20,10 @@ _MOST_TANGLED_NODES = 2_000
 _MOST_NODES_FINISHED = 150
 
 
-class Verdict(Enum):
-    WITHIN = auto()
-    """Some triangulation has a total within the budget."""
-    PAST = auto()
-    """The greedy triangulation is past the budget, though a longer search might not be."""
-    UNKNOWN = auto()
-    """The steps ran out with nothing found."""
-
-
 @dataclass(frozen=True)
 class Estimate:
-    verdict: Verdict
     total: int
-    """The cells of the cliques that were seen."""
+    """The cells of the cliques that were seen. A longer search might find fewer."""
     clique: Scope
     """The one with the most cells, sorted."""
     complete: bool
@@ -42,7 +31,7 @@ class Estimate:
 
 
 def estimate(scopes: Iterable[Scope], sizes: Sequence[int], budget: int) -> Estimate:
-    """Whether the total of one greedy triangulation is more than `budget` cells."""
+    """One greedy triangulation, which may stop early once it is past `budget` cells."""
     scopes = list(scopes)
     cliques, complete = _greedy_cliques(scopes, sizes, budget)
     tables = [cells(clique, sizes) for clique in cliques]
@@ -50,11 +39,8 @@ def estimate(scopes: Iterable[Scope], sizes: Sequence[int], budget: int) -> Esti
         widest = max((tuple(set(scope)) for scope in scopes if len(scope) > 2), default=(), key=len)
         if cells(widest, sizes) > sum(tables):
             cliques, tables = [widest], [cells(widest, sizes)]
-    total = sum(tables)
     largest = tuple(sorted(cliques[tables.index(max(tables))])) if cliques else ()
-    if total > budget:
-        return Estimate(Verdict.PAST, total, largest, complete)
-    return Estimate(Verdict.WITHIN if complete else Verdict.UNKNOWN, total, largest, complete)
+    return Estimate(sum(tables), largest, complete)
 
 
 def _greedy_cliques(

@@ -55,7 +55,7 @@ _MANY_NODES = 50
 
 
 @dataclass(frozen=True)
-class JunctionTree:
+class Triangulation:
     """A triangulation, with a junction tree for each piece of the model."""
 
     order: tuple[int, ...]
@@ -79,11 +79,6 @@ class JunctionTree:
     def width(self) -> int:
         """One less than the most nodes in a clique, and 0 if there are none."""
         return max(map(len, self.cliques), default=1) - 1
-
-    @property
-    def largest(self) -> Scope:
-        """The clique with the most cells."""
-        return self.cliques[self.cells.index(max(self.cells))] if self.cells else ()
 
     @cached_property
     def fill_in(self) -> tuple[Pair, ...]:
@@ -119,7 +114,7 @@ def triangulate(
     sizes: Sequence[int],
     thorough: bool = False,
     progress: Progress | None = None,
-) -> JunctionTree:
+) -> Triangulation:
     """A junction forest with a small total, the same in every run.
 
     Every node must be in a scope. `progress` is told the steps of search done and planned.
@@ -135,7 +130,7 @@ def search(
     steps: int,
     start: Sequence[int] | None = None,
     progress: Progress | None = None,
-) -> JunctionTree:
+) -> Triangulation:
     """`triangulate` with any budget, and from a given elimination order if there is one."""
     scopes = tuple(scopes)
     order, tangle = peel(scopes, len(sizes))
@@ -152,7 +147,7 @@ def search(
             optimal = False
     cliques, edges = clique_forest(scopes, order, Effort(_MOST_STEPS + 40 * sum(map(len, scopes))))
     constants = {node for node, size in enumerate(sizes) if size == 1}
-    return JunctionTree(
+    return Triangulation(
         order=tuple(order),
         cliques=tuple(cliques),
         edges=tuple(edges),

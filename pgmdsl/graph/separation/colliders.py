@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from pgmdsl.graph.graph import Graph, Label
+from pgmdsl.graph.graph import Graph, Tag
 
 _LARGE_CLIQUE = 20
 _CACHED_UNIONS = 100
 
 
-def v_structures(graph: Graph, labels: Sequence[Label]) -> Iterator[tuple[Label, Label, Label]]:
+def v_structures(graph: Graph, labels: Sequence[Tag]) -> Iterator[tuple[Tag, Tag, Tag]]:
     """Each a → c ← b where no edge joins a and b, with the nodes' labels in their places."""
     parents, core = graph.parents, graph.core
     for child, above in enumerate(parents):
@@ -36,9 +36,9 @@ def unjoined_pairs(
 def count_unjoined(graph: Graph, left: Sequence[int], right: Sequence[int]) -> int:
     """How many pairs `unjoined_pairs` gives, without visiting each."""
     if len(left) == 1 == len(right):
-        return left is not right and not graph.joined(left[0], right[0])
+        return 0 if left is right or graph.joined(left[0], right[0]) else 1
     if left is right and len(left) == 2:
-        return not graph.joined(left[0], left[1])
+        return 0 if graph.joined(left[0], left[1]) else 1
 
     def edges_into(heads: Sequence[int], tails: set[int]) -> int:
         return sum(len(tails.intersection(graph.parents[head])) for head in heads)

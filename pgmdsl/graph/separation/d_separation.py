@@ -12,10 +12,10 @@ from heapq import heappop, heappush
 from operator import or_
 from typing import Any
 
-from pgmdsl.graph.graph import Graph, Label
+from pgmdsl.graph.graph import Graph, Tag
 
 Oracle = Callable[[Collection[int], Collection[int], Collection[int]], bool]
-PairOracle = Callable[[Label, Label, Collection[Label]], bool]
+PairOracle = Callable[[Tag, Tag, Collection[Tag]], bool]
 _Steps = list[tuple[int, int, Any]]  # each parent's bit, its lineage and its own steps
 
 # Bitsets take quadratic memory: about 15 MB at this size.
@@ -37,7 +37,7 @@ def oracle(graph: Graph) -> Oracle:
     return ask
 
 
-def pair_oracle(graph: Graph, labels: Sequence[Label]) -> PairOracle[Label] | None:
+def pair_oracle(graph: Graph, labels: Sequence[Tag]) -> PairOracle[Tag] | None:
     """Quicker still, for two nodes by their labels; None if the graph does not suit it.
 
     An unknown label is a KeyError, and so is a node in two of the sets.
@@ -137,15 +137,13 @@ def _sweep(
 
 
 def _bitset_oracles(
-    graph: Graph, labels: Sequence[Label]
-) -> tuple[
-    Callable[[Iterable[Label], Iterable[Label], Collection[Label]], bool], PairOracle[Label]
-]:
+    graph: Graph, labels: Sequence[Tag]
+) -> tuple[Callable[[Iterable[Tag], Iterable[Tag], Collection[Tag]], bool], PairOracle[Tag]]:
     """Floods as bitsets. With no given node above it, a node's flood is its stored ancestors."""
     bit = {label: 1 << node for node, label in enumerate(labels)}
-    above: dict[Label, int] = {}
-    lineage: dict[Label, int] = {}  # the ancestors and the node itself
-    steps: dict[Label, _Steps] = {}
+    above: dict[Tag, int] = {}
+    lineage: dict[Tag, int] = {}  # the ancestors and the node itself
+    steps: dict[Tag, _Steps] = {}
     for node in graph.order:
         label, ancestors, upwards = labels[node], 0, []
         for parent in map(labels.__getitem__, graph.parents[node]):
@@ -153,7 +151,7 @@ def _bitset_oracles(
             upwards.append((bit[parent], lineage[parent], steps[parent]))
         above[label], lineage[label], steps[label] = ancestors, ancestors | bit[label], upwards
 
-    def rise(start: Label, blocked: int) -> int:
+    def rise(start: Tag, blocked: int) -> int:
         seen = blocked
         pending = steps[start][:]
         for own, whole, onwards in pending:
@@ -165,7 +163,7 @@ def _bitset_oracles(
                     seen |= whole
         return seen ^ blocked
 
-    def stay_apart(left: int, right: int, given: Collection[Label], blocked: int) -> bool:
+    def stay_apart(left: int, right: int, given: Collection[Tag], blocked: int) -> bool:
         """Grow the left flood by the given nodes' floods that it meets, until none is left."""
         while True:
             before = left
@@ -187,7 +185,7 @@ def _bitset_oracles(
                 return True
             given = apart
 
-    def ask_sets(xs: Iterable[Label], ys: Iterable[Label], given: Collection[Label]) -> bool:
+    def ask_sets(xs: Iterable[Tag], ys: Iterable[Tag], given: Collection[Tag]) -> bool:
         blocked = reduce(or_, map(bit.__getitem__, given), 0)
         left, right = (
             reduce(
@@ -197,7 +195,7 @@ def _bitset_oracles(
         )
         return not left & right and stay_apart(left, right, given, blocked)
 
-    def ask_pair(x: Label, y: Label, given: Collection[Label]) -> bool:
+    def ask_pair(x: Tag, y: Tag, given: Collection[Tag]) -> bool:
         blocked = 0
         for node in given:
             blocked |= bit[node]

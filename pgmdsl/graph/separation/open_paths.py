@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Set
 
 from pgmdsl.graph.graph import Graph
-from pgmdsl.graph.separation.paths import Path
+from pgmdsl.graph.separation.paths import NodePath
 
 # A node, and whether it was entered along an arrow.
 State = tuple[int, bool]
@@ -47,9 +47,9 @@ def open_paths(
     xs: Set[int],
     ys: Set[int],
     given: Set[int],
-    is_wanted: Callable[[Path], bool],
+    is_wanted: Callable[[NodePath], bool],
     most: int,
-) -> tuple[list[Path], bool]:
+) -> tuple[list[NodePath], bool]:
     """Up to `most` that meet `xs` and `ys` only at their ends, and whether they are all there are.
 
     The search enters only states from which some walk leads to `ys`, the nearest first. Such a
@@ -64,7 +64,7 @@ def open_paths(
         steps_left -= len(states)
         return iter(sorted(filter(distance.__contains__, states), key=distance.__getitem__))
 
-    found: list[Path] = []
+    found: list[NodePath] = []
     starts = nearest_first([(x, False) for x in sorted(xs)])
     trail: dict[int, Iterator[State]] = {}
     while len(found) <= most and steps_left > 0:

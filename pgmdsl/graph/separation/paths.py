@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 
 from pgmdsl.graph.graph import Graph
 
-Path = list[int]
+NodePath = list[int]
 
 _SEARCH_STEPS = 50_000
 
@@ -38,7 +38,7 @@ def links(graph: Graph, path: Sequence[int]) -> list[str]:
 
 def open_path(
     graph: Graph, xs: Collection[int], ys: Collection[int], given: Collection[int]
-) -> Path | None:
+) -> NodePath | None:
     """A shortest open path from one of `xs` to one of `ys`, in linear time."""
     targets, blocked = set(ys), set(given)
     open_colliders = graph.ancestors(blocked)
@@ -72,7 +72,7 @@ def open_path(
 
 def some_paths(
     graph: Graph, xs: Collection[int], ys: Collection[int], most: int
-) -> tuple[list[Path], bool]:
+) -> tuple[list[NodePath], bool]:
     """Up to `most` paths of any kind, short ones first, and whether they are all there are.
 
     There can be exponentially many paths and dead ends, so the search has a budget.
@@ -87,7 +87,7 @@ def some_paths(
         return iter(sorted(near & distance.keys(), key=lambda other: (distance[other], other)))
 
     wanted = max(10 * most, 200)
-    paths: list[Path] = []
+    paths: list[NodePath] = []
     trail: dict[int, Iterator[int]] = {}
     starts = sorted(xs, reverse=True)
     while (trail or starts) and len(paths) < wanted and (steps_left > 0 or not paths):

@@ -46,7 +46,7 @@ def _word(context: Context, assertion: Assertion, row: int, has_evidence: bool) 
     message = "{} is {}{}{}".format(
         context.analyzer.statement(*sets).text(say, _MOST_NAMES),
         "implied" if assertion.is_negated else "not implied",
-        " in the moral graph" * assertion.in_moral,
+        " in the moral graph" if assertion.in_moral else "",
         when(assertion.loops.instance(row)),
     )
     if not has_evidence:

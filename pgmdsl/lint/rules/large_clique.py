@@ -31,11 +31,11 @@ def check(context: Context) -> Iterator[Diagnostic]:
     # One clique of everything is a junction tree too.
     if not all(sizes) or (len(sizes) < 1000 and product(sizes) <= budget):
         return
-    from pgmdsl.graph.junction.estimate import Verdict, estimate
+    from pgmdsl.graph.junction.estimate import estimate
 
     scopes = chain.from_iterable(factor.scopes() for factor in model.factors)
     found = estimate(filter(None, scopes), sizes, budget)
-    if found.verdict is Verdict.PAST:
+    if found.total > budget:
         inside = set(found.clique)
         factor = max(
             model.factors, key=lambda f: max(map(len, map(inside.intersection, f.scopes())))

@@ -41,7 +41,7 @@ def excerpt(
     for (line, start), together in groupby(marks, lambda mark: (mark.line, _window(lines, mark))):
         text = lines[line]
         end = start + _WIDEST_EXCERPT
-        before, after = "…" * bool(start), "…" * (end < len(text))
+        before, after = "…" if start else "", "…" if end < len(text) else ""
         number = paint("frame", f"{line + 1:>{len(margin) - 1}} |")
         yield f"{number} {before}{_safe(text[start:end])}{after}".rstrip()
         for mark in together:
@@ -57,7 +57,7 @@ def excerpt(
 
 
 def footnotes(diagnostic: Diagnostic) -> Sequence[str]:
-    return [*diagnostic.notes, *[f"help: {diagnostic.help}"] * bool(diagnostic.help)]
+    return [*diagnostic.notes, f"help: {diagnostic.help}"] if diagnostic.help else diagnostic.notes
 
 
 def _mark(lines: Lines, label: Label, is_primary: bool) -> _Mark:

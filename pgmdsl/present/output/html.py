@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pgmdsl.present.output.colours import COLOURS, DARK_COLOURS
 from pgmdsl.present.output.math_html import escaped
-from pgmdsl.present.output.page import Block, Listing, Row, Section, Table
+from pgmdsl.present.output.page import Block, Listing, PageRow, PageTable, Section
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LIGHT = COLOURS | {"rule": "#d1d9e0"}
@@ -111,13 +111,13 @@ def _block(block: Block) -> str:
     return _table(block)
 
 
-def _table(table: Table) -> str:
+def _table(table: PageTable) -> str:
     rows = list(table.rows)
     if not rows:
         return ""
     columns = max(1 if isinstance(row, str) else len(row) for row in rows)
 
-    def cells(row: Row, tag: str) -> str:
+    def cells(row: PageRow, tag: str) -> str:
         if isinstance(row, str):
             return f'<tr><td class="remark" colspan="{columns}">{escaped(row)}</td></tr>'
         return f"<tr>{''.join(f'<{tag}>{escaped(cell)}</{tag}>' for cell in row)}</tr>"

@@ -14,7 +14,7 @@ _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\u
 _ITEMS_PER_CHUNK = 2000
 
 
-class Items(NamedTuple):
+class JsonList(NamedTuple):
     """A list, or with `are_pairs` an object, that is cut at `--limit` or else at `most`."""
 
     items: Iterable[Any]
@@ -64,15 +64,15 @@ class _Writer:
         """All but the closing bracket."""
         for place, (key, value) in enumerate(data.items()):
             yield f"{',' if place else '{'}\n{indent}  {encode(key)}: "
-            if isinstance(value, Items):
+            if isinstance(value, JsonList):
                 yield from self._items(value, f"\n{indent}  ")
-            elif isinstance(value, dict) and any(isinstance(v, Items) for v in value.values()):
+            elif isinstance(value, dict) and any(isinstance(v, JsonList) for v in value.values()):
                 yield from self.object(value, f"{indent}  ")
                 yield f"\n{indent}  }}"
             else:
                 yield encode(value)
 
-    def _items(self, value: Items, newline: str) -> Iterator[str]:
+    def _items(self, value: JsonList, newline: str) -> Iterator[str]:
         most = value.most if self._limit is None else self._limit
         rest = iter(value.items)
         kept, before = islice(rest, most), ""
@@ -90,6 +90,6 @@ class _Writer:
                 lines = list(map(encode, batch))
             yield f"{before}{newline}  " + f",{newline}  ".join(lines)
             before = ","
-        yield newline * len(before) + ("}" if value.are_pairs else "]")
+        yield (newline if before else "") + ("}" if value.are_pairs else "]")
         if most is not None and next(rest, None) is not None:
             self.is_truncated = True

@@ -24,7 +24,7 @@ class Markup(Notation):
         return self.term(Term.named(name))
 
     def word(self, word: str) -> str:
-        return escaped(word[:_LONGEST_NAME]) + "…" * (len(word) > _LONGEST_NAME)
+        return escaped(f"{word[:_LONGEST_NAME]}…" if len(word) > _LONGEST_NAME else word)
 
     def text(self, text: str) -> str:
         return escaped(text)

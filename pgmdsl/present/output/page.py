@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 
 from pgmdsl.messages.wording import Count, figure, printable, width
 
-Item = TypeVar("Item")
+Listed = TypeVar("Listed")
 Paint = Callable[[str, str], str]  # from a style and a text to the text in that style
-Row = Sequence[str]  # its cells; a plain string is a remark across all the columns
+PageRow = Sequence[str]  # its cells; a plain string is a remark across all the columns
 
 _STYLES = {"title": "1", "error": "1;31", "warning": "1;33", "hint": "1;36", "frame": "34"}
 _WIDEST_COLUMN = 70
@@ -22,8 +22,8 @@ def ansi(style: str, text: str) -> str:
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
 
 
-class Table(NamedTuple):
-    rows: Iterable[Row]
+class PageTable(NamedTuple):
+    rows: Iterable[PageRow]
     header: Sequence[str] = ()
 
 
@@ -33,7 +33,7 @@ class Listing(NamedTuple):
     lines: Iterable[str]
 
 
-Block = str | Table | Listing
+Block = str | PageTable | Listing
 
 
 class Section(NamedTuple):
@@ -43,8 +43,8 @@ class Section(NamedTuple):
 
 
 def cut(
-    items: Iterable[Item], most: int | None, total: Count | None = None
-) -> Iterator[Item | str]:
+    items: Iterable[Listed], most: int | None, total: Count | None = None
+) -> Iterator[Listed | str]:
     """The first few, and then a remark that counts the rest."""
     rest = iter(items)
     yield from islice(rest, most)
@@ -80,5 +80,5 @@ def lines_of(block: Block) -> Iterable[str]:
     return (row if isinstance(row, str) else _aligned(row, widths) for row in rows)
 
 
-def _aligned(row: Row, widths: dict[int, int]) -> str:
+def _aligned(row: PageRow, widths: dict[int, int]) -> str:
     return "   ".join(cell + " " * (widths.get(n, 0) - width(cell)) for n, cell in enumerate(row))

@@ -6,27 +6,27 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from itertools import combinations, compress
 
-from pgmdsl.graph.graph import Graph, Label, Scope
+from pgmdsl.graph.graph import Graph, Scope, Tag
 from pgmdsl.graph.separation.d_separation import pair_separator
 from pgmdsl.graph.separation.separators import Region, minimal_separators
 
-Statement = tuple[Sequence[int], Sequence[int], Sequence[int]]
+Separation = tuple[Sequence[int], Sequence[int], Sequence[int]]
 
 
-class _Selections(dict[int, tuple[Label, ...]]):
+class _Selections(dict[int, tuple[Tag, ...]]):
     """From a bit mask over a node's parents or neighbours to those that it selects."""
 
-    def __init__(self, wall: Sequence[Label]) -> None:
+    def __init__(self, wall: Sequence[Tag]) -> None:
         self._wall = wall
 
-    def __missing__(self, mask: int) -> tuple[Label, ...]:
+    def __missing__(self, mask: int) -> tuple[Tag, ...]:
         self[mask] = chosen = tuple(v for place, v in enumerate(self._wall) if mask >> place & 1)
         return chosen
 
 
 def separators_by_node(
-    graph: Graph, labels: Sequence[Label], hidden: Set[int] = frozenset()
-) -> Iterator[tuple[int, list[Label], Iterable[tuple[Label, ...]]]]:
+    graph: Graph, labels: Sequence[Tag], hidden: Set[int] = frozenset()
+) -> Iterator[tuple[int, list[Tag], Iterable[tuple[Tag, ...]]]]:
     """Each node, the labels of others that it can be separated from, and a separator for each.
 
     Every such pair comes once, with the minimal separator of `pair_separator`, but a node's pairs
@@ -103,13 +103,13 @@ def separable_pairs(graph: Graph, hidden: Set[int] = frozenset()) -> Iterator[tu
                     yield first, second
 
 
-def every_minimal(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
+def every_minimal(graph: Graph, hidden: Set[int]) -> Iterator[Separation]:
     for first, second in separable_pairs(graph, hidden):
         for separator in minimal_separators(graph, [first], [second], hidden):
             yield (first,), (second,), separator
 
 
-def local(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
+def local(graph: Graph, hidden: Set[int]) -> Iterator[Separation]:
     """Each node from its non-descendants given its parents; with a core, from all the rest."""
     visible = set(range(graph.size)) - hidden
     for node in graph.order:
@@ -120,7 +120,7 @@ def local(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
                 yield (node,), sorted(rest), sorted(given)
 
 
-def pairwise(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
+def pairwise(graph: Graph, hidden: Set[int]) -> Iterator[Separation]:
     """Each pair that is independent given all the other nodes."""
     visible = [node for node in range(graph.size) if node not in hidden]
     for place, first in enumerate(visible):
@@ -136,7 +136,7 @@ def _boundary(graph: Graph, node: int, scope: Collection[int], hidden: Set[int])
     return Region(graph, [node, *scope]).spread([node], lambda other: other not in hidden)[1]
 
 
-def candidates(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
+def candidates(graph: Graph, hidden: Set[int]) -> Iterator[Separation]:
     """Every statement about two nodes that no edge joins, pair by pair, small sets first."""
     for first, second in separable_pairs(graph, hidden):
         rest = _rest(graph, first, second, hidden)
@@ -147,7 +147,7 @@ def candidates(graph: Graph, hidden: Set[int]) -> Iterator[Statement]:
 
 def likely_candidates(
     graph: Graph, hidden: Set[int], early_pairs: Collection[tuple[int, int]] = ()
-) -> Iterator[Statement]:
+) -> Iterator[Separation]:
     """The same, for when only the first few are wanted: sets near a minimal separator first."""
     early = dict.fromkeys(early_pairs)
     for changes in range(graph.size - 1):
