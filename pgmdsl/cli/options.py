@@ -3,7 +3,7 @@
 import argparse
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from unicodedata import normalize
 
@@ -77,16 +77,15 @@ def limit(arguments: argparse.Namespace, default: int | None = None) -> int | No
 
 
 def answer(
-    arguments: argparse.Namespace,
-    page: Callable[[], Iterable[Section]],
-    data: Callable[[], Mapping[str, Any]],
+    arguments: argparse.Namespace, page: Iterator[Section], data: Callable[[], Mapping[str, Any]]
 ) -> None:
+    """Writes a result in the chosen format. Nothing is worked out for the other."""
     if arguments.format == "json":
         terminal.write_json(
             data(), sys.maxsize if arguments.limit == _EVERYTHING else arguments.limit
         )
     else:
-        terminal.write_page(page())
+        terminal.write_page(page)
 
 
 def sound_document(arguments: argparse.Namespace, path: str) -> Document:
@@ -96,11 +95,8 @@ def sound_document(arguments: argparse.Namespace, path: str) -> Document:
         from pgmdsl.lint.engine import structural_errors
         from pgmdsl.present.diagnostics.terminal import excerpt
 
-        errors, lines, paint = (
-            structural_errors(document),
-            Lines(source.text),
-            terminal.paint_for(sys.stderr),
-        )
+        errors, lines = structural_errors(document), Lines(source.text)
+        paint = terminal.paint_for(sys.stderr)
         for error in errors[:MOST_DIAGNOSTICS]:
             terminal.write_lines([*excerpt(error, source.path, lines, paint), ""], sys.stderr)
         found = counted(len(errors), "structural error")

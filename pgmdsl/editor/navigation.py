@@ -12,7 +12,7 @@ from pgmdsl.syntax import tree
 _LONGEST_DETAIL = 80
 
 
-class Use(NamedTuple):
+class Sighting(NamedTuple):
     span: Span
     is_definition: bool
 
@@ -45,10 +45,10 @@ def definitions(snapshot: Snapshot, offset: int) -> list[Span]:
     return [each.span for each in exact or found]
 
 
-def references(snapshot: Snapshot, offset: int) -> list[Use]:
+def references(snapshot: Snapshot, offset: int) -> list[Sighting]:
     found = _same(snapshot.names, offset)
     definers = {each.span for each in _defining(found)}
-    return [Use(each.span, each.span in definers) for each in found]
+    return [Sighting(each.span, each.span in definers) for each in found]
 
 
 def outline(snapshot: Snapshot) -> list[Entry]:

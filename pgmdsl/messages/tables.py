@@ -24,6 +24,7 @@ UNDECLARED_STATE = NO_STATE.with_help(
     "it has no declaration, so its states are $states; declare `var $name: {$state, …}`"
 )
 TWICE = _bad("the numbers for $states come twice")
+REPEATED_AXIS = _bad("it names a variable twice")
 COUNT = _bad("expected $wanted numbers here, found $found")
 NO_ENTRY = _bad("no entry for $entry")
 MISFIT_ENTRY = _bad(

@@ -68,18 +68,6 @@ def some(items: Iterable[str], most: int | None, total: int | None = None) -> st
     return f"{text} and {left:,} more" if left > 0 else text
 
 
-def nearest(name: str, known: Sequence[str]) -> str | None:
-    """The closest known name, if any is close. It errs towards a match; `slips` errs against."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    allowed = 0 if len(name) < 2 else 1 if len(name) < 6 else 2
-    found = process.extractOne(
-        name, known, scorer=OSA.distance, processor=str.casefold, score_cutoff=allowed
-    )
-    return found[0] if found else None
-
-
 def slips(name: str, known: Sequence[str]) -> Iterator[str]:
     """The known names that this one is likely a slip for, the closest first."""
     from rapidfuzz import process

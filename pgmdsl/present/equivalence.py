@@ -12,9 +12,11 @@ from pgmdsl.present.output.page import Listing, Section, cut
 _MOST_ARROWS_IN_JSON = 1_000_000
 
 
-def sections(analyzer: Analyzer, found: Iterator[Equivalent], most: int | None) -> list[Section]:
+def sections(
+    analyzer: Analyzer, found: Iterator[Equivalent], most: int | None
+) -> Iterator[Section]:
     summary, lines = "each implies exactly the same independences", cut(map(str, found), most)
-    return [Section("Equivalent factorizations", summary, [*conditions(analyzer), Listing(lines)])]
+    yield Section("Equivalent factorizations", summary, [*conditions(analyzer), Listing(lines)])
 
 
 def data(analyzer: Analyzer, found: Iterator[Equivalent]) -> dict[str, Any]:

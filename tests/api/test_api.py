@@ -1,7 +1,10 @@
 """The Python API, against brute force."""
 
 import pickle
+import re
+from itertools import combinations
 
+import networkx as nx
 import pytest
 from graphs import minimal_among, names, questions, sketches
 from hypothesis import given
@@ -145,3 +148,64 @@ def test_constants_and_families():
     assert model.separator("q[1..3]", "q[5..9]") == ("q_4",)
     with pytest.raises(pgmdsl.PgmError, match="no constant"):
         pgmdsl.parse("P(a)", constants={"T": 3})
+
+
+@given(questions())
+def test_networkx_gets_and_gives_the_same_independences(question):
+    sketch, *sets = question
+    x, y, z = ([f"v{node}" for node in nodes] for nodes in sets)
+    graph, truth = pgmdsl.parse(sketch.source()).to_networkx(), sketch.separation()(*sets)
+    assert pgmdsl.from_networkx(graph).independent(x, y, z) == truth
+    if not sketch.potentials:
+        assert nx.is_d_separator(graph, set(x), set(y), set(z)) == truth
+
+
+def test_networkx_gives_states_and_roles():
+    graph = nx.DiGraph([("u", "x"), ("u", "y")])
+    graph.nodes["u"].update(latent=True, states=3)
+    model = pgmdsl.from_networkx(graph)
+    assert (model.latent, model.parameters().model) == (("u",), 2 + 3 + 3)
+    assert model.to_networkx().nodes["u"] == {"latent": True, "states": 3}
+
+
+def test_networkx_graphs_that_are_no_model():
+    with pytest.raises(pgmdsl.ModelError, match="cycle"):
+        pgmdsl.from_networkx(nx.DiGraph([("a", "b"), ("b", "a")]))
+    with pytest.raises(pgmdsl.PgmError, match="expected a networkx graph, not dict"):
+        pgmdsl.from_networkx({"a": ["b"]})
+
+
+def test_a_model_checks_itself():
+    source = f"{SPRINKLER}\nassert rain ⊥ wet"
+    found = pgmdsl.parse(source).check()
+    assert [(d.line, d.code) for d in found] == [(1, "moral-loss"), (2, "failed-assertion")]
+    assert found == pgmdsl.check(source)
+
+
+def test_more_results_print_as_mathematics():
+    model = pgmdsl.parse("P(e) P(a | e) P(c) P(b | a, c)")
+    loss = model.moralization()
+    assert str(loss.moral_edges[0]) == "a — c (parents of b) loses a ⊥ c"
+    assert str(next(loss.needs_more())) == "e ⊥ c is lost; e ⊥ c | a survives"
+    assert str(model.equivalence_class()) == "a → b, c → b, e — a"
+    fork, chain = pgmdsl.parse("P(a) P(b | a) P(c | a)"), pgmdsl.parse("P(a) P(b | a) P(c | b)")
+    assert str(fork.diff(fork)) == "equivalent"
+    assert str(fork.diff(chain)) == "not equivalent\n  gained a ⊥ c | b\n  lost b ⊥ c | a"
+    assert str(fork.junction_tree()) == "{a, b} {a, c}"
+
+
+@given(sketches())
+def test_a_view_is_the_same_converted_and_drawn(sketch):
+    model = pgmdsl.parse(sketch.source())
+
+    def edges(graph):
+        texts = (
+            model.convert("mermaid", graph=graph),
+            model.draw(graph=graph).render("mermaid").decode(),
+        )
+        return [[frozenset(e) for e in re.findall(r"n(\d+) [-.]+ n(\d+)", text)] for text in texts]
+
+    scopes = sketch.moral().potentials
+    moral = {frozenset(map(str, pair)) for scope in scopes for pair in combinations(scope, 2)}
+    assert [set(each) for each in edges("moral")] == [moral, moral]
+    assert [len(each) for each in edges("factor")] == [sum(map(len, scopes))] * 2

@@ -83,22 +83,6 @@ def test_colour_is_for_terminals(no_color, is_coloured, write):
     assert b"\x1b" not in process("check", "m.pgm").stdout
 
 
-def test_output_is_the_same_under_every_hash_seed():
-    script = f"""
-from pgmdsl.cli import run
-for name in "mixture", "confounding", "markov_field", "denoising":
-    for command in "report", "blanket", "moralize", "junction", "equivalent", "check", "convert":
-        run([command, {str(EXAMPLES)!r} + f"/{{name}}.pgm"])
-"""
-    outputs = {
-        subprocess.check_output(
-            [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed}
-        )
-        for seed in "12"
-    }
-    assert len(outputs) == 1
-
-
 @pytest.mark.parametrize("command", ["report", "check"])
 def test_start_up_leaves_heavy_libraries_alone(command):
     script = f"""

@@ -48,9 +48,6 @@ def run(arguments: argparse.Namespace) -> int:
     paths = _PATHS_WITHOUT_LIMIT if most is None else min(max(most, _PATHS), _PATHS_WITHOUT_LIMIT)
     biasing = found.biasing_paths(given or (), paths)
     findings = adjustment.Findings(found, sets, proposal, biasing, arguments.fragile, fragility)
-    options.answer(
-        arguments,
-        lambda: adjustment.sections(analyzer, findings, most),
-        lambda: adjustment.data(analyzer, findings),
-    )
+    page = adjustment.sections(analyzer, findings, most)
+    options.answer(arguments, page, lambda: adjustment.data(analyzer, findings))
     return 0 if (found if proposal is None else proposal) else 1

@@ -21,9 +21,6 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "latex":
         terminal.write_document(f"{line}\n" for line in blankets.latex(analyzer, found))
     else:
-        options.answer(
-            arguments,
-            lambda: blankets.sections(analyzer, found, options.limit(arguments, _GROUPS)),
-            lambda: blankets.data(analyzer, found),
-        )
+        page = blankets.sections(analyzer, found, options.limit(arguments, _GROUPS))
+        options.answer(arguments, page, lambda: blankets.data(analyzer, found))
     return 0

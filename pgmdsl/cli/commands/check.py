@@ -12,7 +12,7 @@ from pgmdsl.lint.fixing import fix, vetted
 from pgmdsl.lint.settings import Settings
 from pgmdsl.messages.wording import counted
 from pgmdsl.present.diagnostics import protocols
-from pgmdsl.present.diagnostics import terminal as excerpts
+from pgmdsl.present.diagnostics.terminal import concise, excerpt
 from pgmdsl.present.output.page import remark
 from pgmdsl.workspace.configuration import Configuration
 from pgmdsl.workspace.files import IsAnImage, read_source, rewrite
@@ -144,11 +144,7 @@ def _text(
     if most is not None and len(shown) > most:
         shown = sorted(shown, key=lambda entry: entry[0].severity == "hint")
     for entry in shown[:most]:
-        yield from (
-            [excerpts.concise(*entry, paint)]
-            if is_concise
-            else [*excerpts.excerpt(*entry, paint), ""]
-        )
+        yield from ([concise(*entry, paint)] if is_concise else [*excerpt(*entry, paint), ""])
     if most is not None and len(shown) > most:
         yield remark(len(shown) - most)
 

@@ -26,9 +26,6 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "json" and arguments.limit is None and not found.equivalent:
         Independences(new).refuse_endless()
     most, is_given = options.limit(arguments, _ROWS), arguments.limit is not None
-    options.answer(
-        arguments,
-        lambda: difference.sections(found, new.notation.name, most, is_given),
-        lambda: difference.data(found),
-    )
+    page = difference.sections(found, new.notation.name, most, is_given)
+    options.answer(arguments, page, lambda: difference.data(found))
     return 0 if found.equivalent else 1

@@ -16,9 +16,6 @@ def run(arguments: argparse.Namespace) -> int:
     _, analyzer = options.load(arguments)
     found, size = equivalents(analyzer), analyzer.graph.size + 1
     most = options.limit(arguments, min(_LINES, 20_000 // size + 1))
-    options.answer(
-        arguments,
-        lambda: equivalence.sections(analyzer, found, most),
-        lambda: equivalence.data(analyzer, found),
-    )
+    page = equivalence.sections(analyzer, found, most)
+    options.answer(arguments, page, lambda: equivalence.data(analyzer, found))
     return 0

@@ -23,9 +23,6 @@ def run(arguments: argparse.Namespace) -> int:
     if is_whole and arguments.limit is None:
         found.refuse_endless()
     most = options.limit(arguments, None if is_whole else _LINES)
-    options.answer(
-        arguments,
-        lambda: independences.sections(analyzer, found, most),
-        lambda: independences.data(analyzer, found),
-    )
+    page = independences.sections(analyzer, found, most)
+    options.answer(arguments, page, lambda: independences.data(analyzer, found))
     return 0

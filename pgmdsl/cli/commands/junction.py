@@ -17,9 +17,6 @@ def run(arguments: argparse.Namespace) -> int:
     _, analyzer = options.load(arguments)
     tree = JunctionTree(analyzer, arguments.thorough, terminal.show_progress)
     terminal.show_progress(1, 1)
-    options.answer(
-        arguments,
-        lambda: junction.sections(analyzer, tree, options.limit(arguments, _ROWS)),
-        lambda: junction.data(analyzer, tree),
-    )
+    page = junction.sections(analyzer, tree, options.limit(arguments, _ROWS))
+    options.answer(arguments, page, lambda: junction.data(analyzer, tree))
     return 0

@@ -21,9 +21,10 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.all and arguments.limit is None and loss.loses_anything:
         Independences(analyzer, "all").refuse_endless()
     limits = options.limit(arguments, _ROWS), options.limit(arguments)
+    page = moralization.sections(analyzer, loss, document.text, *limits, arguments.all)
     options.answer(
         arguments,
-        lambda: moralization.sections(analyzer, loss, document.text, *limits, arguments.all),
+        page,
         lambda: (
             moralization.data(analyzer, loss, document.text, arguments.all)
             | {"inputs": analyzer.inputs}

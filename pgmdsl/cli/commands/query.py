@@ -27,9 +27,6 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.testable,
         10_000 if most is None else most,
     )
-    options.answer(
-        arguments,
-        lambda: query.sections(analyzer, answer, most is None),
-        lambda: query.data(analyzer, answer),
-    )
+    page = query.sections(analyzer, answer, most is None)
+    options.answer(arguments, page, lambda: query.data(analyzer, answer))
     return 0 if answer.is_yes else 1

@@ -12,6 +12,7 @@ from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.notation import Notation
 from pgmdsl.ground.tables import Grid, Table, TableAxis, check_sums, fill, number
+from pgmdsl.messages import tables as messages
 
 Rows = Sequence[Sequence[str]]
 
@@ -57,7 +58,7 @@ class TableNumbers:
             split = len(axes) - table.heads
             try:
                 if len(set(axes)) < len(axes):
-                    raise Fault("bad-table", "it names a variable twice", table.span)
+                    raise messages.REPEATED_AXIS.at(table.span)
                 self._grids[key] = grid = fill(table, self._axes(axes))
                 check_sums(table._replace(heads=0), self._axes(axes), grid)
             except Fault as fault:
