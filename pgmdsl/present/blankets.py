@@ -129,14 +129,7 @@ def hover_rows(analyzer: Analyzer, found: Blankets) -> Iterator[PageRow]:
 
 
 def sections(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[Section]:
-    shown = _describers(analyzer.notation, found, most)
-    rows: list[PageRow] = []
-    for describer in shown:
-        if rows:
-            rows.append("")
-        rows += _rows(describer, found.is_resampled(describer.pattern))
-    if left := _count_left(found, shown):
-        rows.append(remark(left))
+    rows = _group_rows(analyzer, found, most)
     summary = "given its blanket, a variable is independent of all the rest"
     yield Section("Markov blankets", summary, [*conditions(analyzer), "", PageTable(rows)])
     if len(found.variables) > 1:
@@ -147,6 +140,18 @@ def sections(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[
             yield Section("Can be resampled together", summary, [Listing(cut(lines, most))])
         else:
             yield Section("Can be resampled together", "none; update them one at a time")
+
+
+def _group_rows(analyzer: Analyzer, found: Blankets, most: int | None) -> list[PageRow]:
+    shown = _describers(analyzer.notation, found, most)
+    rows: list[PageRow] = []
+    for describer in shown:
+        if rows:
+            rows.append("")
+        rows += _rows(describer, found.is_resampled(describer.pattern))
+    if left := _count_left(found, shown):
+        rows.append(remark(left))
+    return rows
 
 
 def _rows(describer: Describer, is_resampled: bool) -> list[PageRow]:
