@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         parse,
     )
     from pgmdsl.api.model import Model
-    from pgmdsl.diagnostics import PgmError, QuestionError
+    from pgmdsl.diagnostics import PgmError, QuestionError, UndecidedError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "ModelError",
     "PgmError",
     "QuestionError",
+    "UndecidedError",
     "check",
     "from_networkx",
     "from_pgmpy",

@@ -60,6 +60,10 @@ class QuestionError(PgmError):
     """A question that is malformed, or that this model cannot be asked."""
 
 
+class UndecidedError(QuestionError):
+    """A claim that could be neither proved for every size nor refuted."""
+
+
 class Lines:
     """From offsets to lines and columns, both from 0. A line ends at LF, CRLF or CR only."""
 

@@ -10,6 +10,7 @@ from pgmdsl.ground.factorization import Built, Factorization
 from pgmdsl.ground.unrolling import unroll
 from pgmdsl.messages.wording import did_you_mean
 from pgmdsl.program.names import NameTable
+from pgmdsl.program.program import Program
 from pgmdsl.program.resolver import resolve
 from pgmdsl.program.terms import Sizes
 from pgmdsl.syntax.parser import Parsed, parse
@@ -75,10 +76,41 @@ def read_document(
     with collector_paused():
         if format == "pgm":
             parsed = parse(text)
-            return Document(path, text, unroll(resolve(parsed, constants)), parsed, constants)
+            return Document(path, text, _unrolled(resolve(parsed, constants)), parsed, constants)
         from pgmdsl import formats
 
         return Document(path, text, formats.read(format, text), None)
+
+
+def _unrolled(program: Program) -> Built:
+    if not program.known.open:
+        return unroll(program)
+    from pgmdsl.proofs.loading import unroll_open
+
+    return unroll_open(program)
+
+
+def at_same_sizes(old: Factorization, new: Factorization) -> tuple[Factorization, Factorization]:
+    """Two models that can be compared member by member, where they share the name of a size."""
+    shared = dict(old.constants)
+    for name, value in new.constants.items():
+        other = shared.get(name, value)
+        if name in new.examples and isinstance(value, int) and isinstance(other, int):
+            shared[name] = max(value, other) if name in old.examples else other
+        else:
+            shared[name] = value
+    lengths = {name: max(v) for name, v in shared.items() if isinstance(v, tuple) and v}
+
+    def resized(model: Factorization, sizes: Sizes) -> Factorization | None:
+        if not model.program or not model.examples:
+            return model
+        built = unroll(model.program, {name: sizes[name] for name in model.examples})
+        return None if built.structural else built.model
+
+    for sizes in shared, shared | lengths:
+        if (first := resized(old, sizes)) and (second := resized(new, sizes)):
+            return first, second
+    raise PgmError("no sizes were found that suit both models; choose some with `--set`")
 
 
 def refuse_unknown_constants(given: Iterable[str], known: set[str]) -> None:

@@ -1,7 +1,8 @@
 """A sound model, ready for questions: from names to numbers and back."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
+from typing import Any
 from unicodedata import normalize
 
 from pgmdsl.analysis.statements import Independence, Names
@@ -34,6 +35,7 @@ class Analyzer:
         self.model = model
         self.notation = Notation(model)
         self.name = model.variables.name
+        self.kept: dict[Hashable, Any] = {}  # verdicts, and the model at other sizes
 
     @cached_property
     def graph(self) -> Graph:

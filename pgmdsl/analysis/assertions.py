@@ -3,55 +3,66 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, Sets
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.decision import Decision, decide
+from pgmdsl.diagnostics import Diagnostic, Fault
 from pgmdsl.ground.factorization import Assertion
+from pgmdsl.ground.findings import when
+from pgmdsl.ground.notation import quote
+from pgmdsl.messages import reading as messages
+from pgmdsl.program.findings import Missing
 
 
 class Verdict(NamedTuple):
     """On one written assertion."""
 
     assertion: Assertion
-    failing: int | None  # the first instance that fails
-    lost: int | None  # the first that holds, and would not in the moral graph
+    decision: Decision
+    fault: Diagnostic | None = None  # it has no meaning in the model
+    moral: Decision | None = None  # in the moral graph, where that could differ
 
     @property
     def fate(self) -> str:
-        """What moralization does to it: `kept` or `lost`; or `fails`, if it is false already."""
-        if self.failing is not None:
+        """What moralization does to it: `kept` or `lost`; `fails` if it is false; `undecided`."""
+        if self.decision.holds is False:
             return "fails"
-        return "kept" if self.lost is None else "lost"
+        if self.decision.holds is None or (self.moral and self.moral.holds is None):
+            return "undecided"
+        return "lost" if self.moral and not self.moral.holds else "kept"
 
     @property
-    def row(self) -> int | None:
-        """The instance that tells most; None if the assertion claims nothing at these sizes."""
-        rows = self.failing, self.lost, next(rows_of(self.assertion), None)
-        return next((row for row in rows if row is not None), None)
-
-    @property
-    def sets(self) -> Sets | None:
-        """Of that instance."""
-        return None if self.row is None else sets_of(self.assertion, self.row)
+    def telling(self) -> Decision:
+        """The decision whose case tells most."""
+        return self.moral if self.moral and self.fate == "lost" else self.decision
 
 
-def sets_of(assertion: Assertion, row: int) -> Sets:
-    return assertion.xs[row], assertion.ys[row], assertion.given[row]
+def verdict(analyzer: Analyzer, assertion: Assertion) -> Verdict:
+    """Several rules ask, and it is decided once."""
+    claim = assertion.claim
+    if (key := (id(claim.separations), claim.in_moral)) not in analyzer.kept:
+        analyzer.kept[key] = _verdict(analyzer, assertion)
+    found: Verdict = analyzer.kept[key]
+    return found
 
 
-def rows_of(assertion: Assertion) -> Iterator[int]:
-    """An instance with an empty side claims nothing."""
-    return (row for row, sides in enumerate(zip(assertion.xs, assertion.ys)) if all(sides))
-
-
-def first_failure(analyzer: Analyzer, assertion: Assertion) -> int | None:
-    holds = analyzer.holds_in_moral if assertion.in_moral else analyzer.holds
-    rows = rows_of(assertion)
-    return next((r for r in rows if holds(*sets_of(assertion, r)) == assertion.is_negated), None)
+def _verdict(analyzer: Analyzer, assertion: Assertion) -> Verdict:
+    try:
+        return Verdict(assertion, decide(analyzer, assertion))
+    except Missing as missing:
+        name, where = quote(missing.name), when(missing.instance)
+        fault = messages.UNDEFINED.at(missing.span, name=name, where=where).diagnostic
+    except Fault as error:
+        fault = error.diagnostic
+    return Verdict(assertion, Decision(assertion.claim, False, None), fault)
 
 
 def verdicts(analyzer: Analyzer, has_moral_edges: bool) -> Iterator[Verdict]:
+    # Sizes other than the examples may have moral edges.
+    may_differ = has_moral_edges or bool(analyzer.model.examples)
     for assertion in analyzer.model.assertions:
-        failing, lost = first_failure(analyzer, assertion), None
+        found, claim = verdict(analyzer, assertion), assertion.claim
         # Added edges open paths and close none, so what is not implied stays so.
-        if failing is None and has_moral_edges and not (assertion.is_negated or assertion.in_moral):
-            lost = first_failure(analyzer, assertion._replace(in_moral=True))
-        yield Verdict(assertion, failing, lost)
+        if found.decision.holds and may_differ and not (claim.is_negated or claim.in_moral):
+            moral = assertion._replace(claim=claim._replace(in_moral=True))
+            found = found._replace(moral=verdict(analyzer, moral).decision)
+        yield found

@@ -12,6 +12,7 @@ from pgmdsl.graph.separation.d_separation import pair_separator
 from pgmdsl.graph.separation.equivalence import equivalent
 from pgmdsl.graph.separation.listing import separators_by_node
 from pgmdsl.graph.separation.separators import minimal_separators
+from pgmdsl.program.terms import Sizes
 
 NamedEdge = tuple[str, str, str]  # a name, `->` or `--`, and a name
 
@@ -86,6 +87,11 @@ class Difference(Result):
 
     def __init__(self, old: Analyzer, new: Analyzer) -> None:
         self._old, self._new = _Side(old, new), _Side(new, old)
+
+    @property
+    def sizes(self) -> Sizes:
+        """The examples at which open sizes are compared. At others the models may differ."""
+        return {**self._old.own.model.examples, **self._new.own.model.examples}
 
     @property
     def added(self) -> Names:

@@ -1,9 +1,11 @@
-"""Questions given as text: an assertion without its keyword."""
+"""Questions: an assertion without its keyword, as text or as three sets of names."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, Sets
-from pgmdsl.analysis.assertions import sets_of
+from pgmdsl.analysis.analyzer import Analyzer, Chosen, Sets
+from pgmdsl.analysis.decision import Decision, decide
 from pgmdsl.analysis.evidence import (
     Change,
     Explanation,
@@ -11,41 +13,176 @@ from pgmdsl.analysis.evidence import (
     find_separator,
     separator_in_sample,
 )
-from pgmdsl.analysis.statements import Names
+from pgmdsl.analysis.lifting import liftings
+from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.analysis.trials import Case, case_of
 from pgmdsl.diagnostics import Fault
-from pgmdsl.ground.questions import read_question
+from pgmdsl.ground.claims import assertion_of, some_passes
+from pgmdsl.ground.factorization import Assertion
+from pgmdsl.ground.members import Members
+from pgmdsl.ground.questions import read_named, read_question
 from pgmdsl.messages import questions
+from pgmdsl.messages import reading as messages
 from pgmdsl.program.findings import Missing
+from pgmdsl.program.program import Argument, SymbolicClaim
+from pgmdsl.program.terms import NOWHERE, Sizes
+
+_MOST_ROUNDS = 4
 
 
 class Answer(NamedTuple):
-    explanation: Explanation
-    is_search: bool  # the question had `?` for its given set
-    is_yes: bool  # the statement is true, counting its `not`
-    selected: Names  # what a testable search had to give
+    decision: Decision
+    analyzer: Analyzer  # of the model that the explanation speaks of
+    explanation: Explanation  # of the decision's case
+    selected: Names = ()  # what a testable search had to give
+
+    @property
+    def is_general(self) -> bool:
+        """Whether the question says more than the statement that is explained."""
+        claim = self.decision.claim
+        has_sizes = bool(self.decision.least or self.analyzer.model.examples)
+        return has_sizes or bool(claim.free) or len(claim.separations) > 1
+
+    @property
+    def is_for_all_sizes(self) -> bool:
+        """Whether the model has open sizes, and independence is proved for all of them."""
+        program = self.analyzer.model.program
+        return bool(program and program.known.open) and self.decision.is_independent
+
+    @property
+    def separator(self) -> Names | None:
+        """The given set of a statement that holds: its terms, if the question is general."""
+        if not self.explanation.independent:
+            return None
+        if not self.is_general:
+            return self.explanation.statement.given
+        terms = (each.term for each in self.decision.claim.separations[0].given)
+        say = self.analyzer.notation.term
+        return tuple(say(term) if None in term.key else term.written_name() for term in terms)
+
+    @property
+    def counterexample(self) -> Sizes | None:
+        """Values of the open sizes at which a path is open."""
+        case, least = self.decision.case, self.decision.least
+        if not case or case.is_separated or not least:
+            return None
+        return {name: case.sizes[name] for name in least}
 
 
-def ask(
-    analyzer: Analyzer, text: str, in_moral: bool = False, testable: bool = False, most: int = 5
-) -> Answer:
+@contextmanager
+def _asking(analyzer: Analyzer, text: str) -> Iterator[None]:
     try:
-        question, is_search = read_question(analyzer.model, text)
+        yield
     except Missing as missing:
         raise analyzer.unknown(missing.name) from None
     except Fault as fault:
         help = fault.diagnostic.help
         refusal = questions.UNREADABLE_WITH_HELP if help else questions.UNREADABLE
         raise refusal.error(text=text, fault=fault, help=help) from None
-    xs, ys, given = sets = sets_of(question, 0)
-    in_moral = in_moral or question.in_moral
-    selected = sorted(analyzer.model.roles["selected"]) if is_search and testable else []
-    if is_search:
-        given = find_separator(analyzer, sets, in_moral, testable) or selected
-    explanation = explain(analyzer, (xs, ys, given), in_moral, most)
-    if selected and not explanation:
-        explanation = explanation._replace(change=_latent_change(analyzer, sets, in_moral))
-    is_yes = explanation.independent != question.is_negated
-    return Answer(explanation, is_search, is_yes, analyzer.names(selected))
+
+
+def question(analyzer: Analyzer, text: str, in_moral: bool = False) -> SymbolicClaim:
+    with _asking(analyzer, text):
+        claim = read_question(analyzer.model, text)
+    return claim._replace(in_moral=in_moral or claim.in_moral)
+
+
+def question_of(analyzer: Analyzer, sets: Iterable[Chosen], in_moral: bool) -> SymbolicClaim:
+    """From the names in x, y and the given set."""
+    listed = [list(s) if isinstance(s, Iterable) and not isinstance(s, str) else [s] for s in sets]
+    for name in (name for names in listed for name in names if not isinstance(name, str)):
+        raise questions.NOT_A_STRING.error(value=repr(name))
+    xs, ys, given = map(", ".join, listed)
+    with _asking(analyzer, f"{xs} ⊥ {ys} | {given}".removesuffix(" | ")):
+        return read_named(analyzer.model, listed)._replace(in_moral=in_moral)
+
+
+def decided(analyzer: Analyzer, claim: SymbolicClaim) -> Decision:
+    with _asking(analyzer, analyzer.notation.claim(claim)):
+        return _decided(analyzer, claim)
+
+
+def _decided(analyzer: Analyzer, claim: SymbolicClaim) -> Decision:
+    model = analyzer.model
+    found = decide(analyzer, assertion_of(claim, model, Members(model.variables, model.inputs)))
+    if found.is_vacuous:
+        raise messages.EMPTY_SIDE.at(claim.span)
+    return found
+
+
+def ask(analyzer: Analyzer, claim: SymbolicClaim, testable: bool = False, most: int = 5) -> Answer:
+    """If the decision is that it is undecided, the explanation is empty."""
+    found = decided(analyzer, claim)
+    if claim.is_search and found.case:
+        found = _search(analyzer, found, found.case, testable)
+    answer = explained(analyzer, found, most)
+    if not (claim.is_search and testable and found.case):
+        return answer
+    _, shown, explanation, _ = answer
+    if (selected := shown.role("selected")) and not explanation:
+        change = _latent_change(shown, found.case.sets, claim.in_moral)
+        explanation = explanation._replace(change=change)
+    return Answer(found, shown, explanation, selected)
+
+
+def explained(analyzer: Analyzer, found: Decision, most: int) -> Answer:
+    """`most` bounds the blocked paths that are shown."""
+    if not (case := found.case):
+        return Answer(found, analyzer, _unexplained(analyzer, found))
+    return Answer(
+        found, case.analyzer, explain(case.analyzer, case.sets, found.claim.in_moral, most)
+    )
+
+
+def about_sets(analyzer: Analyzer, sets: Sets, in_moral: bool, most: int) -> Answer:
+    """For a single statement whose variables are known already."""
+    found = explain(analyzer, sets, in_moral, most)
+    claim, case = SymbolicClaim((), (), NOWHERE), Case(analyzer, sets, {}, found.independent)
+    return Answer(Decision(claim, found.independent, case), analyzer, found)
+
+
+def _unexplained(analyzer: Analyzer, found: Decision) -> Explanation:
+    """For a claim whose every case is too large to unroll."""
+    xs, ys, given, _ = found.claim.separations[0]
+    sides = (tuple(analyzer.notation.term(each.term) for each in side) for side in (xs, ys, given))
+    statement, in_moral = Independence(*sides), found.claim.in_moral
+    return Explanation(statement, found.is_independent, in_moral, None, None, (), False, None)
+
+
+def _search(analyzer: Analyzer, bare: Decision, case: Case, testable: bool) -> Decision:
+    """Finds a set in one case, and keeps it only if it is proved to serve in all."""
+    claim = bare.claim
+    is_general = bool(claim.free or analyzer.model.examples)
+    pending = [case, *_typical(analyzer, claim)] if is_general else [case]
+    last = bare
+    for _ in range(_MOST_ROUNDS):
+        if not pending:
+            break
+        case = pending.pop()
+        (xs, ys, _), roles = case.sets, case.analyzer.model.roles
+        members = find_separator(case.analyzer, (xs, ys, ()), claim.in_moral, testable)
+        if members is None or not is_general:
+            is_found = members is not None
+            given = members or (sorted(roles["selected"]) if testable else [])
+            shown = case._replace(sets=(xs, ys, given), is_separated=is_found)
+            if is_found or not analyzer.model.is_shrunk:
+                return bare._replace(holds=is_found != claim.is_negated, case=shown)
+            break
+        for terms in liftings(claim, case, members):
+            given_terms = [Argument(term, claim.span) for term in terms]
+            separation = claim.separations[0]._replace(given=given_terms)
+            last = decided(analyzer, claim._replace(separations=[separation]))
+            if last.is_independent:
+                return last
+            if last.case and last.holds is not None:
+                pending.append(last.case)
+    return bare._replace(holds=None, case=None, obstacle=last.obstacle or "no-set")
+
+
+def _typical(analyzer: Analyzer, claim: SymbolicClaim) -> list[Case]:
+    """A case from the middle of the example model, which has room on every side."""
+    passes = some_passes(Assertion(claim, None), analyzer.model, 200)
+    return [case_of(analyzer, claim, passes[len(passes) // 2])] if passes else []
 
 
 def _latent_change(analyzer: Analyzer, sets: Sets, in_moral: bool) -> Change | None:

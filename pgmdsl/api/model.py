@@ -7,18 +7,21 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from pgmdsl.analysis import evidence
-from pgmdsl.analysis.analyzer import Analyzer, Chosen
+from pgmdsl.analysis.analyzer import Analyzer, Chosen, Sets
 from pgmdsl.analysis.blankets import Blankets, all_blankets
 from pgmdsl.analysis.equivalence import EquivalenceClass, Equivalent, equivalence_class, equivalents
 from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.parameters import Parameters, parameters
 from pgmdsl.analysis.statements import Independence, Names, VStructure, records
-from pgmdsl.document import Document, collector_paused
+from pgmdsl.diagnostics import QuestionError
+from pgmdsl.document import Document, at_same_sizes, collector_paused
 from pgmdsl.graph.separation.colliders import v_structures
 from pgmdsl.graph.separation.d_separation import PairOracle, pair_oracle
 from pgmdsl.ground.notation import Notation
 from pgmdsl.lint.engine import located_diagnostics
 from pgmdsl.messages import questions
+from pgmdsl.program.program import SymbolicClaim
+from pgmdsl.program.terms import Sizes
 
 if TYPE_CHECKING:
     import os
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
     import networkx
 
     from pgmdsl.analysis.junction import JunctionTree
+    from pgmdsl.analysis.query import Answer
     from pgmdsl.api.results import (
         Adjustment,
         Difference,
@@ -61,6 +65,11 @@ class Model:
     def variables(self) -> Names:
         """In the order in which they are defined: heads first, then the arguments of potentials."""
         return self._model.variables.names
+
+    @property
+    def example_sizes(self) -> Sizes:
+        """The values at which open sizes are shown, wherever every variable is named."""
+        return dict(self._model.examples)
 
     @property
     def inputs(self) -> Names:
@@ -100,16 +109,44 @@ class Model:
         return tuple(map(self._analyzer.names, self._model.potential_scopes()))
 
     def independent(self, x: Chosen, y: Chosen, given: Chosen = (), *, moral: bool = False) -> bool:
-        """Whether the model, or its moral graph, implies x ⊥ y | given. False is "not implied"."""
-        if self._ask_pair is None and self._is_small:
+        """Whether the model, or its moral graph, implies x ⊥ y | given. False is "not implied".
+
+        With open sizes or free indices, True is proved for them all. Raises UndecidedError.
+        """
+        if self._ask_pair is None and self._is_small and not self._model.examples:
             self._ask_pair = pair_oracle(self._analyzer.graph, self.variables)
         if (ask := self._ask_pair) and type(given) in _PLAIN_COLLECTIONS and not moral:
             try:
                 return ask(x, y, given)  # type: ignore[arg-type]
             except (KeyError, TypeError):  # several names, another spelling, or a mistake
                 pass
-        holds = self._analyzer.holds_in_moral if moral else self._analyzer.holds
-        return holds(*self._analyzer.sets(x, y, given))
+        asked = self._read(x, y, given, moral)
+        if isinstance(asked, SymbolicClaim):
+            from pgmdsl.analysis.query import decided
+            from pgmdsl.present.sizes import require_decided
+
+            require_decided(found := decided(self._analyzer, asked), self._analyzer.notation)
+            return found.is_independent
+        return (self._analyzer.holds_in_moral if moral else self._analyzer.holds)(*asked)
+
+    def _read(self, x: Chosen, y: Chosen, given: Chosen, moral: bool) -> Sets | SymbolicClaim:
+        """As three sets of variables, if that is all that the question is about."""
+        names = [list(s) if isinstance(s, Iterator) else s for s in (x, y, given)]
+        refusal = None
+        if not self._model.examples:
+            try:
+                return self._analyzer.sets(*names)
+            except QuestionError as error:
+                refusal = error
+        from pgmdsl.analysis.query import question_of
+
+        try:
+            claim = question_of(self._analyzer, names, moral)
+        except QuestionError as error:
+            raise refusal or error from None
+        if refusal and not claim.free:
+            raise refusal
+        return claim
 
     @collector_paused()
     def explain(
@@ -122,32 +159,45 @@ class Model:
         paths: int = 5,
     ) -> Explanation:
         """The verdict with its evidence: an open path, or up to `paths` blocked ones."""
-        sets = self._analyzer.sets(x, y, given)
-        return self._shown(evidence.explain(self._analyzer, sets, moral, paths))
+        from pgmdsl.analysis.query import about_sets
+        from pgmdsl.api.results import Explanation
+
+        asked = self._read(x, y, given, moral)
+        if isinstance(asked, SymbolicClaim):
+            return Explanation(self._answer(asked, most=paths))
+        return Explanation(about_sets(self._analyzer, asked, moral, paths))
 
     @collector_paused()
     def query(self, statement: str) -> Explanation:
         """As `explain`, from text such as `"a ⊥ b | c"` or `"a ⊥ b | ?"`."""
-        from pgmdsl.analysis.query import ask
-
-        answer = ask(self._analyzer, statement)
-        if answer.is_yes != answer.explanation.independent:
-            raise questions.NEGATED.error()
-        return self._shown(answer.explanation)
-
-    def _shown(self, found: evidence.Explanation) -> Explanation:
+        from pgmdsl.analysis.query import question
         from pgmdsl.api.results import Explanation
 
-        return Explanation(found, self._analyzer)
+        claim = question(self._analyzer, statement)
+        if claim.is_negated:
+            raise questions.NEGATED.error()
+        return Explanation(self._answer(claim))
+
+    def _answer(self, claim: SymbolicClaim, testable: bool = False, most: int = 5) -> Answer:
+        from pgmdsl.analysis.query import ask
+        from pgmdsl.present.sizes import require_decided
+
+        answer = ask(self._analyzer, claim, testable, most)
+        require_decided(answer.decision, self._analyzer.notation)
+        return answer
 
     @collector_paused()
     def separator(
         self, x: Chosen, y: Chosen, *, moral: bool = False, testable: bool = False
     ) -> Names | None:
-        """A smallest set that separates, which may be empty; None if no set does."""
-        found = evidence.find_separator(
-            self._analyzer, self._analyzer.sets(x, y, ()), moral, testable
-        )
+        """A smallest set that separates, which may be empty; None if no set does.
+
+        With open sizes or free indices, its terms are proved to separate for them all.
+        """
+        asked = self._read(x, y, (), moral)
+        if isinstance(asked, SymbolicClaim):
+            return self._answer(asked._replace(is_search=True), testable, most=0).separator
+        found = evidence.find_separator(self._analyzer, asked, moral, testable)
         return None if found is None else self._analyzer.names(found)
 
     @collector_paused()
@@ -223,6 +273,8 @@ class Model:
         """What the edit from this model to `new` did to the assumptions."""
         from pgmdsl.api.results import Difference
 
+        if self._model.examples or new._model.examples:
+            return Difference(*map(Analyzer, at_same_sizes(self._model, new._model)))
         return Difference(self._analyzer, new._analyzer)
 
     @collector_paused()

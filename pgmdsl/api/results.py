@@ -10,25 +10,56 @@ import attrs
 
 from pgmdsl.analysis import adjustment, difference, evidence, moralization
 from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.query import Answer
 from pgmdsl.analysis.report import Overview
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.document import Document
 from pgmdsl.drawing.picture import Picture
 from pgmdsl.present import difference as difference_text
 from pgmdsl.present import moralization as moralization_text
-from pgmdsl.present import report
+from pgmdsl.present import query, report
 from pgmdsl.present.adjustment import one_line
-from pgmdsl.present.evidence import advice, reasons, verdict
+from pgmdsl.present.evidence import reasons
 from pgmdsl.present.output.json_stream import chunks
 from pgmdsl.present.output.page import Section, as_text
+from pgmdsl.program.terms import Sizes
 
 
 @attrs.frozen(repr=False)
 class Explanation:
-    """A verdict and its evidence. True as a condition exactly when the statement is implied."""
+    """A verdict and its evidence. True as a condition exactly when the statement is implied.
 
-    _found: evidence.Explanation
-    _analyzer: Analyzer = attrs.field(eq=False)
+    With open sizes or free indices, the evidence is that of the case at `sizes` and `indices`.
+    """
+
+    _answer: Answer = attrs.field(eq=lambda answer: answer.explanation)
+
+    @property
+    def _found(self) -> evidence.Explanation:
+        return self._answer.explanation
+
+    @property
+    def _analyzer(self) -> Analyzer:
+        return self._answer.analyzer
+
+    @property
+    def for_all_sizes(self) -> bool:
+        """Whether the model has open sizes, and independence is proved for all of them."""
+        return self._answer.is_for_all_sizes
+
+    @property
+    def counterexample(self) -> Sizes | None:
+        """The smallest values found for the open sizes at which a path is open."""
+        return self._answer.counterexample
+
+    @property
+    def sizes(self) -> Sizes:
+        return self._answer.decision.case.sizes if self._answer.decision.case else {}
+
+    @property
+    def indices(self) -> dict[str, int]:
+        case = self._answer.decision.case
+        return {counter.name: value for counter, value in case.indices.items()} if case else {}
 
     @property
     def statement(self) -> Independence:
@@ -88,8 +119,10 @@ class Explanation:
         return notebook.explanation_latex(self._analyzer, self._found)
 
     def __repr__(self) -> str:
-        found, say = self._found, self._analyzer.notation.name
-        lines = verdict(found, say), *reasons(found, say), advice(found, say)
+        answer, notation = self._answer, self._analyzer.notation
+        lines = [": ".join(query.heading(answer, notation)), *query.introduction(answer, notation)]
+        if answer.decision.case:
+            lines += *reasons(self._found, notation.name), query.advice(answer)
         return "\n  ".join(filter(None, lines))
 
 
@@ -144,6 +177,8 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """What `pgmdsl report --format json` holds."""
         data = report.data(self._analyzer, self._found, self._document.text)
+        if sizes := self._analyzer.model.examples:
+            data = {"sizes": sizes, **data}
         return dict(json.loads("".join(chunks(data))))
 
     def _repr_html_(self) -> str:

@@ -14,6 +14,7 @@ from pgmdsl.diagnostics import Lines, PgmError
 from pgmdsl.document import Document, read_document, refuse_unknown_constants
 from pgmdsl.messages.wording import counted
 from pgmdsl.present.output.page import Section
+from pgmdsl.program.terms import Sizes
 from pgmdsl.workspace.files import read_source
 
 MOST_DIAGNOSTICS = 20
@@ -77,12 +78,19 @@ def limit(arguments: argparse.Namespace, default: int | None = None) -> int | No
 
 
 def answer(
-    arguments: argparse.Namespace, page: Iterator[Section], data: Callable[[], Mapping[str, Any]]
+    arguments: argparse.Namespace,
+    page: Iterator[Section],
+    data: Callable[[], Mapping[str, Any]],
+    examples: Sizes,
 ) -> None:
-    """Writes a result in the chosen format. Nothing is worked out for the other."""
+    """Writes a result in the chosen format. Nothing is worked out for the other.
+
+    `examples` are the sizes that were chosen so that the data could name every variable.
+    """
     if arguments.format == "json":
         terminal.write_json(
-            data(), sys.maxsize if arguments.limit == _EVERYTHING else arguments.limit
+            {"sizes": examples, **data()} if examples else data(),
+            sys.maxsize if arguments.limit == _EVERYTHING else arguments.limit,
         )
     else:
         terminal.write_page(page)

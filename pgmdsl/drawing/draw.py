@@ -4,12 +4,13 @@ import os
 
 from pgmdsl import formats
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.query import ask
+from pgmdsl.analysis.query import ask, question
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.drawing import graphviz, highlights, views
 from pgmdsl.drawing.dot import as_dot
 from pgmdsl.drawing.mermaid import as_mermaid
 from pgmdsl.drawing.picture import Picture
+from pgmdsl.present.sizes import require_decided
 
 GRAPHS = {
     "model": views.model_view,
@@ -40,7 +41,11 @@ def picture_of(
     if query is not None:
         if blanket is not None or graph not in ("model", "moral"):
             raise PgmError("a query is drawn by itself, on the model or on its moral graph")
-        return highlights.query_view(analyzer, ask(analyzer, query, graph == "moral").explanation)
+        answer = ask(analyzer, question(analyzer, query, graph == "moral"))
+        require_decided(answer.decision, analyzer.notation)
+        if not answer.decision.case:
+            raise PgmError("every case of this statement is too large to draw")
+        return highlights.query_view(answer.analyzer, answer.explanation)
     if blanket is not None:
         if graph != "model":
             raise PgmError("a blanket is drawn on the model, and on no other graph")

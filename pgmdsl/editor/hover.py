@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.blankets import Blankets
-from pgmdsl.analysis.evidence import explain
 from pgmdsl.analysis.parameters import factor_cost
+from pgmdsl.analysis.query import explained
+from pgmdsl.analysis.trials import models_of
 from pgmdsl.analysis.v_structures import VStructures
 from pgmdsl.diagnostics import Span
 from pgmdsl.editor.hints import factors_in
@@ -49,16 +50,25 @@ def hover(snapshot: Snapshot, offset: int) -> Hover | None:
             if not analyzer:
                 return Hover(assertion.span, hovers.suspended("assertion", "not checked"))
             verdict = snapshot.verdicts[place]
-            evidence = verdict.sets and explain(analyzer, verdict.sets, assertion.in_moral, most=3)
-            return Hover(assertion.span, hovers.assertion(analyzer, verdict, evidence))
+            has_answer = not (verdict.fault or verdict.decision.is_vacuous)
+            # Of one that is lost, the case that is lost, as the model has it.
+            case = verdict.telling.case
+            if case and verdict.fate == "lost":
+                case = case._replace(is_separated=True)
+            answer = explained(analyzer, verdict.decision._replace(case=case), most=3)
+            return Hover(assertion.span, hovers.assertion(verdict, answer if has_answer else None))
     return None
 
 
 def _name(model: Factorization, analyzer: Analyzer | None, name: Occurrence) -> Section | None:
     role, word, _ = name.symbol
     if role == "size" and model.program:
+        if word in model.program.known.open:
+            return hovers.open_size(word, models_of(analyzer).least.get(word, 1) if analyzer else 1)
         value = model.constants.get(word, ())
         if derived := model.program.known.derived.get(word):
+            if model.examples:
+                return hovers.derived_size(word, derived, Notation(model))
             value = value_of(derived, model.constants, name.span)
         return hovers.constant(word, value)
     if role == "index":

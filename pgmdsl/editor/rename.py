@@ -11,6 +11,7 @@ from unicodedata import normalize
 from pgmdsl.diagnostics import Edit, PgmError, Span
 from pgmdsl.document import Document
 from pgmdsl.editor.snapshot import Snapshot
+from pgmdsl.ground.claims import some_passes
 from pgmdsl.ground.notation import quote
 from pgmdsl.ground.variables import Variables
 from pgmdsl.program.names import NameTable, Occurrence, Symbol
@@ -97,7 +98,10 @@ def _essence(document: Document, old: Symbol | None, new: str) -> list[object]:
         names(model.variables),
         names(model.inputs),
         [(factor.heads, list(map(list, factor.columns))) for factor in model.factors],
-        [assertion[2:] for assertion in model.assertions],
+        [
+            (a.claim.is_negated, a.claim.in_moral, some_passes(a, model, 100))
+            for a in model.assertions
+        ],
         (model.domains, model.roles, len(model.tables)),
     ]
 

@@ -30,7 +30,8 @@ def write(export: Export) -> str:
     start = f"  p({left}) &= "
     if _width(left) > _LINE_WIDTH // 3:
         start = f"  &p({left}) \\\\\n  &= "
-    sizes = "".join(f"% {name} = {value}\n" for name, value in model.constants.items())
+    valued = model.program.known.sizes if model.program else {}
+    sizes = "".join(f"% {name} = {value}\n" for name, value in valued.items())
     return f"{sizes}\\begin{{align*}}\n{start}{right}\n\\end{{align*}}\n"
 
 

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import chain, count, product
 
+from pgmdsl.diagnostics import PgmError
 from pgmdsl.formats.writing.export import Export
 from pgmdsl.formats.writing.flat_factors import FlatFactor
 from pgmdsl.formats.writing.numbers import Rows, decimal
 from pgmdsl.graph.graph import Scope
+from pgmdsl.ground.claims import some_passes
 from pgmdsl.ground.factorization import Built, Factorization
 from pgmdsl.ground.factors import Written
+from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.notation import Notation, quote
 from pgmdsl.ground.unrolling import unroll
 from pgmdsl.program.families import split_name
@@ -135,13 +138,16 @@ class _Writer:
         return f"{{\n{body}}}"
 
     def assertions(self) -> Iterator[str]:
-        for claim in self._model.assertions:
-            start = "assert not " if claim.is_negated else "assert "
-            end = " in moral" if claim.in_moral else ""
-            for xs, ys, given in zip(claim.xs, claim.ys, claim.given):
-                if xs and ys:
-                    condition = f" | {self._listed(given)}" if given else ""
-                    yield f"{start}{self._listed(xs)} ⊥ {self._listed(ys)}{condition}{end}"
+        for assertion in self._model.assertions:
+            claim = assertion.claim
+            passes = some_passes(assertion, self._model, MOST_ARGUMENTS)
+            if claim.is_negated and (claim.free or claim.separations[1:]):
+                raise PgmError("an `assert not` about several statements cannot be written out")
+            for xs, ys, given in (sets for each in passes for sets in each.statements):
+                text = f"{self._listed(xs)} ⊥ {self._listed(ys)}"
+                text += f" | {self._listed(given)}" if given else ""
+                text += " in moral" if claim.in_moral else ""
+                yield f"assert not {text}" if claim.is_negated else f"assert {text}"
 
 
 def _keeps_its_formula(part: FlatFactor) -> bool:

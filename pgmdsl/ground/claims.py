@@ -1,16 +1,24 @@
 """Unrolls an assertion, or a question, into sets of variables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, repeat
 
+from pgmdsl.diagnostics import Fault
 from pgmdsl.graph.graph import Scope
-from pgmdsl.ground.factorization import Assertion
+from pgmdsl.ground.factorization import Assertion, Factorization, Pass
 from pgmdsl.ground.factors import flatten
 from pgmdsl.ground.findings import when
-from pgmdsl.ground.loops import Loops
+from pgmdsl.ground.free_indices import assignments
+from pgmdsl.ground.loops import Budget, Loops
 from pgmdsl.ground.members import Members
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.program import SymbolicClaim
-from pgmdsl.program.terms import Sizes
+from pgmdsl.program.findings import Missing
+from pgmdsl.program.program import Argument, Separation, SymbolicClaim
+from pgmdsl.program.terms import Counter, Index, Sizes
+
+# Passes times variables. Past this a proof is quicker than a search in each pass.
+MOST_WORK_UNROLLED = 1_000_000
 
 
 def overlap(xs: Sequence[int], ys: Sequence[int], given: Sequence[int]) -> int | None:
@@ -18,26 +26,108 @@ def overlap(xs: Sequence[int], ys: Sequence[int], given: Sequence[int]) -> int |
     return min(set(xs).intersection(ys) | {*xs, *ys}.intersection(given), default=None)
 
 
-def unroll_claim(claim: SymbolicClaim, sizes: Sizes, members: Members) -> Assertion:
-    sides, loops = (claim.xs, claim.ys, claim.given or ()), Loops(claim.counters, sizes, claim.span)
-    instances = loops.measure([each.term for side in sides for each in side], members.budget)
-    sets: list[Sequence[Scope]] = []
-    for side in sides:
-        columns = []
-        for argument in side if instances else ():
-            cells = members.cells(argument, loops)
-            column = cells.ragged()
-            if (fixed := min(cells.members(), default=0)) < 0:
-                if side is not claim.given:
-                    raise messages.FIXED_IN_CLAIM.at(
-                        argument.span, name=members.inputs.name(~fixed)
-                    )
-                column = [tuple(v for v in cell if v >= 0) for cell in column]
-            columns.append(column)
-        rows = zip(range(instances), flatten(columns, True))
-        sets.append([tuple(dict.fromkeys(row)) if len(columns) > 1 else row for _, row in rows])
-    for row, instance in enumerate(zip(*sets)):
-        if (shared := overlap(*instance)) is not None:
-            name, where = members.variables.name(shared), when(loops.instance(row))
-            raise messages.OVERLAP.at(claim.span, name=name, where=where)
-    return Assertion(claim.span, loops, sets[0], sets[1], sets[2], claim.is_negated, claim.in_moral)
+def assertion_of(claim: SymbolicClaim, model: Factorization, members: Members) -> Assertion:
+    """Unrolled, if that is cheap and shows all that it says. Raises Fault or Missing."""
+    for xs, ys, _, is_equation in claim.separations:
+        for argument in xs if is_equation else (*xs, *ys):
+            if argument.is_fixed:
+                name = argument.term.written_name()
+                raise messages.FIXED_IN_CLAIM.at(argument.span, name=name)
+    if model.examples or claim.free:
+        return Assertion(claim, None)
+    if claim.counters:
+        passes = Loops(claim.counters, model.constants, claim.span).measure([], Budget())
+        if passes * len(model.variables) > MOST_WORK_UNROLLED:
+            return Assertion(claim, None)
+    return Assertion(claim, unroll_claim(claim, model.constants, members))
+
+
+def unroll_claim(claim: SymbolicClaim, sizes: Sizes, members: Members) -> list[Pass]:
+    """Every pass of its loops; it has no free index. Raises Fault or Missing."""
+    loops = Loops(claim.counters, sizes, claim.span)
+    if not loops.measure([each.term for each in claim.arguments()], members.budget):
+        return []
+    values = chain.from_iterable(
+        zip(*map(batch.columns.__getitem__, claim.counters)) if claim.counters else [()]
+        for batch in loops.batches()
+    )
+    columns = [_sets(each, loops, members) for each in claim.separations]
+    found = []
+    for indices, *statements in zip(values, *columns):
+        for sets in statements:
+            if (shared := overlap(*sets)) is not None:
+                name, where = members.variables.name(shared), dict(zip(claim.counters, indices))
+                raise messages.OVERLAP.at(claim.span, name=name, where=when(where))
+        # A statement with an empty side claims nothing.
+        if statements := [sets for sets in statements if sets[0] and sets[1]]:
+            found.append(Pass(indices, statements))
+    return found
+
+
+def _sets(
+    separation: Separation, loops: Loops, members: Members
+) -> Iterator[tuple[Scope, Scope, Scope]]:
+    xs, ys, given, is_equation = separation
+    rows = zip(
+        _side(xs, loops, members, may_be_fixed=False),
+        _side(ys, loops, members, may_be_fixed=is_equation),
+        _side(given, loops, members, may_be_fixed=True),
+    )
+    return ((heads, *_compared(*sides)) for heads, *sides in rows) if is_equation else rows
+
+
+def _compared(left: Scope, right: Scope) -> tuple[Scope, Scope]:
+    """What only one side of an equation gives, and what both do."""
+    both = set(left).intersection(right)
+    return tuple(v for v in left + right if v not in both), tuple(v for v in left if v in both)
+
+
+def _side(
+    side: Sequence[Argument], loops: Loops, members: Members, may_be_fixed: bool
+) -> Iterator[Scope]:
+    columns = []
+    for argument in side:
+        cells = members.cells(argument, loops)
+        column = cells.ragged()
+        if (fixed := min(cells.members(), default=0)) < 0:
+            if not may_be_fixed:
+                raise messages.FIXED_IN_CLAIM.at(argument.span, name=members.inputs.name(~fixed))
+            column = [tuple(v for v in cell if v >= 0) for cell in column]
+        columns.append(column)
+    rows = flatten(columns, True) if columns else repeat(())
+    return (tuple(dict.fromkeys(row)) for row in rows) if len(columns) > 1 else rows
+
+
+def pass_at(
+    claim: SymbolicClaim, model: Factorization, members: Members, indices: Mapping[Counter, int]
+) -> Pass | None:
+    """None if it claims nothing there. Raises Fault or Missing."""
+    counters = (*claim.counters, *claim.free)
+    values = {c: Counter(c.name, Index(indices[c]), Index(indices[c])) for c in counters}
+    pinned = {counter: Index.of(other) for counter, other in values.items()}
+
+    def side(arguments: Sequence[Argument]) -> list[Argument]:
+        return [each._replace(term=each.term.substitute(pinned)) for each in arguments]
+
+    separations = [Separation(side(a), side(b), side(c), d) for a, b, c, d in claim.separations]
+    single = claim._replace(separations=separations, counters=(*values.values(),), free=())
+    members.budget = Budget()
+    return next(iter(unroll_claim(single, model.constants, members)), None)
+
+
+def attempts(claim: SymbolicClaim, model: Factorization) -> Iterator[Pass | None]:
+    """For each choice of indices, its pass; or None if it lies outside the claim's range."""
+    members = Members(model.variables, model.inputs)
+    with suppress(Fault):  # a bound that has no value at these sizes
+        for indices in assignments(claim, model):
+            try:
+                yield pass_at(claim, model, members, indices)
+            except (Fault, Missing):
+                yield None
+
+
+def some_passes(assertion: Assertion, model: Factorization, most: int) -> Sequence[Pass]:
+    """All of them if it was unrolled, and otherwise those among the first attempts."""
+    if assertion.passes is not None:
+        return assertion.passes
+    return [each for _, each in zip(range(most), attempts(assertion.claim, model)) if each]

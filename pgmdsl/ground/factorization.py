@@ -10,10 +10,9 @@ from pgmdsl.graph.graph import Graph, Scope, topological_order
 from pgmdsl.ground.appearance import Appearance
 from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.findings import Cycle, Duplicate, Finding
-from pgmdsl.ground.loops import Loops
 from pgmdsl.ground.tables import Table
 from pgmdsl.ground.variables import Domain, Variables
-from pgmdsl.program.program import Program
+from pgmdsl.program.program import Program, SymbolicClaim
 from pgmdsl.program.terms import Sizes
 
 ROLES = ("latent", "observed", "exposure", "outcome", "adjusted", "selected")
@@ -21,16 +20,20 @@ ROLES = ("latent", "observed", "exposure", "outcome", "adjusted", "selected")
 _MOST_CYCLES = 20
 
 
-class Assertion(NamedTuple):
-    """One written assertion. Each side has a tuple of variables for each instance."""
+class Pass(NamedTuple):
+    """What a claim says at one value of each of its indices."""
 
-    span: Span
-    loops: Loops
-    xs: Sequence[Scope]
-    ys: Sequence[Scope]
-    given: Sequence[Scope]
-    is_negated: bool
-    in_moral: bool
+    indices: tuple[int, ...]  # those of its loops, then the free ones
+    statements: Sequence[tuple[Scope, Scope, Scope]]  # each is xs, ys and the given
+
+
+class Assertion(NamedTuple):
+    claim: SymbolicClaim
+    passes: Sequence[Pass] | None  # None if it is to be proved, and not unrolled
+
+    @property
+    def span(self) -> Span:
+        return self.claim.span
 
 
 class Factorization:
@@ -39,6 +42,9 @@ class Factorization:
     def __init__(self, program: Program | None = None, constants: Sizes | None = None) -> None:
         self.program = program  # none if it was read from a format that has no symbols
         self.constants = constants or {}  # the sizes at which it is unrolled
+        # Those of them that are not the program's own. What holds at these may fail at others.
+        self.examples: Sizes = {}
+        self.is_sound_at_every_size = True  # False if that is not proved
         self.variables = Variables()
         self.domains: list[Domain] = []
         self.inputs = Variables()
@@ -72,6 +78,11 @@ class Factorization:
         # A cycle inside a loop is one mistake, however often it repeats.
         distinct = {frozenset(id(owners[v]) for v in cycle): cycle for cycle in reversed(cycles)}
         return found + [Cycle(cycle) for cycle in sorted(distinct.values())[:_MOST_CYCLES]]
+
+    @property
+    def is_shrunk(self) -> bool:
+        """Whether some size has a small example in the place of its large value."""
+        return bool(self.program and self.program.known.sizes.keys() & self.examples.keys())
 
     @cached_property
     def potentials(self) -> list[Factor]:

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from pgmdsl.diagnostics import Diagnostic, Span
 from pgmdsl.ground.factors import Factor
+from pgmdsl.messages.wording import some
 from pgmdsl.program.findings import Instance, Undefined, Unused
+from pgmdsl.program.terms import Sizes
 
 
 class Duplicate(NamedTuple):
@@ -31,3 +33,11 @@ def when(instance: Instance) -> str:
     """` (where t = 1)`, or nothing outside a loop."""
     values = ", ".join(f"{counter.name} = {value}" for counter, value in instance.items())
     return f" (where {values})" if values else ""
+
+
+def sizes_text(sizes: Sizes) -> str:
+    """`T = 4, N = [3, 4]`."""
+    shown = (
+        (n, v if isinstance(v, int) else f"[{some(map(str, v), 8)}]") for n, v in sizes.items()
+    )
+    return ", ".join(f"{name} = {value}" for name, value in shown)

@@ -9,7 +9,7 @@ from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, Written
 from pgmdsl.messages.wording import printable
 from pgmdsl.program.families import Family
-from pgmdsl.program.program import Piece
+from pgmdsl.program.program import Piece, SymbolicClaim
 from pgmdsl.program.terms import (
     Atom,
     Counter,
@@ -175,6 +175,16 @@ class Notation:
             if isinstance(piece, Index)
             else self.text(piece)
         )
+
+    def claim(self, claim: SymbolicClaim) -> str:
+        """Without its loops, its `not` and its `in moral`."""
+        if claim.pieces:
+            return "".join(self._piece(piece, {}) for piece in claim.pieces)
+        xs, ys, given = (
+            ", ".join(self._abridged([each.term for each in side], self.term))
+            for side in claim.separations[0][:3]
+        )
+        return f"{xs} {self.text('⊥')} {ys}" + (f"{self.bar}{given}" if given else "")
 
     def repeated(self, factor: Factor) -> str:
         """With its products, in brackets, so that they reach no further."""

@@ -1,18 +1,20 @@
 """Reads the text of a question against a finished model, with the resolver that read the model."""
 
 import re
+from collections.abc import Sequence
 
 from pgmdsl.diagnostics import Span
-from pgmdsl.ground.claims import unroll_claim
-from pgmdsl.ground.factorization import Assertion, Factorization
+from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.loops import Loops
 from pgmdsl.ground.members import Members
 from pgmdsl.ground.notation import quote
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.program import Program
-from pgmdsl.program.resolver.claims import read_claim, read_set
+from pgmdsl.program.program import Program, Separation, SymbolicClaim
+from pgmdsl.program.resolver.claims import ranging, read_claim, read_set
+from pgmdsl.program.resolver.free_indices import with_free_indices
 from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.scope import Scope
+from pgmdsl.program.terms import NOWHERE
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.parser import parse_question
 
@@ -36,22 +38,36 @@ def _read(model: Factorization, text: str) -> tuple[tree.Claim, Scope, Lookup]:
     return parse_question(_BETWEEN_SIGNS.sub(quoted, text)), scope, Lookup(question)
 
 
-def read_question(model: Factorization, text: str) -> tuple[Assertion, bool]:
-    """The statement, and whether it asks for a separator with `?`. Raises Fault or Missing."""
+def read_question(model: Factorization, text: str) -> SymbolicClaim:
+    """Raises Fault or Missing."""
     written, scope, lookup = _read(model, text)
-    claim = read_claim(written, Span(0, len(text)), scope, lookup)
-    question = unroll_claim(claim, model.constants, Members(model.variables, model.inputs))
-    if not question.xs[0] or not question.ys[0]:
-        raise messages.EMPTY_SIDE.at(claim.span)
-    return question, claim.given is None
+    return read_claim(written, Span(0, len(text)), scope, lookup)
+
+
+def read_named(model: Factorization, sets: Sequence[Sequence[str]]) -> SymbolicClaim:
+    """From the names in xs, ys and the given, each in any spelling. Raises Fault or Missing."""
+    if not sets[0] or not sets[1]:
+        raise messages.EMPTY_SIDE.at(NOWHERE)
+    _, outer, lookup = _read(model, sets[0][0])
+    lists = [[_items(_read(model, name)[0], name) for name in names] for names in sets]
+    scope = with_free_indices(outer, [i for each in lists for items in each for i in items], lookup)
+    xs, ys, given = (
+        [a for items in each for a in read_set(items, scope, lookup)] for each in lists
+    )
+    return ranging(SymbolicClaim([Separation(xs, ys, given)], (), NOWHERE), outer, scope)
+
+
+def _items(written: tree.Claim, text: str) -> tree.Items:
+    side, *others = written.formula.sides
+    if others or written.is_negated or not isinstance(side, tree.Side) or side.given != ():
+        raise messages.NOT_A_VARIABLE.at(Span(0, len(text)))
+    return side.items
 
 
 def read_variables(model: Factorization, text: str) -> list[int]:
     """A list of variables and inputs. Raises Fault or Missing."""
     written, scope, lookup = _read(model, text)
-    side, *others = written.formula.sides
-    if others or written.is_negated or not isinstance(side, tree.Side) or side.given != ():
-        raise messages.NOT_A_VARIABLE.at(Span(0, len(text)))
+    items = _items(written, text)
     members = Members(model.variables, model.inputs)
     loops = Loops((), model.constants, Span(0, len(text)))
-    return [v for each in read_set(side.items, scope, lookup) for v in members.listed(each, loops)]
+    return [v for each in read_set(items, scope, lookup) for v in members.listed(each, loops)]

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 
-from pgmdsl.diagnostics import Diagnostic, Edit, Fault, Fix, Span
+from pgmdsl.diagnostics import Fault
 from pgmdsl.ground import declarations
-from pgmdsl.ground.claims import unroll_claim
+from pgmdsl.ground.claims import assertion_of
 from pgmdsl.ground.factorization import Built, Factorization
 from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.findings import Finding
@@ -18,7 +18,6 @@ from pgmdsl.ground.joints import check_joint
 from pgmdsl.ground.loops import Budget
 from pgmdsl.ground.members import Members
 from pgmdsl.ground.variables import ASSUMED_BINARY, UNKNOWN
-from pgmdsl.messages import reading as messages
 from pgmdsl.program.findings import Missing, Undefined, Unused
 from pgmdsl.program.program import Program, SymbolicFactor
 from pgmdsl.program.terms import Sizes
@@ -27,21 +26,16 @@ from pgmdsl.syntax.tree import PlainFactor, PlainStates
 
 
 def unroll(program: Program, sizes: Sizes | None = None) -> Built:
-    """At the program's own sizes, and at those given. Never raises: faults are in the result."""
-    sizes = {**program.known.sizes, **(sizes or {})}
-    if unbound := [_unbound(*each) for each in program.known.open.items() if each[0] not in sizes]:
-        return Built(Factorization(program, sizes), [*program.structural, *unbound], [])
-    return _Unroller(program, sizes).run()
-
-
-def _unbound(name: str, span: Span) -> Diagnostic:
-    fix = Fix(messages.ADD_LET.format(name), (Edit(Span(0, 0), f"let {name} = 3\n"),))
-    return messages.UNBOUND.at(span, fix, name=name).diagnostic
+    """At the program's own sizes and those given, which take in every open one. Never raises."""
+    built = _Unroller(program, sizes or {}).run()
+    built.model.examples = sizes or {}
+    return built
 
 
 class _Unroller:
     def __init__(self, program: Program, sizes: Sizes) -> None:
-        self.program, self.model = program, Factorization(program, sizes)
+        self.program, self.model = program, Factorization(program, {**program.known.sizes, **sizes})
+        self.model.examples = sizes
         self.members = Members(self.model.variables, self.model.inputs)
         self.structural: list[Finding] = [*program.structural]
         self.other: list[Finding] = [*program.other]
@@ -73,7 +67,7 @@ class _Unroller:
         self.members.budget = Budget()
         for claim in program.claims:
             with self._guard(self.other):
-                model.assertions.append(unroll_claim(claim, model.constants, self.members))
+                model.assertions.append(assertion_of(claim, model, self.members))
         return self._built(model, self.structural)
 
     def _built(self, model: Factorization, structural: list[Finding]) -> Built:

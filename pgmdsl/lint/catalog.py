@@ -27,6 +27,7 @@ RULES: dict[str, Severity] = {
     **dict.fromkeys(STRUCTURAL, "error"),
     "bad-assertion": "error",
     "failed-assertion": "error",
+    "undecided-assertion": "error",
     "bad-table": "error",
     "many-parents": "warning",
     "similar-names": "warning",

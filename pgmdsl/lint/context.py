@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.diagnostics import Diagnostic, Edit, Fault, Lines, Span
 from pgmdsl.document import Document
+from pgmdsl.ground.findings import sizes_text
 from pgmdsl.ground.tables import Grid, Table, TableAxis, check_sums, fill
 from pgmdsl.lint.settings import Settings
 from pgmdsl.syntax.tree import PlainLines
@@ -33,6 +34,11 @@ class Context:
     @cached_property
     def lines(self) -> Lines:
         return Lines(self.document.text)
+
+    @property
+    def at_sizes(self) -> str:
+        """Names the sizes at which a fault was found, where they are open."""
+        return f", when {sizes_text(self.model.examples)}" if self.model.examples else ""
 
     def typed(self, span: Span) -> str:
         return self.document.text[span.start : span.end]

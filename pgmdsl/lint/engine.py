@@ -11,7 +11,7 @@ from pgmdsl.lint.suppression import Suppressions
 from pgmdsl.present.diagnostics.protocols import Located, located
 
 _WORDED_BY_RULES = ("undefined-variable", "duplicate-factor", "cycle", "repeated-argument")
-_OPTIONAL = [code for code in RULES if code not in STRUCTURAL and code != "bad-assertion"]
+_OPTIONAL = [code for code in RULES if code not in STRUCTURAL]
 
 
 def diagnose(document: Document, settings: Settings) -> list[Diagnostic]:
@@ -54,9 +54,7 @@ def _with_line_ends(context: Context, fix: Fix) -> Fix:
 
 
 def _in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    distinct: dict[tuple[str, str, Span | None], Diagnostic] = {}
+    distinct: dict[tuple[str, str, Span], Diagnostic] = {}
     for diagnostic in sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start):
-        # One `let` mends every use of a size.
-        place = None if diagnostic.code == "unbound-index" and diagnostic.fixes else diagnostic.span
-        distinct.setdefault((diagnostic.code, diagnostic.message, place), diagnostic)
+        distinct.setdefault((diagnostic.code, diagnostic.message, diagnostic.span), diagnostic)
     return list(distinct.values())

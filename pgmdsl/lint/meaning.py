@@ -5,9 +5,12 @@ from collections.abc import Hashable, Iterable
 
 from pgmdsl.diagnostics import Diagnostic
 from pgmdsl.document import Document
-from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.claims import some_passes
+from pgmdsl.ground.factorization import Assertion, Factorization
 from pgmdsl.ground.findings import Cycle, Duplicate, Repeated
 from pgmdsl.program.findings import Undefined
+
+_MOST_PASSES = 100  # of an assertion that is not unrolled
 
 
 def meaning(model: Factorization) -> dict[str, object]:
@@ -17,6 +20,10 @@ def meaning(model: Factorization) -> dict[str, object]:
     def names(numbers: Iterable[int]) -> tuple[str, ...]:
         return tuple(known[n] if n >= 0 else model.name(n) for n in numbers)
 
+    def statements(assertion: Assertion) -> list[list[tuple[str, ...]]]:
+        passes = some_passes(assertion, model, _MOST_PASSES)
+        return [list(map(names, sets)) for each in passes for sets in each.statements]
+
     inputs = {n for f in model.factors for column in f.inputs for cell in column for n in cell}
     return {
         "variables and states": dict(zip(known, model.domains)),
@@ -25,8 +32,7 @@ def meaning(model: Factorization) -> dict[str, object]:
         "potentials": Counter(frozenset(names(scope)) for scope in model.potential_scopes()),
         "roles": {role: set(names(members)) for role, members in model.roles.items()},
         "assertions": [
-            (a.is_negated, a.in_moral, [list(map(names, side)) for side in (a.xs, a.ys, a.given)])
-            for a in model.assertions
+            (a.claim.is_negated, a.claim.in_moral, statements(a)) for a in model.assertions
         ],
         "tables": [
             (list(map(names, table.instances)), [(r.states, r.numbers) for r in table.read()])

@@ -134,7 +134,6 @@ LIST_NEEDS_INDEX = _index("`$name` is a list, and needs one index", "write `$nam
 NO_SUCH_ITEM = _index("`$name` has items 1 to $last, and no item $place")
 DIVIDES_BY_ZERO = _index("this index divides by zero")
 
-ADD_LET = "add `let {} = 3`"
 UNBOUND = Message(
     "unbound-index",
     "`$name` has no value",
@@ -192,6 +191,14 @@ ROLE_OF_INPUT = _declaration(
 )
 
 NOT_A_CLAIM = _assertion("this is not a statement of independence", "write `a ⊥ b | c, d`")
+ODD_EQUATION = _assertion(
+    "this equation does not state an independence",
+    "write `P(a | b, c) = P(a | b)` or `P(a, b | c) = P(a | c) P(b | c)`, "
+    "with the same variables before the bars on each side",
+)
+TRUISM = _assertion(
+    "this equation holds in every model", "leave out a variable after a bar on one side"
+)
 EMPTY_SIDE = _assertion("each side of `⊥` needs a variable")
 ASSERTED_SEARCH = _assertion(
     "an assertion cannot ask for a set",
@@ -201,6 +208,16 @@ FIXED_IN_CLAIM = _assertion(
     "$name is an input: it is fixed, not random", "every result already holds given the inputs"
 )
 OVERLAP = _assertion("$name is in two of the sets$where", "the three sets must not overlap")
+NO_RANGE = _assertion("at no size and index does this name members that exist and do not overlap")
+NO_RANGE_WITHOUT = NO_RANGE.with_help("for one, there is no $name")
+NO_RANGE_BECAUSE = NO_RANGE.with_help("for one, $fault")
+ILL_FORMED = _assertion(
+    "in some pass of its loop, this names a member that does not exist, or its sets overlap"
+)
+UNDEFINED = Message("undefined-variable", "no factor defines $name$where")
+TOO_MANY_PASSES = _large(
+    "its free indices have too many values to try each", "give one of them a value or a loop"
+)
 
 ONLY_ON_THE_LEFT = _mismatch(
     "$names is on the left, and no factor on the right defines it",

@@ -1,12 +1,25 @@
 """What every answer about a model must also say."""
 
 from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.ground.findings import sizes_text
 from pgmdsl.messages.wording import some
+from pgmdsl.program.terms import Sizes
 
 MOST_NAMES = 8
 
 
 def conditions(analyzer: Analyzer) -> list[str]:
+    """For an answer about the model as it is unrolled."""
+    return [*example_sizes(analyzer.model.examples), *general_conditions(analyzer)]
+
+
+def example_sizes(sizes: Sizes) -> list[str]:
+    if not sizes:
+        return []
+    return [f"Shown at the example sizes {sizes_text(sizes)}; `--set` chooses others."]
+
+
+def general_conditions(analyzer: Analyzer) -> list[str]:
     """The inputs that every result holds given, and whether results come before an observation."""
     found = []
     if analyzer.inputs:

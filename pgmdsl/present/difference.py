@@ -7,7 +7,7 @@ from typing import Any
 from pgmdsl.analysis.difference import Difference, NamedEdge
 from pgmdsl.analysis.statements import Independence, Say
 from pgmdsl.messages.wording import some
-from pgmdsl.present.caveats import names_shown
+from pgmdsl.present.caveats import example_sizes, names_shown
 from pgmdsl.present.output.json_stream import JsonList
 from pgmdsl.present.output.page import Listing, Section, cut
 
@@ -16,10 +16,10 @@ _TELLING = 5
 
 def brief(found: Difference) -> str:
     if found.equivalent:
-        return "equivalent"
+        return "\n  ".join(["equivalent", *example_sizes(found.sizes)])
     gained, lost = (islice(statements, _TELLING) for statements in found.nearest())
     lines = [*(f"gained {s}" for s in gained), *(f"lost {s}" for s in lost)]
-    return "\n  ".join(["not equivalent", *lines])
+    return "\n  ".join(["not equivalent", *example_sizes(found.sizes), *lines])
 
 
 def sections(
@@ -33,7 +33,11 @@ def sections(
             yield Section(title, "", [Listing(cut(lines, most, len(lines)))])
 
     if found.equivalent:
-        yield Section("Markov equivalent", "the same variables and the same independences")
+        yield Section(
+            "Markov equivalent",
+            "the same variables and the same independences",
+            example_sizes(found.sizes),
+        )
     else:
         variables = [
             f"{verb} {some(map(say, names), most, len(names))}"
@@ -43,7 +47,7 @@ def sections(
         yield Section(
             "Not equivalent",
             f"the {'variables' if variables else 'independences'} differ",
-            variables,
+            [*example_sizes(found.sizes), *variables],
         )
     yield from changes(
         "Edges", [*map(edge_text, found.added_edges)], [*map(edge_text, found.removed_edges)]

@@ -5,23 +5,21 @@ from collections.abc import Sequence
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.assertions import Verdict
 from pgmdsl.analysis.blankets import Blankets
-from pgmdsl.analysis.evidence import Explanation
 from pgmdsl.analysis.parameters import FactorCost
+from pgmdsl.analysis.query import Answer
 from pgmdsl.analysis.v_structures import VStructures
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
-from pgmdsl.ground.findings import when
 from pgmdsl.ground.notation import Notation, quote
 from pgmdsl.ground.variables import ASSUMED_BINARY, Domain
 from pgmdsl.messages.wording import counted, some
-from pgmdsl.present import evidence
+from pgmdsl.present import evidence, query, sizes
 from pgmdsl.present.blankets import hover_rows
-from pgmdsl.present.caveats import MOST_NAMES, conditions
+from pgmdsl.present.caveats import MOST_NAMES, conditions, general_conditions
 from pgmdsl.present.output.page import PageTable, Section
 from pgmdsl.present.parameters import factor_count
 from pgmdsl.present.v_structures import marriage_rows
-
-_FATES = {"kept": "✓ holds", "lost": "✓ holds, but not after moralization", "fails": "✗ fails"}
+from pgmdsl.program.terms import Index
 
 
 def suspended(title: str, summary: str = "") -> Section:
@@ -78,16 +76,41 @@ def factor(
     return Section(analyzer.notation.factor(factor), summary, [table, *conditions(analyzer)])
 
 
-def assertion(analyzer: Analyzer, verdict: Verdict, found: Explanation | None) -> Section:
-    if found is None or verdict.row is None:
+def assertion(verdict: Verdict, answer: Answer | None) -> Section:
+    """`answer` explains the verdict's most telling case."""
+    if not answer:
         return Section("assertion", verdict_text(verdict))
-    say = analyzer.notation.name
-    lines = [evidence.verdict(found, say) + when(verdict.assertion.loops.instance(verdict.row))]
-    lines += evidence.reasons(found, say)
-    if verdict.failing is not None and (advice := evidence.advice(found, say)):
+    _, analyzer, found, _ = answer
+    notation, decision = analyzer.notation, verdict.decision
+    if decision.holds is None:
+        return Section("assertion", verdict_text(verdict), [*sizes.doubts(decision, notation)])
+    title, summary = query.heading(answer, notation)
+    where = sizes.where(answer.decision.case) if answer.decision.case else ""
+    lines = [f"{title}: {summary}{'' if answer.is_general else where}"]
+    lines += query.introduction(answer, notation)
+    lines += evidence.reasons(found, notation.name) if answer.decision.case else ()
+    if not decision.holds and answer.decision.case and (advice := query.advice(answer)):
         lines.append(f"help: {advice}")
-    return Section("assertion", verdict_text(verdict), [*lines, *conditions(analyzer)])
+    return Section("assertion", verdict_text(verdict), [*lines, *general_conditions(analyzer)])
 
 
 def verdict_text(verdict: Verdict) -> str:
-    return "claims nothing at these sizes" if verdict.row is None else _FATES[verdict.fate]
+    decision = verdict.decision
+    if not decision.holds:
+        if decision.holds is None:
+            return "? undecided"
+        case = None if decision.claim.is_negated else decision.case
+        is_named = case and decision.least and not case.analyzer.model.is_shrunk
+        return f"✗ fails at {sizes.place(case)}" if case and is_named else "✗ fails"
+    if decision.is_vacuous:
+        return "claims nothing at these sizes"
+    text = "✓ holds" if decision.claim.is_negated else f"✓ holds{sizes.for_every(decision)}"
+    return f"{text}, but not after moralization" if verdict.fate == "lost" else text
+
+
+def open_size(name: str, least: int) -> Section:
+    return Section(name, f"an open size: every whole number from {least}")
+
+
+def derived_size(name: str, value: Index, notation: Notation) -> Section:
+    return Section(name, f"a size, {notation.index(value)}")

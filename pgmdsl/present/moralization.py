@@ -88,7 +88,9 @@ def summary(analyzer: Analyzer, loss: Moralization, text: str, most: int | None)
     if loss.assertions:
         fates = [verdict.fate for verdict in loss.assertions]
         counts = [
-            f"{fates.count(fate):,} {fate}" for fate in ("kept", "lost", "fails") if fate in fates
+            f"{fates.count(fate):,} {fate}"
+            for fate in ("kept", "lost", "fails", "undecided")
+            if fate in fates
         ]
         blocks.append(f"the file's assertions: {', '.join(counts)} (`pgmdsl moralize` lists them)")
     added = f"adds {counted(loss.edge_count, 'edge')}"
@@ -149,15 +151,15 @@ def data(
     lines = Lines(text if loss.assertions else "")
 
     def assertion(verdict: Verdict) -> dict[str, Any]:
-        claim, sets = verdict.assertion, verdict.sets
-        instance = sets and statement(analyzer.statement(*sets))
+        claim, case = verdict.assertion.claim, verdict.telling.case
+        instance = case and statement(case.analyzer.statement(*case.sets))
         line = lines.locate(claim.span.start)[0] + 1
         return {
             "line": line,
             "status": verdict.fate,
             "negated": claim.is_negated,
             "statement": instance,
-        }
+        } | ({"sizes": case.sizes} if case and case.sizes else {})
 
     edges = (edge._asdict() | {"lost": statement(edge.lost)} for edge in loss.each_moral_edge())
     examples = islice(loss.needs_more(), _EXAMPLES_IN_JSON)

@@ -3,42 +3,75 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.evidence import LONGEST_PATH_SHOWN, Path, Reversal
 from pgmdsl.analysis.query import Answer
+from pgmdsl.ground.notation import Notation
 from pgmdsl.messages.wording import counted, some
-from pgmdsl.present import evidence
-from pgmdsl.present.caveats import MOST_NAMES, conditions
+from pgmdsl.present import evidence, sizes
+from pgmdsl.present.caveats import MOST_NAMES, general_conditions
 from pgmdsl.present.output.json_stream import statement
 from pgmdsl.present.output.page import Section
 
 _MOST_NAMES_ASKED = 12
 
 
-def sections(analyzer: Analyzer, answer: Answer, is_whole: bool = False) -> Iterator[Section]:
-    found, is_search, is_yes, selected = answer
-    say = analyzer.notation.name
-    title, summary = evidence.outcome(found), found.statement.text(say, _MOST_NAMES_ASKED)
-    lines = list(evidence.reasons(found, say, None if is_whole else LONGEST_PATH_SHOWN))
+def heading(answer: Answer, notation: Notation) -> tuple[str, str]:
+    """The verdict, and what it is about."""
+    found, decision = answer.explanation, answer.decision
+    if not answer.is_general:
+        return evidence.outcome(found), found.statement.text(notation.name, _MOST_NAMES_ASKED)
+    extent = sizes.for_every(decision) if found.independent else ""
+    return evidence.outcome(found) + extent, notation.claim(decision.claim)
+
+
+def introduction(answer: Answer, notation: Notation) -> list[str]:
+    """How the statement that is explained comes from the question."""
+    lines = list(sizes.method(answer.decision, notation))
+    if not (case := answer.decision.case):
+        return [*lines, "it is too large to unroll, so no path is shown"]
+    if not answer.is_general:
+        return lines
+    if case.analyzer.model.is_shrunk:
+        lead = "in a smaller model, likewise"
+    else:
+        lead = "for example" if case.is_separated else "counterexample"
+    statement = answer.explanation.statement.text(notation.name, _MOST_NAMES_ASKED)
+    return [*lines, f"{lead}{sizes.where(case)}: {statement}"]
+
+
+def advice(answer: Answer) -> str:
+    text = evidence.advice(answer.explanation, answer.analyzer.notation.name)
+    return f"in this case, {text}" if text and answer.is_general else text
+
+
+def sections(answer: Answer, is_whole: bool = False) -> Iterator[Section]:
+    decision, analyzer, found, selected = answer
+    is_search, is_yes, say = decision.claim.is_search, decision.holds, analyzer.notation.name
+    title, summary = heading(answer, analyzer.notation)
+    longest = None if is_whole else LONGEST_PATH_SHOWN
+    lines = list(evidence.reasons(found, say, longest)) if decision.case else []
     if is_search and found:
         size = counted(len(found.statement.given) - len(selected), "variable")
         besides = ", besides the selected" if selected else ""
         lines.insert(0, f"a smallest separator has {size}{besides}")
     elif is_search:
         title, summary = "no separator", f"{found.statement._replace(given=()).text(say)} | ?"
+        summary = f"{analyzer.notation.claim(decision.claim)} | ?" if answer.is_general else summary
     if is_search and found.change:
         lines.append(f"only latent variables could separate: {found.change.statement.text(say)}")
     elif selected and not found:
         names = some(map(say, selected), MOST_NAMES)
         lines.append(f"no given set separates them in a sample that is selected on {names}")
-    elif advice := evidence.advice(found, say):
-        doubt = (
-            " (a smaller change may exist)" if found.change and not found.change.is_smallest else ""
-        )
-        lines.append(f"help: {advice}{doubt}")
+    elif decision.case and (help := advice(answer)):
+        is_sure = not found.change or found.change.is_smallest
+        lines.append(f"help: {help}" if is_sure else f"help: {help} (a smaller change may exist)")
     if is_yes != found.independent:
         lines.append(f"so the claim with `not` is {'true' if is_yes else 'false'}")
-    yield Section(title, summary, [*lines, *conditions(analyzer)])
+    yield Section(
+        title,
+        summary,
+        [*introduction(answer, analyzer.notation), *lines, *general_conditions(analyzer)],
+    )
 
 
 def path_data(path: Path) -> dict[str, Any]:
@@ -51,13 +84,30 @@ def _reversal_data(reversal: Reversal) -> dict[str, Any]:
     return answer | path_data(path) if path else answer
 
 
-def data(analyzer: Analyzer, asked: Answer) -> dict[str, Any]:
-    found, is_search, is_yes, _ = asked
-    answer = {"independent": found.independent, "holds": is_yes, **statement(found.statement)}
+def _extent_data(asked: Answer) -> dict[str, Any]:
+    """The names in the rest of the answer are those at `sizes` and `indices`."""
+    decision, notation = asked.decision, asked.analyzer.notation
+    case = decision.case
+    return {
+        "claim": notation.claim(decision.claim),
+        "for_all_sizes": asked.is_for_all_sizes,
+        "least_sizes": decision.least,
+        "counterexample": asked.counterexample,
+        "sizes": case.sizes if case else {},
+        "indices": {c.name: value for c, value in case.indices.items()} if case else {},
+        "widened": list(map(notation.index, decision.widened)),
+    }
+
+
+def data(asked: Answer) -> dict[str, Any]:
+    decision, analyzer, found, _ = asked
+    is_search = decision.claim.is_search
+    answer: dict[str, Any] = {"independent": found.independent, "holds": decision.holds}
+    answer |= statement(found.statement) | (_extent_data(asked) if asked.is_general else {})
     answer |= {"moral": found.in_moral, "inputs": analyzer.inputs}
     answer["reversal"] = found.reversal and _reversal_data(found.reversal)
     if is_search:
-        answer["separator"] = found.statement.given if found else None
+        answer["separator"] = asked.separator
     if found.open_path is None:
         blocked = [
             path_data(path) | {"blocker": path.blocker.variable, "role": path.blocker.role}

@@ -66,14 +66,30 @@ class Declared(NamedTuple):
     size_span: Span | None = None
 
 
-class SymbolicClaim(NamedTuple):
+class Separation(NamedTuple):
+    """`xs ⊥ ys | given`, or the equation `P(xs | ys) = P(xs | given)`.
+
+    The equation says that `xs` is independent of what only one side gives, given what both do.
+    """
+
     xs: Sequence[Argument]
     ys: Sequence[Argument]
-    given: Sequence[Argument] | None  # None asks for a set
+    given: Sequence[Argument]
+    is_equation: bool = False
+
+
+class SymbolicClaim(NamedTuple):
+    separations: Sequence[Separation]  # it says that all of these hold
     counters: Counters
     span: Span
     is_negated: bool = False
     in_moral: bool = False
+    free: Counters = ()  # indices that no loop binds: they take any value, whatever their bounds
+    is_search: bool = False  # `?` asks for a given set
+    pieces: Sequence[Piece] = ()  # how it reads; none if as `xs ⊥ ys | given`
+
+    def arguments(self) -> list[Argument]:
+        return [each for xs, ys, given, _ in self.separations for each in (*xs, *ys, *given)]
 
 
 class Known:

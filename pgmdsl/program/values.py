@@ -60,6 +60,8 @@ class Batch(NamedTuple):
             return self.columns[atom]
         if isinstance(atom, ListItem):
             return self._items(atom)
+        if isinstance(atom, Size):
+            raise messages.LIST_NEEDS_INDEX.at(self.span, name=atom.name)
         assert isinstance(atom, Operation)
         left, right = self.evaluate(atom.left), self.evaluate(atom.right)
         if atom.operator != "*" and 0 in right:

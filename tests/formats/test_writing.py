@@ -44,9 +44,9 @@ def meaning(model):
         (named(model.latent), named(model.observed)),
         [
             (*map(named, sides), claim.is_negated, claim.in_moral)
-            for claim in model.assertions
-            for sides in zip(claim.xs, claim.ys, claim.given)
-            if sides[0] and sides[1]
+            for claim, passes in model.assertions
+            for each in passes
+            for sides in each.statements
         ],
         cells(model),
     )

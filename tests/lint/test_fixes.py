@@ -44,7 +44,7 @@ TRAPS = [
 UNSAFE = [
     ("P(wet | rain)\r\n", "P(rain)\r\nP(wet | rain)\r\n"),
     ("P(x4|x1,x2)", "P(x1)\nP(x2)\nP(x4|x1,x2)"),
-    ("∏_{i=1}^n P(x_i) P(y_i | x_i)\r\n", "let n = 3\r\n∏_{i=1}^n P(x_i) P(y_i | x_i)\r\n"),
+    ("P(b | a)\r\n", "P(a)\r\nP(b | a)\r\n"),
     ("∏_{t=1}^3 P(x_t | x_{t-1})", "P(x_0)\n∏_{t=1}^3 P(x_t | x_{t-1})"),
     ("∏_{t=1}^3 P(y[t] | u[t])", "input u\n∏_{t=1}^3 P(y[t] | u[t])"),
 ]

@@ -49,5 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     biasing = found.biasing_paths(given or (), paths)
     findings = adjustment.Findings(found, sets, proposal, biasing, arguments.fragile, fragility)
     page = adjustment.sections(analyzer, findings, most)
-    options.answer(arguments, page, lambda: adjustment.data(analyzer, findings))
+    options.answer(
+        arguments, page, lambda: adjustment.data(analyzer, findings), analyzer.model.examples
+    )
     return 0 if (found if proposal is None else proposal) else 1

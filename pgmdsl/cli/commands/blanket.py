@@ -22,5 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
         terminal.write_document(f"{line}\n" for line in blankets.latex(analyzer, found))
     else:
         page = blankets.sections(analyzer, found, options.limit(arguments, _GROUPS))
-        options.answer(arguments, page, lambda: blankets.data(analyzer, found))
+        options.answer(
+            arguments, page, lambda: blankets.data(analyzer, found), analyzer.model.examples
+        )
     return 0

@@ -5,7 +5,7 @@ from pgmdsl.analysis.difference import Difference
 from pgmdsl.analysis.independences import Independences
 from pgmdsl.cli import options
 from pgmdsl.diagnostics import PgmError
-from pgmdsl.document import refuse_unknown_constants
+from pgmdsl.document import at_same_sizes, refuse_unknown_constants
 from pgmdsl.present import difference
 
 _ROWS = 20
@@ -21,11 +21,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise PgmError("only one of the two models can come from standard input")
     before, after = (options.sound_document(arguments, p) for p in (arguments.old, arguments.new))
     refuse_unknown_constants(dict(arguments.set), before.size_names | after.size_names)
-    old, new = Analyzer(before.model), Analyzer(after.model)
+    old, new = map(Analyzer, at_same_sizes(before.model, after.model))
     found = Difference(old, new)
     if arguments.format == "json" and arguments.limit is None and not found.equivalent:
         Independences(new).refuse_endless()
     most, is_given = options.limit(arguments, _ROWS), arguments.limit is not None
     page = difference.sections(found, new.notation.name, most, is_given)
-    options.answer(arguments, page, lambda: difference.data(found))
+    options.answer(arguments, page, lambda: difference.data(found), found.sizes)
     return 0 if found.equivalent else 1

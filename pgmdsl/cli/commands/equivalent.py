@@ -17,5 +17,7 @@ def run(arguments: argparse.Namespace) -> int:
     found, size = equivalents(analyzer), analyzer.graph.size + 1
     most = options.limit(arguments, min(_LINES, 20_000 // size + 1))
     page = equivalence.sections(analyzer, found, most)
-    options.answer(arguments, page, lambda: equivalence.data(analyzer, found))
+    options.answer(
+        arguments, page, lambda: equivalence.data(analyzer, found), analyzer.model.examples
+    )
     return 0

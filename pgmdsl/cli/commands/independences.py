@@ -24,5 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
         found.refuse_endless()
     most = options.limit(arguments, None if is_whole else _LINES)
     page = independences.sections(analyzer, found, most)
-    options.answer(arguments, page, lambda: independences.data(analyzer, found))
+    options.answer(
+        arguments, page, lambda: independences.data(analyzer, found), analyzer.model.examples
+    )
     return 0

@@ -18,5 +18,5 @@ def run(arguments: argparse.Namespace) -> int:
     tree = JunctionTree(analyzer, arguments.thorough, terminal.show_progress)
     terminal.show_progress(1, 1)
     page = junction.sections(analyzer, tree, options.limit(arguments, _ROWS))
-    options.answer(arguments, page, lambda: junction.data(analyzer, tree))
+    options.answer(arguments, page, lambda: junction.data(analyzer, tree), analyzer.model.examples)
     return 0

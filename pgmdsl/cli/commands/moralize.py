@@ -29,5 +29,6 @@ def run(arguments: argparse.Namespace) -> int:
             moralization.data(analyzer, loss, document.text, arguments.all)
             | {"inputs": analyzer.inputs}
         ),
+        analyzer.model.examples,
     )
     return 0

@@ -1,8 +1,9 @@
 import argparse
 
-from pgmdsl.analysis.query import ask
+from pgmdsl.analysis.query import ask, question
 from pgmdsl.cli import options
 from pgmdsl.present import query
+from pgmdsl.present.sizes import require_decided
 
 _PATHS = 5
 
@@ -20,13 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     _, analyzer = options.load(arguments)
     most = options.limit(arguments, _PATHS)
-    answer = ask(
-        analyzer,
-        arguments.statement,
-        arguments.moral,
-        arguments.testable,
-        10_000 if most is None else most,
-    )
-    page = query.sections(analyzer, answer, most is None)
-    options.answer(arguments, page, lambda: query.data(analyzer, answer))
-    return 0 if answer.is_yes else 1
+    claim = question(analyzer, arguments.statement, arguments.moral)
+    answer = ask(analyzer, claim, arguments.testable, 10_000 if most is None else most)
+    require_decided(answer.decision, analyzer.notation)
+    options.answer(arguments, query.sections(answer, most is None), lambda: query.data(answer), {})
+    return 0 if answer.decision.holds else 1

@@ -27,7 +27,12 @@ def run(arguments: argparse.Namespace) -> int:
 
         terminal.write_document([page(sections, *html_figures(analyzer))])
     else:
-        options.answer(arguments, sections, lambda: report.data(analyzer, found, document.text))
+        options.answer(
+            arguments,
+            sections,
+            lambda: report.data(analyzer, found, document.text),
+            analyzer.model.examples,
+        )
     if document.built.other and document.parsed:
         terminal.note(f"note: `pgmdsl check` has findings in {document.path}")
     return 0

@@ -38,6 +38,12 @@ class Export:
     ) -> None:
         if graph not in GRAPHS:
             raise PgmError(f"there is no graph `{graph}`; choose from {', '.join(GRAPHS)}")
+        if model.examples and (format, graph) != ("latex", "model"):
+            names = list(model.examples)
+            raise PgmError(
+                f"{format} lists every variable, so {some(names, 8)} must have "
+                f"{'values' if names[1:] else 'a value'}: give one with `--set {names[0]}=10`"
+            )
         self.format, self.graph, self.uniform = format, graph, uniform
         self._drops_roles = drop_roles
         self.notes: list[str] = []

@@ -13,3 +13,16 @@ P(a) P(b | a) P(c | b)
 assert a ⊥ c | b
 ```
 """
+
+from collections.abc import Iterator
+
+from pgmdsl.analysis.assertions import verdict
+from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.lint.context import Context
+
+
+def check(context: Context) -> Iterator[Diagnostic]:
+    """Most are found while reading. These show only when an assertion is decided."""
+    for assertion in context.model.assertions:
+        if assertion.passes is None and (fault := verdict(context.analyzer, assertion).fault):
+            yield fault

@@ -44,5 +44,6 @@ def check(context: Context) -> Iterator[Diagnostic]:
         message = f"the factors form a cycle: {' → '.join(shown)}"
         if len(variables) == 1:
             message = f"{shown[0]} is conditional on itself, which is a cycle"
+        message += context.at_sizes
         help = "drop one of these conditions, or use a potential for an influence with no direction"
         yield Diagnostic("cycle", message, first.span, help, first.message, tuple(others))

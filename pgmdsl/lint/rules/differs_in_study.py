@@ -19,14 +19,15 @@ assert not talent ⊥ looks | famous
 """
 
 from collections.abc import Iterator
-from itertools import islice
 
-from pgmdsl.analysis.assertions import first_failure, rows_of, sets_of
+from pgmdsl.analysis.assertions import verdict
 from pgmdsl.analysis.evidence import FIXING_ROLES, reversal
+from pgmdsl.analysis.trials import case_of
 from pgmdsl.diagnostics import Diagnostic
-from pgmdsl.ground.findings import when
+from pgmdsl.ground.claims import some_passes
 from pgmdsl.lint.context import Context
 from pgmdsl.present.evidence import reversal_text
+from pgmdsl.present.sizes import where
 
 _MOST_NAMES = 8
 # Each instance costs a pass over the graph, so in a huge file only the first are tried.
@@ -39,14 +40,17 @@ def check(context: Context) -> Iterator[Diagnostic]:
         return
     passes = _NODE_VISITS // analyzer.graph.size + 1
     for assertion in model.assertions[:passes]:
-        if first_failure(analyzer, assertion) is not None:
+        claim = assertion.claim
+        if not verdict(analyzer, assertion).decision.holds:
             continue
-        for row in islice(rows_of(assertion), passes // len(model.assertions) + 1):
-            sets = sets_of(assertion, row)
-            if found := reversal(analyzer, sets, assertion.in_moral, not assertion.is_negated):
-                statement = analyzer.statement(*sets).text(say, _MOST_NAMES)
-                instance = when(assertion.loops.instance(row))
-                message = f"{statement}{instance} is {reversal_text(found, say)}"
+        most = passes // len(model.assertions) + 1
+        for each in some_passes(assertion, model, most)[:most]:
+            case = case_of(analyzer, claim, each)
+            if case.is_separated == claim.is_negated:
+                continue
+            if found := reversal(analyzer, case.sets, claim.in_moral, case.is_separated):
+                statement = analyzer.statement(*case.sets).text(say, _MOST_NAMES)
+                message = f"{statement}{where(case)} is {reversal_text(found, say)}"
                 notes = (f"open path: {found.open_path.text(say)}",) if found.open_path else ()
                 yield Diagnostic("differs-in-study", message, assertion.span, notes=notes)
                 break

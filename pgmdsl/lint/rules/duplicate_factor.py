@@ -26,12 +26,12 @@ def check(context: Context) -> Iterator[Diagnostic]:
         name, span = context.model.name(variable), second.site.span
         if first is second:
             help = "a head in a loop must use every index that its factor uses"
-            message = f"this factor defines {name} more than once"
+            message = f"this factor defines {name} more than once{context.at_sizes}"
             yield Diagnostic("duplicate-factor", message, span, help)
             continue
         yield Diagnostic(
             "duplicate-factor",
-            f"{name} has two conditionals{_where(second, variable)}",
+            f"{name} has two conditionals{_where(second, variable)}{context.at_sizes}",
             span,
             "keep one, with all the parents",
             "the second",

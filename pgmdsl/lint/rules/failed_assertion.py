@@ -2,6 +2,7 @@
 
 For a claim of independence, the message shows a shortest open path, the factors that open it, and
 the smallest change to the given set that would separate. For `assert not`, it shows the blockers.
+Where sizes are open, it names the smallest that it finds at which the assertion fails.
 
 ```pgm
 P(rain) P(sprinkler) P(wet | rain, sprinkler)
@@ -17,13 +18,15 @@ assert not rain ⊥ sprinkler | wet
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from pgmdsl.analysis.assertions import first_failure, sets_of
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.assertions import verdict
+from pgmdsl.analysis.decision import Decision
 from pgmdsl.analysis.evidence import Path, explain
 from pgmdsl.diagnostics import Diagnostic, Label, Span
-from pgmdsl.ground.factorization import Assertion, Factorization
+from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
-from pgmdsl.ground.findings import when
 from pgmdsl.lint.context import Context
+from pgmdsl.present import sizes
 from pgmdsl.present.evidence import advice, reasons
 
 _MOST_LABELS = 8
@@ -35,36 +38,44 @@ _EVIDENCE_STEPS = 2_000_000
 def check(context: Context) -> Iterator[Diagnostic]:
     explained = 0
     for assertion in context.model.assertions:
-        if (row := first_failure(context.analyzer, assertion)) is not None:
+        _, found, fault, _ = verdict(context.analyzer, assertion)
+        if found.holds is False and not fault:
             has_evidence = explained * context.analyzer.graph.size < _EVIDENCE_STEPS
             explained += 10
-            yield _word(context, assertion, row, has_evidence)
+            yield _word(context, found, has_evidence)
 
 
-def _word(context: Context, assertion: Assertion, row: int, has_evidence: bool) -> Diagnostic:
-    say, sets = context.notation.name, sets_of(assertion, row)
-    message = "{} is {}{}{}".format(
-        context.analyzer.statement(*sets).text(say, _MOST_NAMES),
-        "implied" if assertion.is_negated else "not implied",
-        " in the moral graph" if assertion.in_moral else "",
-        when(assertion.loops.instance(row)),
-    )
+def _word(context: Context, found: Decision, has_evidence: bool) -> Diagnostic:
+    claim, case, say = found.claim, found.case, context.notation.name
+    outcome = "implied" if claim.is_negated else "not implied"
+    outcome += " in the moral graph" if claim.in_moral else ""
+    message, notes = f"{context.notation.claim(claim)} is {outcome}", []
+    if not case:
+        return Diagnostic("failed-assertion", message, claim.span)
+    statement = case.analyzer.statement(*case.sets).text(say, _MOST_NAMES)
+    is_whole = claim.is_negated and not claim.counters and bool(found.least or claim.free)
+    if is_whole or case.analyzer.model.is_shrunk:
+        message += sizes.for_every(found) if is_whole else ""
+        notes.append(f"for example{sizes.where(case)}: {statement}")
+    else:
+        message = f"{statement} is {outcome}{sizes.where(case)}"
     if not has_evidence:
-        return Diagnostic("failed-assertion", message, assertion.span, "`pgmdsl query` shows why")
-    evidence = explain(context.analyzer, sets, assertion.in_moral, most=3)
+        return Diagnostic("failed-assertion", message, claim.span, "`pgmdsl query` shows why")
+    evidence = explain(case.analyzer, case.sets, claim.in_moral, most=3)
+    help = advice(evidence, say)
     return Diagnostic(
         "failed-assertion",
         message,
-        assertion.span,
-        advice(evidence, say),
-        related=_labels(context, evidence.open_path) if evidence.open_path else (),
-        notes=tuple(reasons(evidence, say)),
+        claim.span,
+        f"in this case, {help}" if help and case.sizes else help,
+        related=_labels(case.analyzer, evidence.open_path) if evidence.open_path else (),
+        notes=(*notes, *reasons(evidence, say)),
     )
 
 
-def _labels(context: Context, path: Path) -> tuple[Label, ...]:
-    model, say = context.model, context.notation.variable
-    nodes = context.analyzer.variables(path.variables[: _MOST_LABELS + 1])
+def _labels(analyzer: Analyzer, path: Path) -> tuple[Label, ...]:
+    model, say = analyzer.model, analyzer.notation.variable
+    nodes = analyzer.variables(path.variables[: _MOST_LABELS + 1])
     labels: dict[Span, str] = {}
     for before, node, after, step in zip(nodes, nodes[1:], nodes[2:], path.steps):
         if step.role == "collider":

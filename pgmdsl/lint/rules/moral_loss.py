@@ -18,7 +18,7 @@ P(rain) P(wet | rain) P(slippery | wet)
 from collections.abc import Iterator
 from itertools import groupby
 
-from pgmdsl.analysis.assertions import sets_of, verdicts
+from pgmdsl.analysis.assertions import verdicts
 from pgmdsl.analysis.v_structures import collisions
 from pgmdsl.diagnostics import Diagnostic
 from pgmdsl.lint.context import Context
@@ -37,9 +37,10 @@ def check(context: Context) -> Iterator[Diagnostic]:
         more = f" (one of {total:,} v-structures here)" if total > 1 else ""
         message = f"moralization joins {first} and {second}, parents of {head}, and loses {lost}"
         yield Diagnostic("moral-loss", message + more, factor.site.span)
-    for assertion, _, row in verdicts(analyzer, True) if marries else ():
-        if row is not None:
-            statement = analyzer.statement(*sets_of(assertion, row)).text(say, _MOST_NAMES)
-            yield Diagnostic(
-                "moral-loss", f"{statement} will not survive moralization", assertion.span
-            )
+    for verdict in verdicts(analyzer, True) if marries else ():
+        if verdict.fate == "lost":
+            statement, case = context.notation.claim(verdict.assertion.claim), verdict.telling.case
+            if case and not context.model.examples:
+                statement = analyzer.statement(*case.sets).text(say, _MOST_NAMES)
+            message = f"{statement} will not survive moralization"
+            yield Diagnostic("moral-loss", message, verdict.assertion.span)

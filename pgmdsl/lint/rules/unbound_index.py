@@ -1,14 +1,13 @@
-"""An index or a size has no value.
+"""An index has no value.
 
-A model is unrolled before it is analysed, so every bound needs a number: from a `let`, or from
-`--set N=10`. The unsafe fix adds a `let`.
+A name in the bound of a loop is a size, and may stay [open](sizes.md). A name in the index of a
+factor needs a loop, a `let`, or a factor of its own.
 
 ```pgm
-p(μ) ∏_{n=1}^N p(x_n | μ)
+P(μ) P(x[n] | μ) P(y[n + k] | x[n])
 ```
 
 ```pgm
-let N = 3
-p(μ) ∏_{n=1}^N p(x_n | μ)
+P(μ) ∏_{n=1}^N P(x[n] | μ)
 ```
 """

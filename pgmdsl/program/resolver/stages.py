@@ -205,7 +205,7 @@ class _Resolver:
             with self._guard(placed.statement):
                 span = placed.statement.span
                 claim = read_claim(placed.part, span, self._scope(placed), self.lookup)
-                if claim.given is None:
+                if claim.is_search:
                     raise messages.ASSERTED_SEARCH.at(span)
                 program.claims += [] if placed.statement.is_partial else [claim]
 

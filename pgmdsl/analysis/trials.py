@@ -1,0 +1,153 @@
+"""Tries a claim on the model at particular sizes. That can refute it, and can never prove it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import combinations_with_replacement, count
+from typing import NamedTuple
+
+from pgmdsl.analysis.analyzer import Analyzer, Sets
+from pgmdsl.diagnostics import Fault
+from pgmdsl.ground.claims import attempts, pass_at
+from pgmdsl.ground.example_sizes import cost, states_only
+from pgmdsl.ground.factorization import Pass
+from pgmdsl.ground.members import Members
+from pgmdsl.ground.unrolling import unroll
+from pgmdsl.program.findings import Instance, Missing
+from pgmdsl.program.program import Program, SymbolicClaim
+from pgmdsl.program.terms import Sizes
+
+# A step is about the work of unrolling one argument of a factor.
+_STEPS_A_FACTOR = 60
+_STEPS_A_PASS = 60
+_MOST_VARIABLES_KEPT = 2_000
+
+
+class Case(NamedTuple):
+    """One statement that a claim makes, in the model at particular sizes."""
+
+    analyzer: Analyzer
+    sets: Sets
+    indices: Instance
+    is_separated: bool
+
+    @property
+    def sizes(self) -> Sizes:
+        """The sizes that were chosen for it, apart from those that only count states."""
+        model = self.analyzer.model
+        idle = states_only(model.program) if model.program and model.examples else ()
+        return {name: value for name, value in model.examples.items() if name not in idle}
+
+
+def case_of(analyzer: Analyzer, claim: SymbolicClaim, unrolled: Pass) -> Case:
+    """The first statement of a pass that has an open path, or else its first."""
+    holds = analyzer.holds_in_moral if claim.in_moral else analyzer.holds
+    failing = next((sets for sets in unrolled.statements if not holds(*sets)), None)
+    indices = dict(zip((*claim.counters, *claim.free), unrolled.indices))
+    return Case(analyzer, failing or unrolled.statements[0], indices, failing is None)
+
+
+class Models:
+    """One program at any sizes."""
+
+    def __init__(self, analyzer: Analyzer, program: Program) -> None:
+        self.program, self.examples = program, analyzer.model.examples
+        idle = states_only(program)
+        self.open = [name for name in program.known.open if name not in idle]
+        self._idle = {name: self.examples[name] for name in program.known.open if name in idle}
+        self._kept: dict[tuple[object, ...], Analyzer | None] = {self._key(self.examples): analyzer}
+
+    def _key(self, sizes: Sizes) -> tuple[object, ...]:
+        return tuple(sorted({**sizes, **self._idle}.items()))
+
+    def at(self, sizes: Sizes) -> Analyzer | None:
+        """None where the sizes lie outside the model's range, or are too large."""
+        if (key := self._key(sizes)) in self._kept:
+            return self._kept[key]
+        built = unroll(self.program, {**sizes, **self._idle})
+        found = None if built.structural else Analyzer(built.model)
+        if len(built.model.variables) <= _MOST_VARIABLES_KEPT:
+            self._kept[key] = found
+        return found
+
+    def steps(self, sizes: Sizes) -> int:
+        factors = _STEPS_A_FACTOR * len(self.program.factors)
+        return factors + cost(self.program, {**self._idle, **sizes})
+
+    @cached_property
+    def least(self) -> dict[str, int]:
+        """For each open size, the value at which the model starts to make sense."""
+        largest = {n: max(v) if isinstance(v, tuple) else v for n, v in self.examples.items()}
+
+        def makes_sense(name: str, value: int) -> bool:
+            smaller = {n: min(v, value) if n in self.open else v for n, v in largest.items()}
+            ones = largest | dict.fromkeys(self.open, 1)
+            return any(self.at({**others, name: value}) for others in (ones, smaller, largest))
+
+        found = {}
+        for name in self.open:
+            low, high = 0, 1 if makes_sense(name, 1) else largest[name]
+            while high - low > 1:
+                middle = (low + high) // 2
+                low, high = (low, middle) if makes_sense(name, middle) else (middle, high)
+            found[name] = high
+        return found
+
+
+def models_of(analyzer: Analyzer) -> Models:
+    """Shared by all the claims about one model."""
+    if Models not in analyzer.kept:
+        analyzer.kept[Models] = Models(analyzer, analyzer.model.program or Program())
+    found: Models = analyzer.kept[Models]
+    return found
+
+
+class Trials:
+    """Remembers what it has tried."""
+
+    def __init__(self, models: Models, claim: SymbolicClaim) -> None:
+        self._models, self._claim = models, claim
+        self.tried: list[Sizes] = []  # those at which the claim says something, and holds
+        self.holding: Case | None = None  # the first
+
+    def at(self, sizes: Sizes, indices: Instance) -> Case | None:
+        """None outside the range of the model or of the claim."""
+        if not (analyzer := self._models.at(sizes)):
+            return None
+        model = analyzer.model
+        try:
+            found = pass_at(self._claim, model, Members(model.variables, model.inputs), indices)
+        except (Fault, Missing):
+            return None
+        return found and case_of(analyzer, self._claim, found)
+
+    def cases(self, choices: Iterable[Sizes], steps: int) -> Iterator[Case]:
+        """Every case at each of the sizes, until the steps are spent."""
+        for sizes in choices:
+            if (steps := steps - self._models.steps(sizes)) < 0:
+                return
+            if not (analyzer := self._models.at(sizes)):
+                continue
+            for found in attempts(self._claim, analyzer.model):
+                if found:
+                    steps -= analyzer.graph.size // 4
+                    yield case_of(analyzer, self._claim, found)
+                if (steps := steps - _STEPS_A_PASS) < 0:
+                    return
+
+    def counterexample(self, choices: Iterable[Sizes], steps: int) -> Case | None:
+        last = None
+        for case in self.cases(choices, steps):
+            if not case.is_separated:
+                return case
+            self.holding = self.holding or case
+            if case.analyzer is not last and case.sizes not in self.tried:
+                self.tried.append(case.sizes)
+            last = case.analyzer
+        return None
+
+
+def ascending(lowest: Mapping[str, int]) -> Iterator[dict[str, int]]:
+    """All sizes from these up, in order of their sum."""
+    for excess in count() if lowest else [0]:
+        for raised in combinations_with_replacement(reversed(list(lowest)), excess):
+            yield {name: value + raised.count(name) for name, value in lowest.items()}

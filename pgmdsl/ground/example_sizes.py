@@ -1,0 +1,199 @@
+"""Chooses values for sizes, small but large enough to show every kind of member.
+
+Along each index of a family, a size must leave room for the members that are written apart at
+the start (`x_6`) and at the end (`x_{T-2}`), and between them for a member that is a whole lag
+away from both. These sizes illustrate a model. They prove nothing about other sizes.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from math import prod
+
+from pgmdsl.program.families import Family
+from pgmdsl.program.program import Declared, Program, SymbolicFactor
+from pgmdsl.program.shapes import Shape, all_atoms, shapes
+from pgmdsl.program.terms import Counter, Index, ListItem, Operation, Size, Sizes, Stretch
+
+_LEAST = 3
+_CHEAP = 20_000  # factor arguments
+
+
+def example_sizes(
+    program: Program, names: Collection[str] | None = None
+) -> dict[str, int | tuple[int, ...]]:
+    """For the open sizes, or for those named. A ragged size such as `N_d` gets a list."""
+    names = program.known.open if names is None else names
+    written = [*shapes(program), *_other_shapes(program)]
+    others = {name: value for name, value in program.known.sizes.items() if name not in names}
+    needs = _room_needed(written, names, others)
+    counters = list(dict.fromkeys(counter for shape in written for counter in shape.counters))
+    for least, are_distinct in (_LEAST, True), (_LEAST, False), (2, False), (1, False):
+        chosen = {name: max(least, needs[name]) for name in names}
+        _fill_loops(counters, chosen, others, least)
+        if are_distinct:
+            _make_distinct(chosen)
+            _fill_loops(counters, chosen, others, least)
+        if cost(program, {**others, **chosen}) <= _CHEAP:
+            break
+        if least == 2 and cost(program, {**others, **chosen}) <= 50 * _CHEAP:
+            break
+    return {**chosen, **_ragged(written, chosen, others)}
+
+
+def scaled(program: Program, examples: Sizes, times: int) -> dict[str, int]:
+    """Larger sizes. A ragged one gets one value, and a number of states stays as it is."""
+    idle = states_only(program)
+    values = {n: max(v) if isinstance(v, tuple) else v for n, v in examples.items()}
+    return {name: value if name in idle else value * times for name, value in values.items()}
+
+
+def cost(program: Program, sizes: Sizes) -> int:
+    """Roughly how many factor arguments the loops unroll to. A whole family counts as one."""
+    total, sizes = 0, {**program.known.sizes, **sizes}
+    for factor in program.factors:
+        if isinstance(factor, SymbolicFactor):
+            loops = prod(_length(each.low, each.high, sizes) for each in factor.counters)
+            for argument in factor.arguments:
+                ends = (p.ends() for p in argument.term.positions if isinstance(p, Stretch))
+                slices = (_length(e[0] if e[1:] else Index(1), e[-1], sizes) for e in ends if e)
+                total += loops * prod(slices)
+    return total
+
+
+def states_only(program: Program) -> set[str]:
+    """The open sizes that only count states, as in `var z: K`, and so leave the graph alone."""
+    written = [*shapes(program), *_other_shapes(program)]
+    indices = (index for shape in written for index in shape.indices())
+    return set(program.known.open).difference(*map(_sizes_in, indices))
+
+
+def _other_shapes(program: Program) -> Iterator[Shape]:
+    """Inputs, declarations and left-hand sides name members too."""
+    for fixed in program.inputs:
+        yield Shape(0, [fixed.term], (), fixed.counters)
+    for each in program.declarations:
+        if isinstance(each, Declared):
+            yield Shape(0, [argument.term for argument in each.variables], (), each.counters)
+    for joint in program.joints:
+        named = [*(joint.variables or ()), *joint.given]
+        yield Shape(0, [argument.term for argument in named], (), joint.counters)
+    for factor in program.factors:
+        if isinstance(factor, SymbolicFactor):
+            yield Shape(0, [a.term for a in factor.arguments if a.is_fixed], (), factor.counters)
+
+
+def _sizes_in(index: Index) -> set[str]:
+    """With those in the bounds of its counters."""
+    found = set()
+    for atom in index.atoms():
+        if isinstance(atom, Size):
+            found.add(atom.name)
+        elif isinstance(atom, Counter):
+            found |= _sizes_in(atom.low) | _sizes_in(atom.high)
+    return found
+
+
+def _room_needed(written: Sequence[Shape], names: Collection[str], others: Sizes) -> dict[str, int]:
+    axes: dict[tuple[Family, int], set[Index]] = defaultdict(set)
+    for term in (term for shape in written for term in shape.terms):
+        for place, position in enumerate(term.positions):
+            axes[term.family, place].update(
+                [position] if isinstance(position, Index) else position.ends()
+            )
+    along: dict[str, set[Index]] = {name: set() for name in names}
+    for indices in axes.values():
+        for name in set().union(*map(_sizes_in, indices)).intersection(names):
+            along[name] |= indices
+    return {name: _room(indices, {**others, **dict.fromkeys(names, 0)}, names)
+            for name, indices in along.items()}  # fmt: skip
+
+
+def _room(indices: set[Index], zeroed: Sizes, names: Collection[str]) -> int:
+    """What one size needs, given all the indices on the axes that it measures."""
+    counters = {counter for index in indices for counter in index.counters()}
+    start, end, shifts, period = 0, 0, [0], 1
+    for index in indices | {bound for each in counters for bound in (each.low, each.high)}:
+        for atom in all_atoms(index):
+            if isinstance(atom, Operation) and not atom.right.multiples:
+                period = max(period, abs(atom.right.offset))
+        constant = _span(index.substitute(dict.fromkeys(index.counters(), Index(0))), zeroed)[1]
+        if index.counters():
+            shifts.append(constant)
+        elif _sizes_in(index).isdisjoint(names):
+            start = max(start, constant)
+        else:
+            end = max(end, -constant)
+    return start + 2 * (max(shifts) - min(shifts)) + end + period
+
+
+def _fill_loops(
+    counters: Sequence[Counter], chosen: dict[str, int], others: Sizes, passes: int
+) -> None:
+    """Raises sizes until loops such as `t in k+1..T` run a few times."""
+    for _ in range(len(chosen) + 1):
+        for counter in counters:
+            width = counter.high.plus(counter.low, -1)
+            lacking = passes - 1 - _span(width, {**others, **chosen})[1]
+            for atom, weight in width.multiples if lacking > 0 else ():
+                if isinstance(atom, Size) and atom.name in chosen and weight > 0:
+                    chosen[atom.name] += -(-lacking // weight)
+                    break
+
+
+def _make_distinct(chosen: dict[str, int]) -> None:
+    """So that a reader can tell from a number which size it comes from."""
+    taken: set[int] = set()
+    for name in chosen:
+        while chosen[name] in taken:
+            chosen[name] += 1
+        taken.add(chosen[name])
+
+
+def _ragged(
+    written: Sequence[Shape], chosen: dict[str, int], others: Sizes
+) -> dict[str, tuple[int, ...]]:
+    """A size that is also used with no index, or with one below 1, stays one number."""
+    lengths: dict[str, int] = {}
+    plain = set()
+    for atom in (a for shape in written for index in shape.indices() for a in all_atoms(index)):
+        if isinstance(atom, Size):
+            plain.add(atom.name)
+        elif isinstance(atom, ListItem) and atom.name in chosen:
+            first, last = _span(atom.place, {**others, **{n: v + 1 for n, v in chosen.items()}})
+            if not any(isinstance(inner, ListItem) for inner in all_atoms(atom.place)):
+                last = _span(atom.place, {**others, **chosen})[1]
+            lengths[atom.name] = max(lengths.get(atom.name, 1), last)
+            if first < 1 or last > _CHEAP:
+                plain.add(atom.name)
+    return {
+        name: tuple(chosen[name] + place % 2 for place in range(length))
+        for name, length in lengths.items()
+        if name not in plain
+    }
+
+
+def _length(low: Index, high: Index, sizes: Sizes) -> int:
+    return max(_span(high.plus(low, -1), sizes)[1] + 1, 0)
+
+
+def _span(index: Index, sizes: Sizes) -> tuple[int, int]:
+    """Bounds on the least and the greatest value of an index."""
+    least = most = index.offset
+    for atom, weight in index.multiples:
+        values: Sequence[int] = (0,)
+        if isinstance(atom, Counter):
+            values = _span(atom.low, sizes)[0], _span(atom.high, sizes)[1]
+        elif isinstance(atom, Size | ListItem):
+            value = sizes.get(atom.name, 1)
+            values = (value,) if isinstance(value, int) else value or (0,)
+        elif isinstance(atom, Operation):
+            lefts, rights = _span(atom.left, sizes), _span(atom.right, sizes)
+            if atom.operator == "%":
+                values = 0, max(rights) - 1
+            elif atom.operator == "*":
+                values = [left * right for left in lefts for right in rights]
+            else:
+                values = [left // (right or 1) for left in lefts for right in rights]
+        least += min(value * weight for value in values)
+        most += max(value * weight for value in values)
+    return least, most

@@ -1,0 +1,86 @@
+"""For which sizes a verdict holds, in words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pgmdsl.analysis.decision import Decision
+from pgmdsl.analysis.trials import Case
+from pgmdsl.diagnostics import UndecidedError
+from pgmdsl.ground.findings import sizes_text
+from pgmdsl.ground.notation import Notation
+from pgmdsl.messages.wording import counted, some
+from pgmdsl.program.terms import Sizes
+
+_OBSTACLES = {
+    "no-library": "only a proof would do, and that needs islpy, which is not installed",
+    "unchecked": "it is not proved that the model has no cycle, and defines each member once, "
+    "at every size",
+    "steps": "the search for a proof ran out of steps",
+    "loose": "no proof was found",
+    "no-set": "no set was found that separates in every case",
+}
+
+
+def for_every(found: Decision) -> str:
+    """` for every T ≥ 3 and t`, or nothing for a single statement."""
+    names = [f"{n} ≥ {least}" if least > 1 else n for n, least in found.least.items()]
+    names += (counter.name for counter in found.claim.free)
+    if not names:
+        return ""
+    return (
+        f" for every {', '.join(names[:-1])} and {names[-1]}"
+        if names[1:]
+        else f" for every {names[0]}"
+    )
+
+
+def place(case: Case) -> str:
+    """`T = 4, t = 2`."""
+    return sizes_text({**case.sizes, **{c.name: value for c, value in case.indices.items()}})
+
+
+def where(case: Case) -> str:
+    return f" (where {text})" if (text := place(case)) else ""
+
+
+def method(found: Decision, notation: Notation) -> Iterator[str]:
+    """What was done about the indices that are not affine."""
+    if not found.widened:
+        return
+    names = some(map(notation.index, found.widened), 4)
+    subject = f"{names} {'are' if found.widened[1:] else 'is'} not affine"
+    if found.holds is None or found.is_independent:
+        yield f"{subject}, and was widened: the proof allows for more edges than there are".replace(
+            "and was", "and were" if found.widened[1:] else "and was"
+        )
+    else:
+        yield f"{subject}, so this was found by unrolling"
+
+
+def doubts(found: Decision, notation: Notation) -> Iterator[str]:
+    """Why it is undecided, and what was tried."""
+    yield _OBSTACLES[found.obstacle or "loose"]
+    yield from method(found, notation)
+    if found.tried and found.tried[0]:
+        yield f"no path is open at the sizes tried: {_summary(found.tried)}"
+
+
+def _summary(tried: Sequence[Sizes]) -> str:
+    if len(tried) <= 3:
+        return "; ".join(map(sizes_text, tried))
+    values: Mapping[str, list[int]] = {name: [] for name in tried[0]}
+    for name, value in (pair for sizes in tried for pair in sizes.items()):
+        values[name].extend([value] if isinstance(value, int) else value)
+    ranges = ", ".join(f"{name} from {min(v)} to {max(v)}" for name, v in values.items())
+    return f"{counted(len(tried), 'choice')}, with {ranges}"
+
+
+def advice(found: Decision) -> str:
+    if found.least:
+        return f"`--set {next(iter(found.least))}=…` asks about one size, and needs no proof"
+    return "with a loop over each free index, it needs no proof"
+
+
+def require_decided(found: Decision, notation: Notation) -> None:
+    if found.holds is None:
+        lines = [*doubts(found, notation), f"help: {advice(found)}"]
+        raise UndecidedError("\n  ".join([f"undecided: {notation.claim(found.claim)}", *lines]))

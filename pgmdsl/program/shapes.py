@@ -1,0 +1,46 @@
+"""A program's factors with only what decides its graph, for the code that does not unroll."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pgmdsl.program.program import Counters, Program
+from pgmdsl.program.terms import Atom, Index, ListItem, Operation, Term
+from pgmdsl.program.vocabulary import is_conditional
+from pgmdsl.syntax.tree import PlainFactor
+
+
+class Shape(NamedTuple):
+    heads: int  # how many of the first terms are heads: none in a potential
+    terms: Sequence[Term]  # those that may name a random variable
+    defined: Sequence[Term]
+    counters: Counters = ()
+
+    def indices(self) -> Iterator[Index]:
+        for counter in self.counters:
+            yield from (counter.low, counter.high)
+        for term in self.terms:
+            yield from term.indices()
+
+
+def shapes(program: Program) -> Iterator[Shape]:
+    for factor in program.factors:
+        if isinstance(factor, PlainFactor):
+            terms = [Term.named(name) for name in factor.before_bar + factor.after_bar]
+            if is_conditional(factor.function, bool(factor.after_bar)):
+                yield Shape(1, terms, terms[:1])
+            else:
+                yield Shape(0, terms, terms)
+        elif random := [each for each in factor.arguments if not each.is_fixed]:
+            defined = [each.term for each in random if each.defines]
+            yield Shape(factor.heads, [each.term for each in random], defined, factor.counters)
+
+
+def all_atoms(index: Index) -> Iterator[Atom]:
+    """Operations and items of lists too, each after those inside it."""
+    for atom, _ in index.multiples:
+        if isinstance(atom, Operation):
+            yield from all_atoms(atom.left)
+            yield from all_atoms(atom.right)
+        elif isinstance(atom, ListItem):
+            yield from all_atoms(atom.place)
+        yield atom

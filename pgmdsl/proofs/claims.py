@@ -1,0 +1,136 @@
+"""A claim as integer sets: where it has a meaning, and the graph on which it is decided."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import islpy as isl
+
+from pgmdsl.program.families import Family
+from pgmdsl.program.program import Argument, Program, Separation, SymbolicClaim
+from pgmdsl.program.shapes import Shape
+from pgmdsl.program.terms import Index
+from pgmdsl.proofs.reaching import Question
+from pgmdsl.proofs.relations import Relations, Unrolled, widened_atoms
+from pgmdsl.proofs.small_graphs import reach
+
+
+class Sides(NamedTuple):
+    xs: isl.UnionSet
+    ys: isl.UnionSet
+    given: isl.UnionSet
+
+
+class ClaimSets:
+    """One claim about one program. Its indices are parameters, as the open sizes are."""
+
+    def __init__(self, program: Program, claim: SymbolicClaim) -> None:
+        self.claim, self.relations = claim, Relations(program)
+        pinned = self.relations.pinned.within(claim.counters, claim.free)
+        for argument in claim.arguments():
+            pinned.member(argument.term)  # so that its unknowns are parameters from the start
+        families = {argument.term.family for argument in claim.arguments()}
+        self.shapes = _relevant(self.relations.shapes, families, claim.in_moral)
+
+    @cached_property
+    def _factors(self) -> list[Unrolled]:
+        return [self.relations.unrolled(shape) for shape in self.shapes]
+
+    @cached_property
+    def widened(self) -> list[Index]:
+        """The indices that are not affine."""
+        return widened_atoms([self.relations.pinned, *(each.frame for each in self._factors)])
+
+    @cached_property
+    def _members(self) -> isl.UnionSet:
+        families = {term.family for factor in self._factors for term in factor.shape.terms}
+        return self.relations.members(families)
+
+    @cached_property
+    def passes(self) -> isl.Set:
+        """Every size, and every pass of the loops around the claim."""
+        return self.relations.where(*self.relations.pinned.conditions)
+
+    @cached_property
+    def well_formed(self) -> isl.Set:
+        """Where every member that the claim names exists, and its sets are disjoint."""
+        relations, found = self.relations, self.passes
+        for separation, sides in zip(self.claim.separations, self._sides):
+            written = separation.xs, separation.ys, separation.given
+            for side, may_be_fixed in zip(written, (False, separation.is_equation, True)):
+                for argument in side:
+                    found = found.subtract(self._lacking(argument, may_be_fixed))
+            xs, ys, given = sides
+            shared = xs.intersect(ys).union(xs.union(ys).intersect(given))
+            if self.widened:  # two open slices may meet only in a member that does not exist
+                closed = (each.term for each in self.claim.arguments() if not each.term.is_open)
+                shared = shared.intersect(relations.set_union(map(relations.named, closed)))
+            found = found.subtract(relations.some(shared)).coalesce()
+        return found
+
+    @cached_property
+    def range(self) -> isl.Set:
+        """Where it is well formed and says something, as it does not with an empty side."""
+        some = self.relations.some
+        found = self.relations.where("1 = 0")
+        for xs, ys, _ in self._sides:
+            found = found.union(some(xs).intersect(some(ys)))
+        return found.intersect(self.well_formed).coalesce()
+
+    def _lacking(self, argument: Argument, may_be_fixed: bool) -> isl.Set:
+        relations, term = self.relations, argument.term
+        if argument.is_fixed:
+            return relations.where("1 = 0" if may_be_fixed else "0 = 0")
+        if may_be_fixed and not term.is_open:
+            return relations.lacking(term, self._members.union(relations.inputs([term.family])))
+        return relations.lacking(term, self._members)
+
+    @cached_property
+    def _sides(self) -> list[Sides]:
+        return [self._read(separation) for separation in self.claim.separations]
+
+    def _read(self, separation: Separation) -> Sides:
+        relations = self.relations
+        xs, ys, given = (
+            relations.set_union(relations.named(each.term) for each in side if not each.is_fixed)
+            for side in (separation.xs, separation.ys, separation.given)
+        )
+        if separation.is_equation:
+            ys, given = ys.subtract(given).union(given.subtract(ys)), ys.intersect(given)
+        return Sides(*(side.intersect(self._members).coalesce() for side in (xs, ys, given)))
+
+    def graph(self, place: int, within: isl.Set) -> Question:
+        """For the separation at a place in the claim, simplified for the parameters `within`."""
+        relations = self.relations
+        xs, ys, given = (side.gist_params(within).coalesce() for side in self._sides[place])
+        free = self._members.subtract(given).gist_params(within).coalesce()
+
+        def among_free(edges: isl.UnionMap) -> isl.UnionMap:
+            return edges.intersect_domain(free).intersect_range(free).coalesce()
+
+        arrows, links = [], []
+        for factor in self._factors:
+            if factor.shape.heads and not self.claim.in_moral:
+                arrows.append(relations.arrows(factor))
+            else:
+                scopes = relations.map_union(factor.columns)
+                links.append(scopes.reverse().apply_range(scopes))
+        down = relations.map_union(arrows).gist_params(within)
+        into_given = down.intersect_range(given)
+        married = relations.map_union([*links, into_given.apply_range(into_given.reverse())])
+        return Question(xs, ys, among_free(down), among_free(married), within)
+
+
+def _relevant(shapes: Sequence[Shape], families: set[Family], in_moral: bool) -> list[Shape]:
+    """The potentials, and the conditionals of the families that they or the claim descend from."""
+    if in_moral:
+        return list(shapes)
+    upwards = (
+        (head.family, term.family)
+        for s in shapes
+        for head in s.terms[: s.heads]
+        for term in s.terms
+    )
+    coupled = (term.family for shape in shapes if not shape.heads for term in shape.terms)
+    found = reach(families.union(coupled), upwards)
+    return [s for s in shapes if not s.heads or any(t.family in found for t in s.terms[: s.heads])]
