@@ -1,4 +1,4 @@
-"""A group's blanket and full conditional, in terms of its members' own indices.
+"""A group's blanket and full conditional, from an unrolled model. Its bounds are plain numbers.
 
 To see a written factor from `q[t]`, solve the argument that it stands in for the factor's counters:
 in `P(q[s] | q[s-1])`, the second argument gives s = t + 1. The counters that stay unsolved become a
@@ -9,23 +9,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
+from pgmdsl.analysis.blanket_cases import ROLES, BlanketCase, FactorProduct, Portion
 from pgmdsl.analysis.member_groups import Box, MemberGroup, Slot, boxes
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, Written
+from pgmdsl.lifted.described import Condition, LoopRanges, sliced
 from pgmdsl.program.families import Family
-from pgmdsl.program.terms import NOWHERE, Counter, Index, Size, Stretch, Term
-from pgmdsl.program.values import Batch, value_of
-
-_NEAR_THE_END = 3
-
-
-class Condition(NamedTuple):
-    left: Index
-    relation: str  # "=" or "≤"
-    right: Index
-
-    def counters(self) -> set[Counter]:
-        return self.left.counters() | self.right.counters()
+from pgmdsl.program.terms import NOWHERE, Counter, Index, Stretch, Term
+from pgmdsl.program.values import Batch
 
 
 class View(NamedTuple):
@@ -37,26 +28,16 @@ class View(NamedTuple):
     conditions: tuple[Condition, ...]
 
 
-class Neighbour(NamedTuple):
-    """Part of a blanket: a term, for each value of some counters that meets the conditions."""
-
-    role: str  # "parents", "children", "co-parents" or "neighbours"
-    term: Term
-    free: tuple[Counter, ...] = ()
-    conditions: tuple[Condition, ...] = ()
-    includes_itself: bool = False  # the member is not in its own blanket
-
-
 class Pattern:
-    def __init__(self, model: Factorization, group: MemberGroup, is_symbolic: bool = True) -> None:
-        self.model, self.group, self._is_symbolic = model, group, is_symbolic
+    def __init__(self, model: Factorization, group: MemberGroup) -> None:
+        self.model, self.group = model, group
         keys = list(map(model.variables.keys.__getitem__, group.members))
         self._keys, self._boxes = keys, boxes(keys)
         self.letters: dict[int, Counter] = {}  # for each index in which the members differ
         self.own: list[Index] = []
         for place, value in enumerate(keys[0]):
             if all(box[place] == (value, value) for box in self._boxes):
-                self.own.append(self._symbolic(place, value))
+                self.own.append(Index(value))
             else:
                 self.letters[place] = Counter(self._letter(place), Index(0), Index(0))
                 self.own.append(Index.of(self.letters[place]))
@@ -78,17 +59,21 @@ class Pattern:
         spare = (f"i{number}" for number in count(1))
         return next(name for name in chain(wishes, spare) if name not in taken)
 
-    def _symbolic(self, place: int, value: int) -> Index:
-        """99 as `T-1`, where the family runs to about `T`."""
-        for counter, _ in self._written_at(place) if self._is_symbolic else ():
-            top = counter.high.plus(-counter.high.offset)
-            if not top.counters() and any(isinstance(atom, Size) for atom in top.atoms()):
-                gap = value - value_of(top, self.model.constants, NOWHERE)
-                if abs(gap) <= _NEAR_THE_END and -gap < value - 1:
-                    return top.plus(gap)
-        return Index(value)
+    def case(self) -> BlanketCase:
+        views, blanket = list(map(self._view, self.group.slots)), dict[str, list[Portion]]()
+        for role, part in sorted(self._blanket(views), key=lambda each: ROLES.index(each[0])):
+            blanket.setdefault(role, []).append(part)
+        products = [
+            FactorProduct(slot.factor, values, LoopRanges(free, conditions), self._may_repeat(slot))
+            for slot, values, free, conditions in views
+        ]
+        ranges = [LoopRanges(tuple(counters)) for counters in self._ranges()]
+        is_observed = self.group.members[0] in self.model.observed
+        return BlanketCase(
+            self.term, ranges, len(self.group.members), is_observed, blanket, products
+        )
 
-    def ranges(self) -> Iterator[list[Counter]]:
+    def _ranges(self) -> Iterator[list[Counter]]:
         """The members: those of the first list of ranges, and of the second, and so on."""
         if len(self._boxes) > 1 and (written := self._written_ranges()):
             yield written
@@ -97,7 +82,7 @@ class Pattern:
 
     def _box_ranges(self, box: Box) -> list[Counter]:
         return [
-            Counter(letter.name, self._symbolic(place, low), self._symbolic(place, high))
+            Counter(letter.name, Index(low), Index(high))
             for place, letter in self.letters.items()
             for low, high in [box[place]]
         ]
@@ -116,15 +101,12 @@ class Pattern:
                 return list(loops) if names == [counter.name for counter in loops] else []
         return []
 
-    def may_repeat(self, slot: Slot) -> bool:
+    def _may_repeat(self, slot: Slot) -> bool:
         """Whether some of a slot's instances may also be those of an earlier slot."""
         site = slot.factor.site
         if not isinstance(site, Written) or not site.has_overlaps:
             return False
         return any(s.factor is slot.factor and s.column < slot.column for s in self.group.slots)
-
-    def views(self) -> Iterator[View]:
-        return map(self._view, self.group.slots)
 
     def _view(self, slot: Slot) -> View:
         site = slot.factor.site
@@ -178,33 +160,32 @@ class Pattern:
             setattr(counter, "low" if weight > 0 else "high", bound)
         return min(gains) >= 0 or max(gains) <= 0
 
-    def neighbours(self) -> Iterator[Neighbour]:
-        """The blanket. A variable may be in more than one part."""
-        for view in self.views():
+    def _blanket(self, views: Sequence[View]) -> Iterator[tuple[str, Portion]]:
+        for view in views:
             factor, own, empty = view.slot
             for column in range(len(factor.columns)):
                 is_several = factor.is_ragged and max(map(len, factor.columns[column])) > 1
                 if column not in empty and (column != own or is_several):
-                    yield from self._neighbours(view, column)
+                    role = _role(factor, own, column)
+                    yield from ((role, part) for part in self._parts(view, column))
 
-    def _neighbours(self, view: View, column: int) -> Iterator[Neighbour]:
+    def _parts(self, view: View, column: int) -> Iterator[Portion]:
         factor, own, _ = view.slot
-        role = _role(factor, own, column)
         if not isinstance(factor.site, Written) or (not factor.counters and not factor.is_ragged):
             others = (v for v in factor.cell(column, 0) if v != self.group.members[0])
-            yield from (Neighbour(role, Term.named(self.model.name(v))) for v in others)
+            yield from (Portion(Term.named(self.model.name(v))) for v in others)
             return
         term = factor.site.terms[column].substitute(view.values)
-        used = term.counters()
+        used, ranges = term.counters(), LoopRanges(view.free, view.conditions)
         if used.isdisjoint(view.free):
-            yield Neighbour(role, term, includes_itself=column == own)
+            yield Portion(term, includes_itself=column == own)
         elif self._is_whole_family(view, column, term):
             whole = Term(tuple(p if isinstance(p, str) else Stretch() for p in term.parts))
-            yield Neighbour(role, whole, includes_itself=column == own)
-        elif sliced := _as_slice(term, view):
-            yield Neighbour(role, sliced, includes_itself=column == own)
+            yield Portion(whole, includes_itself=column == own)
+        elif shorter := sliced(term, ranges):
+            yield Portion(shorter, includes_itself=column == own)
         else:
-            yield Neighbour(role, term, view.free, view.conditions, column == own)
+            yield Portion(term, ranges, column == own)
 
     def _is_whole_family(self, view: View, column: int, term: Term) -> bool:
         factor, variables = view.slot.factor, self.model.variables
@@ -227,20 +208,3 @@ def _role(factor: Factor, own: int, column: int) -> str:
     if own < factor.heads:
         return "children" if own < column < factor.heads else "parents"
     return "children" if column < factor.heads else "co-parents"
-
-
-def _as_slice(term: Term, view: View) -> Term | None:
-    """`w[d, n]` for `n in 1..N` as `w[d, 1..N]`."""
-    free = set(view.free)
-    bounds = (counter.low.counters() | counter.high.counters() for counter in view.free)
-    if view.conditions or not all(map(free.isdisjoint, bounds)):
-        return None
-    parts = list(term.parts)
-    for place, part in enumerate(parts):
-        shifted = part.shifted_counter() if isinstance(part, Index) else None
-        if shifted and shifted[0] in free:
-            counter, shift = shifted
-            free.remove(counter)
-            parts[place] = Stretch(counter.low.plus(shift), counter.high.plus(shift))
-    sliced = Term(tuple(parts), term.primes)
-    return sliced if sliced.counters().isdisjoint(view.free) else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
+from pgmdsl.analysis.blanket_cases import BlanketCase
 from pgmdsl.analysis.blanket_patterns import Pattern
 from pgmdsl.analysis.gibbs_blocks import GibbsBlock, blocks
 from pgmdsl.analysis.member_groups import groups
@@ -25,26 +26,15 @@ class Blanket(NamedTuple):
 
 
 class Blankets:
-    """Of the chosen variables, or of all.
+    """Of the chosen variables, or of all."""
 
-    With `is_symbolic`, an index near the end of its family reads as `T-1` and not as a number.
-    """
-
-    def __init__(
-        self, model: Factorization, chosen: Sequence[int] | None = None, is_symbolic: bool = False
-    ) -> None:
+    def __init__(self, model: Factorization, chosen: Sequence[int] | None = None) -> None:
         self._model, self.chosen = model, chosen
-        self._is_symbolic = is_symbolic or chosen is None
         self.variables = range(len(model.variables)) if chosen is None else chosen
 
-    def patterns(self) -> Iterator[Pattern]:
+    def cases(self) -> Iterator[BlanketCase]:
         """One for each group of variables that stand alike in the written factors."""
-        for group in groups(self._model, self.chosen):
-            yield Pattern(self._model, group, self._is_symbolic or len(group.members) > 1)
-
-    def is_resampled(self, pattern: Pattern) -> bool:
-        """An observed variable has no use for a full conditional, unless it was asked about."""
-        return self.chosen is not None or pattern.group.members[0] not in self._model.observed
+        return (Pattern(self._model, group).case() for group in groups(self._model, self.chosen))
 
     def blocks(self) -> Iterator[GibbsBlock]:
         return blocks(self._model, self.chosen)

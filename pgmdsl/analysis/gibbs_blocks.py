@@ -77,7 +77,7 @@ def blocks(model: Factorization, variables: Sequence[int] | None = None) -> Iter
         yield from _greedily(model, sorted(loose))
 
 
-def _rules(indices: int) -> Iterator[Colouring]:
+def colourings(indices: int) -> Iterator[Colouring]:
     yield Colouring((), 1)
     alone = tuple((place,) for place in range(indices))
     for modulus in range(2, _LARGEST_MODULUS + 1):
@@ -90,7 +90,7 @@ def _by_rule(
 ) -> list[GibbsBlock]:
     keys = list(map(model.variables.keys.__getitem__, members))
     # A rule that fails nearly always fails early, so try it on the first members first.
-    for rule in _rules(len(keys[0])):
+    for rule in colourings(len(keys[0])):
         for size in sorted({min(5000, len(members)), len(members)}):
             colours = rule.colours(keys[:size])
             colour_of = dict(zip(members, colours))

@@ -226,7 +226,7 @@ class Model:
         from pgmdsl.present import blankets
 
         chosen = self._analyzer.variables(variable)
-        found = Blankets(self._model, chosen, is_symbolic=len(chosen) > 1 and not latex)
+        found = Blankets(self._model, chosen)
         write = blankets.latex if latex else blankets.full_conditionals
         return "\n".join(write(self._analyzer, found))
 

@@ -76,7 +76,7 @@ def _name(model: Factorization, analyzer: Analyzer | None, name: Occurrence) -> 
     if members := _members(model.variables, name):
         if not analyzer:
             return hovers.suspended(*hovers.about_variables(model, word, members))
-        return hovers.variables(analyzer, word, Blankets(model, members, len(members) > 1))
+        return hovers.variables(analyzer, word, Blankets(model, members))
     return hovers.fixed_input(word) if _members(model.inputs, name) else None
 
 

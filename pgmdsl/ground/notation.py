@@ -58,7 +58,7 @@ class Notation:
     def term(self, term: Term) -> str:
         positions = term.positions
         is_whole = positions and all(position == Stretch() for position in positions)
-        if is_whole and Family(term.stem) not in self.model.variables.members:
+        if is_whole and not self._is_variable(term.stem):
             term = Term(tuple(part for part in term.parts if isinstance(part, str)), term.primes)
         text = ""
         for is_text, parts in groupby(term.parts, lambda part: isinstance(part, str)):
@@ -68,6 +68,11 @@ class Notation:
             else:
                 text += self._indices(term, [p for p in parts if not isinstance(p, str)])
         return text + term.primes
+
+    def _is_variable(self, name: str) -> bool:
+        if self.model.program:
+            return name in self.model.program.known.random.single
+        return Family(name) in self.model.variables.members
 
     def word(self, word: str) -> str:
         return quote(word)

@@ -21,13 +21,13 @@ def example_sizes(sizes: Sizes) -> list[str]:
 
 def general_conditions(analyzer: Analyzer) -> list[str]:
     """The inputs that every result holds given, and whether results come before an observation."""
-    found = []
-    if analyzer.inputs:
-        inputs = some(
-            map(analyzer.notation.name, analyzer.inputs), MOST_NAMES, len(analyzer.inputs)
-        )
-        found.append(f"Every result holds given the inputs: {inputs}.")
-    if analyzer.model.is_posterior:
+    names = some(map(analyzer.notation.name, analyzer.inputs), MOST_NAMES, len(analyzer.inputs))
+    return given_lines(names, analyzer.model.is_posterior)
+
+
+def given_lines(inputs: str, is_posterior: bool) -> list[str]:
+    found = [f"Every result holds given the inputs: {inputs}."] if inputs else []
+    if is_posterior:
         found.append("Results describe the joint distribution, before what `∝` observes is given.")
     return found
 

@@ -49,11 +49,11 @@ def about_variables(model: Factorization, word: str, members: Sequence[int]) -> 
     facts = [] if is_one else [f"a family of {counted(len(members), 'variable')}"]
     facts += (role for role, marked in model.roles.items() if marked.issuperset(members))
     domains = set(map(model.domain, members))
-    facts.append(_states(*domains) if len(domains) == 1 else "their states differ")
+    facts.append(states_text(*domains) if len(domains) == 1 else "their states differ")
     return Notation(model).variable(members[0]) if is_one else quote(word), "; ".join(facts)
 
 
-def _states(domain: Domain) -> str:
+def states_text(domain: Domain) -> str:
     if domain.size is None:
         return "real" if domain.kind == "real" else "states not known"
     if domain is ASSUMED_BINARY:

@@ -16,7 +16,7 @@ from pgmdsl.present.output.json_stream import JsonList, statement
 from pgmdsl.present.output.page import Block, Listing, PageRow, PageTable, Section, cut
 from pgmdsl.present.v_structures import family_edge_rows
 
-_NOTHING = "loses nothing: no two parents of a child lack an edge, so none is added"
+NOTHING_LOST = "loses nothing: no two parents of a child lack an edge, so none is added"
 _EXAMPLES_IN_JSON = 20
 
 
@@ -94,7 +94,7 @@ def summary(analyzer: Analyzer, loss: Moralization, text: str, most: int | None)
         ]
         blocks.append(f"the file's assertions: {', '.join(counts)} (`pgmdsl moralize` lists them)")
     added = f"adds {counted(loss.edge_count, 'edge')}"
-    return Section("Moralization", added if loss.loses_anything else _NOTHING, blocks)
+    return Section("Moralization", added if loss.loses_anything else NOTHING_LOST, blocks)
 
 
 def sections(
@@ -106,7 +106,7 @@ def sections(
     everything: bool,
 ) -> Iterator[Section]:
     if not loss.loses_anything:
-        yield Section("Moralization", _NOTHING, conditions(analyzer))
+        yield Section("Moralization", NOTHING_LOST, conditions(analyzer))
     else:
         yield _headline(analyzer, loss, everything)
         yield Section(

@@ -14,12 +14,12 @@ from pgmdsl.present.output.json_stream import JsonList, count
 from pgmdsl.present.output.page import Listing, PageRow, PageTable, Section, cut
 
 ROWS = 10
-_KINDS = {
+KINDS = {
     "directed": "a Bayesian network",
     "undirected": "a Markov field",
     "mixed": "a mixed model",
 }
-_SHAPES = {"chain": "{} → {} → {}", "fork": "{} ← {} → {}", "collider": "{} → {} ← {}"}
+SHAPES = {"chain": "{} → {} → {}", "fork": "{} ← {} → {}", "collider": "{} → {} ← {}"}
 _STATEMENTS_IN_JSON = 1000
 _NAMES_IN_A_CELL = 4
 _ITEMS_IN_A_LINE = 6
@@ -31,7 +31,7 @@ def sections(
 ) -> Iterator[Section]:
     model = analyzer.model
     size, edges = len(model.variables), found.edge_count
-    overview = f"{_KINDS[model.kind]} of {counted(size, 'variable')} and {counted(edges, 'edge')}"
+    overview = f"{KINDS[model.kind]} of {counted(size, 'variable')} and {counted(edges, 'edge')}"
     roles = [
         f"{role}: {some(map(analyzer.notation.name, names), most and _ITEMS_IN_A_LINE)}"
         for role in ("exposure", "outcome", "adjusted", "selected")
@@ -114,7 +114,7 @@ def _connections(analyzer: Analyzer, found: Overview, most: int | None) -> Itera
     if any(kind.total for kind in kinds):
         rows, say = [], analyzer.notation.variable
         for shape, total, triples in kinds:
-            texts = (_SHAPES[shape].format(*map(say, triple)) for triple in triples)
+            texts = (SHAPES[shape].format(*map(say, triple)) for triple in triples)
             rows.append((counted(total, shape), some(texts, most and _ITEMS_IN_A_LINE, total)))
         summary = "a given middle blocks a chain or a fork, and opens a collider"
         yield Section("Connections", summary, [PageTable(rows)])

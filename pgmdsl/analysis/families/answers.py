@@ -1,0 +1,155 @@
+"""Puts questions to a document's families. Each answer is None where the model must be unrolled.
+
+A question imports what it needs, so that a model with no loop pays for none of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from pgmdsl.diagnostics import Fault
+from pgmdsl.document import Document
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.lifted import is_worth_lifting
+from pgmdsl.messages import questions
+from pgmdsl.program.findings import Missing
+from pgmdsl.program.terms import Index, Term
+
+if TYPE_CHECKING:
+    from pgmdsl.analysis.assertions import Verdict
+    from pgmdsl.analysis.families.blankets import FamilyBlankets
+    from pgmdsl.analysis.families.parameters import ParameterFormulas
+    from pgmdsl.analysis.families.report import FamilyOverview, LocalStatements
+    from pgmdsl.analysis.families.v_structures import FamilyMoralization
+    from pgmdsl.analysis.parameters import Parameters
+    from pgmdsl.lifted.structure import Structure
+    from pgmdsl.lifted.tuples import Tuples
+
+Answered = TypeVar("Answered")
+
+
+class Irregularity(NamedTuple):
+    """Why an indexed model had to be unrolled."""
+
+    cause: Index | Term | None
+
+
+class FamilyReport(NamedTuple):
+    overview: FamilyOverview
+    formulas: ParameterFormulas | None
+    counts: Parameters | None  # of the unrolled model, where there is no formula
+    assertions: Sequence[Verdict]
+
+
+class Unnamed(Exception):
+    """A name that is no random member. The unrolled model can say what was meant."""
+
+
+class FamilyAnswers:
+    def __init__(self, document: Document) -> None:
+        self.document, self._program = document, document.program
+        self.applies = bool(self._program and is_worth_lifting(self._program))
+        self.irregularity: Irregularity | None = None
+
+    @cached_property
+    def unfilled(self) -> Factorization:
+        """A model with no variables: enough to read and to write the program's terms."""
+        return Factorization(self._program, self._program.known.sizes if self._program else {})
+
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation(self.unfilled)
+
+    def ask(self, question: Callable[[Structure], Answered]) -> Answered | None:
+        return self._attempt(question) if self.applies else None
+
+    def _attempt(self, question: Callable[[Structure], Answered]) -> Answered | None:
+        from pgmdsl.lifted.regions import MustUnroll
+        from pgmdsl.lifted.structure import Structure
+
+        assert self._program
+        try:
+            return question(Structure(self._program, self._program.known.sizes))
+        except MustUnroll as obstacle:
+            self.irregularity = self.irregularity or Irregularity(obstacle.cause)
+        except (Unnamed, Fault):
+            pass
+        return None
+
+    def blankets(self, names: Sequence[str] = ()) -> FamilyBlankets | None:
+        if not self.applies:
+            return None
+        from pgmdsl.analysis.families.blankets import family_blankets
+
+        return self.ask(lambda s: family_blankets(s, self._members(s, names) if names else None))
+
+    def blanket_names(self, names: Iterable[str]) -> frozenset[str] | None:
+        from pgmdsl.analysis.families.blankets import blanket_names
+
+        return self.ask(lambda structure: blanket_names(structure, self._members(structure, names)))
+
+    def _members(self, structure: Structure, names: Iterable[str]) -> list[Tuples]:
+        found = []
+        for name in names:
+            if not (members := self._named(structure, name)):
+                if self.document.is_large:
+                    raise questions.UNKNOWN_VARIABLE.error(name=quote(str(name)), guess="")
+                raise Unnamed
+            found += members
+        return found
+
+    def _named(self, structure: Structure, name: str) -> list[Tuples]:
+        from pgmdsl.ground.questions import read_terms
+
+        try:
+            terms = read_terms(self.unfilled, name) if isinstance(name, str) else []
+        except (Fault, Missing):
+            return []
+        closed = (structure.cells(term, ()).keep(1) for term in terms if not term.is_open)
+        if not structure.covers(structure.everyone, structure.real(closed)):
+            return []
+        return [each for term in terms for each in structure.named(term)]
+
+    def parameters(self) -> ParameterFormulas | None:
+        """Also for a model with no loop, if a number of states is open."""
+        if not (self.applies or (self._program and self._program.known.open)):
+            return None
+        from pgmdsl.analysis.families.parameters import parameter_formulas
+
+        return self._attempt(parameter_formulas)
+
+    def report(self) -> FamilyReport | None:
+        if not self.applies:
+            return None
+        from pgmdsl.analysis.families.report import family_overview
+        from pgmdsl.analysis.parameters import parameters
+
+        if (overview := self.ask(family_overview)) is None:
+            return None
+        formulas = self.parameters()
+        is_counted = formulas is not None or self.document.is_large
+        counts = None if is_counted else parameters(self.document.model)
+        return FamilyReport(overview, formulas, counts, self.assertions())
+
+    def moralization(self) -> FamilyMoralization | None:
+        if not self.applies:
+            return None
+        from pgmdsl.analysis.families.v_structures import family_moralization
+
+        return self.ask(family_moralization)
+
+    def local_statements(self) -> LocalStatements | None:
+        from pgmdsl.analysis.families.report import family_local
+
+        return self.ask(family_local)
+
+    def assertions(self) -> Sequence[Verdict]:
+        if not (self._program and self._program.claims and (sample := self.document.sample)):
+            return ()
+        from pgmdsl.analysis.analyzer import Analyzer
+        from pgmdsl.analysis.moralization import Moralization
+
+        return Moralization(Analyzer(sample.model)).assertions

@@ -1,0 +1,138 @@
+"""Writes a program in its own language, with its loops, its distributions and its open sizes."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor, Written
+from pgmdsl.ground.loops import Loops
+from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.lifted.states import declarations
+from pgmdsl.lifted.structure import as_symbolic
+from pgmdsl.program.program import Argument, Counters, Declared, Program, SymbolicFactor
+from pgmdsl.program.resolver import resolve
+from pgmdsl.program.terms import Stretch, Term, needed
+from pgmdsl.syntax.parser import parse
+
+_KEYWORDS = {"for", "in", "let", "var", "latent", "observed", "input", "assert", "not", "moral"}
+
+
+def printable(factor: SymbolicFactor) -> Factor:
+    """As `Notation` takes it, with its inputs and with no instances."""
+    terms, spans = [a.term for a in factor.arguments], [a.span for a in factor.arguments]
+    loops = Loops(factor.counters, {}, factor.span)
+    site = Written(factor.span, spans, loops, terms, factor.pieces)
+    return Factor(factor.function, factor.heads, [], site)
+
+
+def with_loops(program: Program) -> str | None:
+    """None unless reading the text gives the same program. Brackets are the safer spelling."""
+    meaning = _meaning(program)
+    for spelling in program, _bracketed(program):
+        text = _LoopWriter(spelling).text()
+        again = resolve(parse(text))
+        if not again.structural and _meaning(again) == meaning:
+            return text
+    return None
+
+
+def _bracketed(program: Program) -> Program:
+    other = copy(program)
+    known = other.known = copy(program.known)
+    known.bracketed = {*known.random.stems(), *known.fixed.stems()}
+    return other
+
+
+def _meaning(program: Program) -> tuple[object, ...]:
+    """All that a program says, with each factor as the bare list of its arguments."""
+    writer = _LoopWriter(_bracketed(program))
+    factors = [
+        (writer.loops(f.counters), f.heads, f.function, writer.table(f), *map(writer.role, f.arguments))
+        for f in map(as_symbolic, program.factors)
+    ]
+    claims = [
+        (writer.loops(c.counters), c.is_negated, c.in_moral, *map(writer.role, c.arguments()))
+        for c in program.claims
+    ]
+    return set(program.known.open), list(writer.declarations()), factors, claims
+
+
+class _LoopWriter:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._notation = Notation(Factorization(program), is_abridged=False)
+
+    def text(self) -> str:
+        factors = [self._factor(as_symbolic(factor)) for factor in self._program.factors]
+        sections = list(self.declarations()), factors, list(self._assertions())
+        return "\n".join("\n".join(lines) + "\n" for lines in sections if lines)
+
+    def loops(self, counters: Counters) -> str:
+        index = self._notation.index
+        ranges = ", ".join(f"{quote(c.name)} in {index(c.low)}..{index(c.high)}" for c in counters)
+        return f"for {ranges}: " if counters else ""
+
+    def _term(self, term: Term) -> str:
+        text = self._notation.term(term)
+        return f'"{text}"' if text in _KEYWORDS else text
+
+    def role(self, argument: Argument) -> tuple[object, ...]:
+        slices = (p for p in argument.term.positions if isinstance(p, Stretch))
+        return self._term(argument.term), argument.is_fixed, [each.is_reversed for each in slices]
+
+    def declarations(self) -> Iterator[str]:
+        program = self._program
+        for name, value in program.known.sizes.items():
+            yield f"let {quote(name)} = {value if isinstance(value, int) else list(value)}"
+        inputs = (
+            f"{self.loops(needed(each.counters, each.term.counters()))}input {self._term(each.term)}"
+            for each in program.inputs
+        )
+        yield from dict.fromkeys(inputs)
+        yield from map(self._declaration, declarations(program))
+        for joint in program.joints:
+            random = [each for each in joint.given if not each.is_fixed]
+            if joint.is_proportional and random:
+                yield self._declaration(Declared("observed", random, joint.counters))
+
+    def _declaration(self, declared: Declared) -> str:
+        used = {counter for each in declared.variables for counter in each.term.counters()}
+        used |= declared.size.counters() if declared.size else set()
+        names = ", ".join(self._term(each.term) for each in declared.variables)
+        text = f"{self.loops(needed(declared.counters, used))}{declared.keyword} {names}"
+        if declared.keyword != "var":
+            return text
+        if declared.size:
+            return f"{text}: {self._notation.index(declared.size)}"
+        return f"{text}: {{{_states(declared.states)}}}" if declared.states else f"{text}: real"
+
+    def _factor(self, factor: SymbolicFactor) -> str:
+        text = self._notation.factor(printable(factor))
+        if factor.states:
+            terms = (self._term(argument.term) for argument in factor.arguments)
+            pairs = [f"{term} = {_states([state])}" for term, state in zip(terms, factor.states)]
+            text = self._notation.applied(factor.function, pairs[: factor.heads], pairs[factor.heads :])
+        return self.loops(factor.counters) + text + self.table(factor)
+
+    def table(self, factor: SymbolicFactor) -> str:
+        if factor.rows is None:
+            return ""
+        if factor.states:
+            return f" = {factor.rows[0].numbers[0]}"
+        rows = (
+            ": ".join(filter(None, [_states([s.text for s in row.states]), ", ".join(row.numbers)]))
+            for row in factor.rows
+        )
+        return f" = {{{'; '.join(rows)}}}"
+
+    def _assertions(self) -> Iterator[str]:
+        for claim in self._program.claims:
+            words = ["assert", "not" if claim.is_negated else "", self._notation.claim(claim)]
+            words.append("in moral" if claim.in_moral else "")
+            yield self.loops(claim.counters) + " ".join(filter(None, words))
+
+
+def _states(states: Sequence[str]) -> str:
+    return ", ".join(
+        s if s.isascii() and s.isdigit() else f'"{s}"' if s in _KEYWORDS else quote(s) for s in states
+    )

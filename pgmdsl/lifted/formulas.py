@@ -1,0 +1,194 @@
+"""Counts that depend on sizes: sums of terms such as `3 n K^2` and `K 2^n`, kept exactly."""
+
+import decimal
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from math import comb, prod
+
+from pgmdsl.lifted.regions import MustUnroll
+from pgmdsl.messages.wording import Count
+from pgmdsl.program.terms import Counter, Index, ListItem, Size
+
+Base = Counter | str | int  # a string is an open size
+Powers = frozenset[tuple[Base, "SizeFormula"]]
+
+_MOST_BITS = 2000  # a larger power of a number is not multiplied out
+_MOST_DIVISION_STEPS = 12
+_HUGE = decimal.Context(prec=30, Emax=decimal.MAX_EMAX)
+
+
+class SizeFormula:
+    """For each product of powers, its coefficient. Every exponent is a polynomial."""
+
+    __slots__ = ("terms",)
+
+    def __init__(self, terms: Iterable[tuple[Powers, Fraction]] = ()) -> None:
+        sums: dict[Powers, Fraction] = {}
+        for powers, coefficient in terms:
+            sums[powers] = sums[powers] + coefficient if powers in sums else coefficient
+        self.terms = {powers: total for powers, total in sums.items() if total}
+
+    @staticmethod
+    def of(value: int | Fraction | Index) -> "SizeFormula":
+        """An item of an open list, `N_d`, counts as `N`."""
+        if not isinstance(value, Index):
+            return SizeFormula([(frozenset(), Fraction(value))])
+        terms: list[tuple[Powers, Fraction]] = [(frozenset(), Fraction(value.offset))]
+        for atom, times in value.multiples:
+            assert isinstance(atom, Counter | Size | ListItem)
+            base = atom if isinstance(atom, Counter) else atom.name
+            terms.append((frozenset([(base, ONE)]), Fraction(times)))
+        return SizeFormula(terms)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SizeFormula) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.terms.items()))
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def __add__(self, other: "SizeFormula") -> "SizeFormula":
+        return SizeFormula([*self.terms.items(), *other.terms.items()])
+
+    def __sub__(self, other: "SizeFormula") -> "SizeFormula":
+        return self + other.times(-1)
+
+    def __mul__(self, other: "SizeFormula") -> "SizeFormula":
+        return SizeFormula(
+            _term([*ours, *theirs], a * b)
+            for ours, a in self.terms.items()
+            for theirs, b in other.terms.items()
+        )
+
+    def times(self, number: int | Fraction) -> "SizeFormula":
+        return SizeFormula((powers, c * number) for powers, c in self.terms.items())
+
+    @property
+    def offset(self) -> Fraction:
+        return self.terms.get(frozenset(), Fraction(0))
+
+    @property
+    def number(self) -> Fraction | None:
+        """Its value, if it is written as a plain number."""
+        return None if any(self.terms) else self.offset
+
+    def unknowns(self) -> set[Counter | str]:
+        found: set[Counter | str] = set()
+        for base, exponent in (power for powers in self.terms for power in powers):
+            found |= exponent.unknowns() | (set() if isinstance(base, int) else {base})
+        return found
+
+    def power(self, exponent: "SizeFormula") -> "SizeFormula":
+        if len(self.terms) == 1:
+            ((powers, coefficient),) = self.terms.items()
+            raised = [(base, own * exponent) for base, own in powers]
+            if coefficient.denominator == 1 and coefficient > 0:
+                return SizeFormula([_term([*raised, (int(coefficient), exponent)], Fraction(1))])
+        times = exponent.number
+        if times is None or not 0 <= times <= 64:
+            raise MustUnroll
+        return prod([self] * int(times), start=ONE)
+
+    def substitute(self, values: Mapping[Counter | str, "SizeFormula"]) -> "SizeFormula":
+        result = ZERO
+        for powers, coefficient in self.terms.items():
+            term = SizeFormula.of(coefficient)
+            for base, exponent in powers:
+                exponent = exponent.substitute(values)
+                if not isinstance(base, int) and base in values:
+                    term *= values[base].power(exponent)
+                else:
+                    term *= SizeFormula([_term([(base, exponent)], Fraction(1))])
+            result += term
+        return result
+
+    def summed(self, counter: Counter, low: "SizeFormula", high: "SizeFormula") -> "SizeFormula":
+        """Over `counter = low..high`, which may be empty by one."""
+        total, geometric = ZERO, ZERO
+        for powers, coefficient in self.terms.items():
+            if any(counter in exponent.unknowns() for _, exponent in powers):
+                geometric += SizeFormula([(powers, coefficient)])
+                continue
+            degree = int(dict(powers).get(counter, ZERO).offset)
+            rest = SizeFormula([(frozenset(p for p in powers if p[0] is not counter), coefficient)])
+            total += rest * (_power_sum(degree, high) - _power_sum(degree, low - ONE))
+        if geometric:
+            partial = _partial_sum(geometric, counter)
+            total += partial.substitute({counter: high + ONE}) - partial.substitute({counter: low})
+        return total
+
+    def value(self) -> Count | None:
+        """None if it has an open size, or is too large even for its digits to be counted."""
+        if self.unknowns():
+            return None
+        if (number := self.number) is not None and number < 10**300:
+            return int(number)
+        try:
+            with decimal.localcontext(_HUGE):
+                return sum(
+                    prod(decimal.Decimal(str(b)) ** int(e.offset) for b, e in powers)
+                    * decimal.Decimal(coefficient.numerator)
+                    / coefficient.denominator
+                    for powers, coefficient in self.terms.items()
+                )
+        except decimal.DecimalException:
+            return None
+
+
+ZERO = SizeFormula()
+ONE = SizeFormula.of(1)
+
+
+def total(formulas: Iterable[SizeFormula]) -> SizeFormula:
+    return SizeFormula(term for formula in formulas for term in formula.terms.items())
+
+
+def _term(
+    powers: Iterable[tuple[Base, SizeFormula]], coefficient: Fraction
+) -> tuple[Powers, Fraction]:
+    """Like terms must look alike, so `2^(n+1)` is `2 · 2^n`."""
+    exponents: dict[Base, SizeFormula] = {}
+    for base, exponent in powers:
+        exponents[base] = exponents[base] + exponent if base in exponents else exponent
+    for base, exponent in exponents.items():
+        if base == 1:
+            exponents[base] = ZERO
+        elif isinstance(base, int) and abs(exponent.offset) * base.bit_length() <= _MOST_BITS:
+            whole = int(exponent.offset)
+            coefficient *= Fraction(base) ** whole
+            exponents[base] = exponent - SizeFormula.of(whole)
+    return frozenset(power for power in exponents.items() if power[1]), coefficient
+
+
+def _power_sum(degree: int, last: SizeFormula) -> SizeFormula:
+    """1^degree + … + last^degree, by expanding (last + 1)^(degree + 1) as a telescope."""
+    if not degree:
+        return last
+    lower = total(_power_sum(d, last).times(comb(degree + 1, d)) for d in range(degree))
+    whole = prod([last + ONE] * (degree + 1), start=ONE)
+    return (whole - ONE - lower).times(Fraction(1, degree + 1))
+
+
+def _partial_sum(series: SizeFormula, counter: Counter) -> SizeFormula:
+    """A formula that grows by `series` when the counter grows by one."""
+    step: dict[Counter | str, SizeFormula] = {counter: SizeFormula.of(Index.of(counter).plus(1))}
+    found = ZERO
+    for _ in range(_MOST_DIVISION_STEPS + len(series.terms)):
+        powers = max(series.terms, key=lambda powers: sum(e.offset for _, e in powers))
+        slopes = [(base, exponent.substitute(step) - exponent) for base, exponent in powers]
+        if any(slope.number is None for _, slope in slopes):
+            break
+        term = SizeFormula([(powers, series.terms[powers])])
+        ratio = SizeFormula([_term(slopes, Fraction(1))]).number
+        if ratio is not None and ratio != 1:
+            guess = term.times(1 / (ratio - 1))
+        elif all(slope.offset <= 0 for _, slope in slopes):
+            guess = term.times(-1)
+        else:  # `K^(i+1) - K^i` is the growth of `K^i`
+            guess = term * SizeFormula([_term([(b, s.times(-1)) for b, s in slopes], Fraction(1))])
+        found += guess
+        if not (series := series - (guess.substitute(step) - guess)):
+            return found
+    raise MustUnroll

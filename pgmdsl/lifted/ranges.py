@@ -1,0 +1,125 @@
+"""Turns a region back into loops, as a reader would write them: `k in 1..K-1, k' in k+1..K`."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from pgmdsl.lifted.described import Condition, Described, LoopRanges
+from pgmdsl.lifted.naming import Naming
+from pgmdsl.lifted.regions import (
+    Bounds,
+    MustUnroll,
+    counters_in,
+    projected,
+    scaled,
+    solved_for,
+    weight,
+)
+from pgmdsl.lifted.tuples import Tuples
+from pgmdsl.program.terms import Counter, Index, ListItem, Stretch, Term
+
+_SPARE_LETTERS = {"i": "jk", "t": "su"}  # any other letter gets a prime
+
+
+def as_condition(bound: Index) -> Condition:
+    """A number goes beside the sizes, if it can."""
+    right = Index(0, tuple(each for each in bound.multiples if each[1] > 0))
+    left = scaled(Index(0, tuple(each for each in bound.multiples if each[1] < 0)), -1)
+    if counters_in([left]) or not right.multiples:
+        return Condition(left, "≤", right.plus(bound.offset))
+    return Condition(left.plus(-bound.offset), "≤", right)
+
+
+def as_loops(
+    solver: Naming, found: Tuples, context: Bounds = (), outer: Sequence[Counter] = ()
+) -> tuple[Tuples, LoopRanges]:
+    """The same set in counters that have bounds and names of their own.
+
+    The `outer` counters are looped over already, within the context. They must meet every bound
+    that is on them alone.
+    """
+    counters = [counter for counter in _nested(found) if counter not in outer]
+    for bound in found.region:
+        is_fixed = set(counters).isdisjoint(counters_in([bound]))
+        others = tuple(other for other in found.region if other != bound)
+        if is_fixed and not solver.implies(context + others, bound):
+            raise MustUnroll
+    taken = {counter.name for counter in outer}
+    wished = {counter.name for counter in counters}
+    values: dict[Counter, Index] = {}
+    loops: list[Counter] = []
+    extra: list[Index] = []
+    for place, counter in enumerate(counters):
+        shadow = projected(found.region, reversed(counters[place + 1 :]))
+        bounds = solver.simplified(tuple(b for b in shadow if weight(b, counter)), context)
+        context += bounds
+        low, high = (_end(bounds, counter, sign) for sign in (1, -1))
+        extra += (bound for bound in bounds if bound not in (low, high))
+        first, last = (solved_for(counter, bound).substitute(values) for bound in (low, high))
+        if first == last and len(bounds) == 2:
+            values[counter] = first
+            continue
+        loops.append(Counter(_unused(solver, counter.name, taken, wished), first, last))
+        taken.add(loops[-1].name)
+        values[counter] = Index.of(loops[-1])
+    conditions = tuple(as_condition(bound.substitute(values)) for bound in extra)
+    return found.substitute(values), LoopRanges(tuple(loops), conditions)
+
+
+def _nested(found: Tuples) -> list[Counter]:
+    """The `d` of a bound `N_d` comes first."""
+    items = (atom for bound in found.region for atom, _ in bound.multiples)
+    places = counters_in(item.place for item in items if isinstance(item, ListItem))
+    return sorted(found.counters, key=lambda counter: counter not in places)
+
+
+def _end(bounds: Iterable[Index], counter: Counter, sign: int) -> Index:
+    """Of several, the one that moves with other counters, as `t+3` does and `T` does not."""
+    ends = [bound for bound in bounds if weight(bound, counter) == sign]
+    if not ends:
+        raise MustUnroll
+    return max(ends, key=lambda bound: len(counters_in([bound])))
+
+
+def _unused(solver: Naming, name: str, taken: set[str], wished: set[str]) -> str:
+    if name in taken:
+        for spare in _SPARE_LETTERS.get(name, ""):
+            if spare in wished or solver.is_taken(spare):
+                break
+            if spare not in taken:
+                return spare
+    while name in taken or solver.program.known.is_size(name):
+        name += "'"
+    return name
+
+
+def describe(solver: Naming, found: Tuples) -> Described:
+    named, ranges = as_loops(solver, found)
+    return Described(tuple(member.term for member in named.members), ranges)
+
+
+def centred(found: Tuples) -> Tuples:
+    """With bare counters in its first member: `(q[t], q[t+1])` for `(q[t-1], q[t])`."""
+    seen: set[Counter] = set()
+    for position in range(len(found.members[0].key)):
+        index = found.members[0].key[position]
+        counters = counters_in([index])
+        if len(counters) == 1 and counters[0] not in seen and index != Index.of(counters[0]):
+            (counter,) = counters
+            sign = weight(index, counter)
+            rest = index.plus(Index.of(counter), -sign)
+            found = found.substitute({counter: scaled(Index.of(counter).plus(rest, -1), sign)})
+        seen.update(counters)
+    return found
+
+
+def first_key(solver: Naming, found: Tuples) -> list[int]:
+    """The indices of its first tuple when open sizes are large, for putting sets in order."""
+    counters, values = _nested(found), dict[Counter, Index]()
+    for place, counter in enumerate(counters):
+        shadow = projected(found.region, reversed(counters[place + 1 :]))
+        lows = (solved_for(counter, b) for b in shadow if weight(b, counter) == 1)
+        first = max((solver.at_large(low.substitute(values)) for low in lows), default=0)
+        values[counter] = Index(first)
+    return [solver.at_large(i.substitute(values)) for member in found.members for i in member.key]
+
+

@@ -1,0 +1,262 @@
+"""A program's members, arrows and links, by family. See graph/graph.py for the normal form."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from pgmdsl.lifted.naming import Naming
+from pgmdsl.lifted.quotient import Quotient, Relations, by_family, fixed_point
+from pgmdsl.lifted.regions import MustUnroll
+from pgmdsl.lifted.tuples import Tuples
+from pgmdsl.program.families import Family
+from pgmdsl.program.program import Argument, Declared, Program, SymbolicFactor
+from pgmdsl.program.terms import Counter, Sizes, Stretch, Term, needed
+from pgmdsl.program.vocabulary import is_conditional
+from pgmdsl.syntax.tree import PlainFactor
+
+class LiftedFactor(NamedTuple):
+    written: SymbolicFactor
+    heads: int  # as written, but a prior has one
+    # For each argument, the pairs of an instance and a random member. A member that an instance
+    # names twice is in the first argument only.
+    cells: list[list[Tuples]]
+
+    def side(self, is_head: bool) -> list[Tuples]:
+        cells = self.cells[: self.heads] if is_head else self.cells[self.heads :]
+        return [each for argument in cells for each in argument]
+
+    @property
+    def terms(self) -> list[Term]:
+        """Its random arguments."""
+        return [a.term for a, cells in zip(self.written.arguments, self.cells) if cells]
+
+
+class Arrows(NamedTuple):
+    factor: LiftedFactor
+    pairs: Tuples  # child, parent
+
+
+class Structure(Naming):
+    """Of a sound program. What it has assumed only grows, so each answer needs a new one."""
+
+    def __init__(self, program: Program, sizes: Sizes) -> None:
+        super().__init__(program, sizes)
+        self.written = [f for f in map(as_symbolic, program.factors) if f.arguments]
+
+    def defined_by(self, factor: SymbolicFactor) -> list[Tuples]:
+        own = (self.cells(a.term, factor.counters) for a in factor.arguments if a.defines)
+        return [each.keep(1) for each in self.real(own)]
+
+    @cached_property
+    def members(self) -> Relations:
+        heads_first = sorted(self.written, key=lambda factor: not factor.heads)
+        found = by_family(each for factor in heads_first for each in self.defined_by(factor))
+        return {family: self.union(sets) for family, sets in found.items()}
+
+    @cached_property
+    def everyone(self) -> list[Tuples]:
+        return [each for sets in self.members.values() for each in sets]
+
+    def random_cells(self, term: Term, counters: Sequence[Counter]) -> list[Tuples]:
+        members, cells = self.members.get(term.family, []), self.cells(term, counters)
+        if members and not term.is_open and term.stem not in self.input_stems:
+            return self.real([cells])
+        return self.join(cells, [1], members)
+
+    def named(self, term: Term, counters: Sequence[Counter] = ()) -> list[Tuples]:
+        """The random members that a term names, over the loops that it uses."""
+        cells = self.cells(term, needed(counters, term.counters()))
+        return self.among(self.real([cells.keep(1)]), [0], self.members.get(term.family, []))
+
+    @cached_property
+    def factors(self) -> list[LiftedFactor]:
+        found = []
+        for factor in self.written:
+            if factor.rows is None or not self._is_restated(factor):
+                lifted = self._lift(factor)
+                found += [lifted] if any(lifted.cells[: lifted.heads or None]) else []
+        return [f._replace(heads=1) if self._is_prior(f, found) else f for f in found]
+
+    def _lift(self, factor: SymbolicFactor) -> LiftedFactor:
+        cells: list[list[Tuples]] = []
+        for argument in factor.arguments:
+            if argument.is_fixed and argument.term.is_open:
+                cells.append([])
+            else:
+                own = self.random_cells(argument.term, factor.counters)
+                cells.append(self.minus(own, (each for earlier in cells for each in earlier)))
+        return LiftedFactor(factor, factor.heads, cells)
+
+    def _is_restated(self, table: SymbolicFactor) -> bool:
+        """A table states its factor, unless a product or an earlier table has."""
+        place = next(n for n, factor in enumerate(self.written) if factor is table)
+        others = (f for n, f in enumerate(self.written) if f.rows is None or n < place)
+        stated = [each for f in others if f.heads for each in self.defined_by(f)]
+        own = self.defined_by(table)
+        if table.heads and self.covers(stated, own):
+            return True
+        if not table.heads or self.among(own, [0], stated):
+            raise MustUnroll
+        return False
+
+    def _is_prior(self, factor: LiftedFactor, factors: Sequence[LiftedFactor]) -> bool:
+        """A potential on one variable, which nothing else defines."""
+        if factor.heads or len(factor.terms) > 1:
+            return False
+        cells = factor.side(is_head=False)
+        own = [each.keep(1) for each in cells]
+        others = (f.side(bool(f.heads)) for f in factors if f is not factor)
+        if self.among(own, [0], [each.keep(1) for side in others for each in side]):
+            return False
+        if self.pairs(cells, cells) or self.pairs(*[[each.keep(1, 0) for each in cells]] * 2):
+            return False
+        if not factor.cells[0]:
+            raise MustUnroll
+        return True
+
+    def pairs(self, left: Sequence[Tuples], right: Sequence[Tuples]) -> list[Tuples]:
+        """From two relations of pairs, the triples (shared first, one second, another second)."""
+        triples = self.among(left, [0], right)
+        return [piece for triple in triples for piece in self.distinct(triple, 1, 2)]
+
+    def each_pair(self, relation: Sequence[Tuples]) -> Iterator[list[Tuples]]:
+        """As `pairs` within one relation of disjoint sets, but each pair in one order only."""
+        for one, other in combinations_with_replacement(relation, 2):
+            triples = self.join(one, [0], [other])
+            if one is other:
+                triples = [piece for each in triples for piece in self.ascending(each, 1, 2)]
+            if triples:
+                yield triples
+
+    @cached_property
+    def arrows(self) -> list[Arrows]:
+        """As written, before the normal form. Each head is a parent of the heads after it."""
+        found: list[Arrows] = []
+        for factor in self.factors:
+            triples = self.among(factor.side(True), [0], factor.side(False))
+            for place, own in enumerate(factor.cells[: factor.heads]):
+                before = [each for earlier in factor.cells[:place] for each in earlier]
+                triples += self.among(own, [0], before)
+                if (term := factor.written.arguments[place].term).is_slice:
+                    if any(isinstance(p, Stretch) and p.is_reversed for p in term.positions):
+                        raise MustUnroll
+                    inside = self.among(own, [0], own)
+                    triples += (piece for each in inside for piece in self.ascending(each, 2, 1))
+            found += (Arrows(factor, triple.keep(1, 2)) for triple in triples)
+        return found
+
+    @cached_property
+    def parents(self) -> Relations:
+        """Pairs of a member and a parent, as written."""
+        return by_family(arrows.pairs for arrows in self.arrows)
+
+    @cached_property
+    def children(self) -> Relations:
+        return by_family(arrows.pairs.keep(1, 0) for arrows in self.arrows)
+
+    @cached_property
+    def quotient(self) -> Quotient:
+        return Quotient(self.members, (arrows.pairs.families for arrows in self.arrows))
+
+    @cached_property
+    def potentials(self) -> list[LiftedFactor]:
+        return [factor for factor in self.factors if not factor.heads]
+
+    @cached_property
+    def neighbours(self) -> Relations:
+        """Pairs that share a potential, in both orders. The sets may overlap."""
+        sides = [factor.side(is_head=False) for factor in self.potentials]
+        triples = (each for side in sides for each in self.among(side, [0], side))
+        pairs = (each.keep(1, 2) for each in triples if each.members[1] != each.members[2])
+        return by_family(piece for each in pairs for piece in self.distinct(each, 0, 1))
+
+    def surroundings(self, family: Family) -> list[list[Tuples]]:
+        """Its members with their parents, children, neighbours and co-parents, themselves too."""
+        children = self.children.get(family, [])
+        above = (self.join(pairs, [1], self.parents[pairs.families[1]]) for pairs in children)
+        co_parents = [triple.keep(0, 2) for triples in above for triple in triples]
+        others = [pairs for pairs in co_parents if pairs.members[0] != pairs.members[1]]
+        return [self.parents.get(family, []), children, self.neighbours.get(family, []), others]
+
+    def ancestors(self, start: Iterable[Tuples]) -> list[Tuples]:
+        """With the start."""
+        first = by_family(start)
+
+        def step(family: Family, known: Relations) -> list[Tuples]:
+            below = (
+                piece.keep(0)
+                for pairs in self.children.get(family, [])
+                for piece in self.join(pairs, [1], known.get(pairs.families[1], []))
+            )
+            return self.union([*first.get(family, []), *below])
+
+        groups = self.quotient.groups[::-1] if first else []
+        found = fixed_point(self, groups, step, self.members)
+        return [each for sets in found.values() for each in sets]
+
+    @cached_property
+    def core(self) -> list[Tuples]:
+        sides = (factor.side(is_head=False) for factor in self.potentials)
+        return self.ancestors(each.keep(1) for side in sides for each in side)
+
+    @cached_property
+    def directed(self) -> list[Arrows]:
+        """The arrows of the normal form."""
+        return [
+            Arrows(factor, piece)
+            for factor, pairs in self.arrows
+            for piece in self.minus([pairs], self.core, [0])
+        ]
+
+    @cached_property
+    def links(self) -> list[Tuples]:
+        """The pairs that the normal form joins, in both orders. The sets may overlap."""
+        found = [
+            each for kind in (self.parents, self.children) for v in kind.values() for each in v
+        ]
+        found += (each for pairs in self.neighbours.values() for each in pairs)
+        for pairs in self.parents.values():
+            inside = self.among(pairs, [0], self.core)
+            found += (triple.keep(1, 2) for triple in self.pairs(inside, inside))
+        return found
+
+    @cached_property
+    def kind(self) -> str:
+        if not self.potentials:
+            return "directed"
+        heads = [each for factor in self.factors for each in factor.side(is_head=True)]
+        return "mixed" if self.arrows or self.among(heads, [1], self.core) else "undirected"
+
+    @cached_property
+    def observed_by_posterior(self) -> list[Tuples]:
+        """What stands after the bar of a `∝`, and has its conditional on the right."""
+        found: list[Tuples] = []
+        for joint in self.program.joints:
+            if joint.is_proportional and joint.given:
+                start, end = joint.right
+                right = (f for f in self.factors if start <= f.written.span.start < end)
+                heads = [each.keep(1) for factor in right for each in factor.side(is_head=True)]
+                for argument in joint.given:
+                    found += self.among(self.named(argument.term, joint.counters), [0], heads)
+        return found
+
+    def role(self, keyword: str) -> list[Tuples]:
+        found = list(self.observed_by_posterior) if keyword == "observed" else []
+        for declared in self.program.declarations:
+            if isinstance(declared, Declared) and declared.keyword == keyword:
+                for argument in declared.variables:
+                    found += self.named(argument.term, declared.counters)
+        return self.union(found)
+
+
+def as_symbolic(factor: SymbolicFactor | PlainFactor) -> SymbolicFactor:
+    if isinstance(factor, SymbolicFactor):
+        return factor
+    heads = len(factor.before_bar) if is_conditional(factor.function, bool(factor.after_bar)) else 0
+    names = zip(factor.before_bar + factor.after_bar, factor.argument_spans)
+    arguments = [
+        Argument(Term.named(name), span, is_listed=True, defines=place < len(factor.before_bar))
+        for place, (name, span) in enumerate(names)
+    ]
+    return SymbolicFactor(factor.function, heads, arguments, (), factor.span)

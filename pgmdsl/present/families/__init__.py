@@ -1,0 +1,1 @@
+"""The wording of the answers that speak of families."""

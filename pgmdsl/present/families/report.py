@@ -1,0 +1,122 @@
+"""Everything about a model at a glance, by family."""
+
+from collections.abc import Iterator, Sequence
+
+from pgmdsl.analysis.families.report import FamilyOverview, Local
+from pgmdsl.ground.notation import Notation
+from pgmdsl.lifted.formulas import ONE
+from pgmdsl.lifted.described import Described
+from pgmdsl.messages.wording import Count, counted, figure
+from pgmdsl.present.cases import ranges_text
+from pgmdsl.present.families import blankets, formulas, premises, v_structures
+from pgmdsl.present.families.local import local_row
+from pgmdsl.present.moralization import NOTHING_LOST
+from pgmdsl.present.output.page import PageRow, PageTable, Section, cut
+from pgmdsl.present.report import KINDS, SHAPES
+
+
+def sections(
+    notation: Notation,
+    found: FamilyOverview,
+    path: str,
+    parameters: Section,
+    assertions: Sequence[str],
+    most: int | None,
+) -> Iterator[Section]:
+    """The parameters hold for sizes of their own, and the assertions are judged elsewhere."""
+    if not found.factors:
+        yield Section(path, "no variables")
+        return
+    yield _heading(notation, found, path)
+    yield _factorization(notation, found, most)
+    yield parameters
+    if any(kind.each for kind in found.connections):
+        yield _connections(notation, found, most)
+    yield _independences(notation, found, most)
+    rows = blankets.summary_rows(notation, found.blankets, most)
+    yield Section("Markov blankets", "", [PageTable(rows)])
+    if found.kind != "undirected":
+        yield v_structures.section(notation, found.colliders, most)
+    summary = v_structures.added_text(found.colliders) if found.colliders.each else NOTHING_LOST
+    edges = PageTable(v_structures.edge_rows(notation, found.colliders.each, most))
+    yield Section("Moralization", summary, [edges, *assertions])
+    if found.has_arrows:
+        yield _arrows(notation, found, most)
+
+
+def _heading(notation: Notation, found: FamilyOverview, path: str) -> Section:
+    counts = (found.variables, "variable"), (found.edges, "edge")
+    sizes = " and ".join(formulas.so_many(n, noun) for n, noun in counts if n is not None)
+    lines = [f"{role}: {premises.parts_text(notation, p)}" for role, p in found.roles.items() if p]
+    lines += premises.lines(notation, found.premises)
+    lines += (
+        f"Counts take every {notation.term(each)} to be {each.stem}."
+        for each in found.premises.validity.lists
+    )
+    return Section(path, " of ".join(filter(None, [KINDS[found.kind], sizes])), lines)
+
+
+def _separable_pairs(found: FamilyOverview) -> Count | None:
+    """As a formula, it would be long and say little."""
+    if found.variables is None or found.edges is None:
+        return None
+    twice = found.variables * (found.variables - ONE) - found.edges.times(2)
+    value = twice.value()
+    return None if value is None else value // 2
+
+
+def _factorization(notation: Notation, found: FamilyOverview, most: int | None) -> Section:
+    rows: list[PageRow] = []
+    for factor, instances in found.factors:
+        times = f"  ×{figure(instances)}" if instances and factor.counters else ""
+        rows.append((notation.factor(factor), notation.ranges(factor.counters) + times))
+    summary = "parents first" if found.kind == "directed" else "up to a normalizer"
+    if found.kind == "directed" and (dropped := _separable_pairs(found)) is not None:
+        summary += f"; it drops {counted(dropped, 'condition')} of the chain rule"
+    return Section("Factorization", summary, [PageTable(cut(rows, most, len(rows)))])
+
+
+def _labelled(
+    notation: Notation, label: str, shape: str, each: Sequence[Described], most: int | None
+) -> Iterator[PageRow]:
+    """The shape has a place for each term."""
+    rows = [
+        (shape.format(*map(notation.term, terms)), ranges_text(notation, r)) for terms, r in each
+    ]
+    for place, row in enumerate(cut(rows or [("",)], most, len(rows))):
+        yield row if isinstance(row, str) else ("" if place else label, *row)
+
+
+def _connections(notation: Notation, found: FamilyOverview, most: int | None) -> Section:
+    rows: list[PageRow] = []
+    for shape, total, each in found.connections:
+        label = (
+            counted(total, shape) if total is not None else f"{shape}s" if each else f"no {shape}s"
+        )
+        rows += _labelled(notation, label, SHAPES[shape].format("{1}", "{0}", "{2}"), each, most)
+    summary = "a given middle blocks a chain or a fork, and opens a collider"
+    return Section("Connections", summary, [PageTable(rows)])
+
+
+def _independences(notation: Notation, found: FamilyOverview, most: int | None) -> Section:
+    if found.is_complete:
+        return Section("Independences", "none; every two variables are joined")
+    summary = "the local statements"
+    if (pairs := _separable_pairs(found)) is not None:
+        summary = f"{counted(pairs, 'pair')} can be separated; {summary}"
+    rows: list[PageRow] = [local_row(notation, local) for local in found.local]
+    rows = list(cut(rows, most, len(rows)))
+    if found.has_core:
+        rows.append("each variable ⊥ all the rest | its blanket, below")
+    return Section("Independences", summary, [PageTable(rows)])
+
+
+def _arrows(notation: Notation, found: FamilyOverview, most: int | None) -> Section:
+    title, rows = "Arrows, among the equivalent models", list[PageRow]()
+    if found.arrows is None:
+        return Section(title, "they follow no simple pattern; `--format json` lists them")
+    for kind, (each, total) in zip(("shared by all", "reversible"), found.arrows):
+        value = None if total is None else total.value()
+        label = kind if value is None else f"{figure(value)} {kind}"
+        rows += _labelled(notation, label, "{1} → {0}", each, most)
+    return Section(title, "", [PageTable(rows)])

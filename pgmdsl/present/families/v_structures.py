@@ -1,0 +1,59 @@
+"""V-structures and moral edges, by family."""
+
+from collections.abc import Iterator, Sequence
+
+from pgmdsl.analysis.families.v_structures import Collider, Colliders
+from pgmdsl.ground.notation import Notation
+from pgmdsl.messages.wording import figure
+from pgmdsl.present.cases import ranges_text
+from pgmdsl.present.families import formulas
+from pgmdsl.present.families.premises import parts_text
+from pgmdsl.present.output.page import PageRow, PageTable, Section, cut
+
+_EFFECTS = {
+    "all": "what is observed couples the causes",
+    "some": "what is observed couples the causes in some of them",
+    "none": "no explaining away, given what is observed",
+}
+
+
+def section(notation: Notation, found: Colliders, most: int | None) -> Section:
+    def row(collider: Collider) -> PageRow:
+        one, child, other = map(notation.term, collider[1:4])
+        seen = f"{child} or a descendant" if collider.has_descendants else child
+        effect = f"seeing {seen} couples them"
+        if found.has_observed and collider.coupled:
+            effect = _EFFECTS[collider.coupled]
+        times = f"  ×{figure(collider.total)}" if collider.total and collider.total > 1 else ""
+        return f"{one} → {child} ← {other}", ranges_text(notation, collider.ranges) + times, effect
+
+    if not found.each:
+        return Section("V-structures", "none")
+    total = "these" if found.total is None else formulas.text(found.total)
+    rows = PageTable(cut(map(row, found.each), most, len(found.each)))
+    return Section("V-structures", f"{total}, with the explaining away that they bring", [rows])
+
+
+def lost_text(notation: Notation, collider: Collider) -> str:
+    given = [parts_text(notation, collider.given.parts, None)]
+    if collider.given.parents_of:
+        given.append(f"parents of {' and '.join(map(notation.term, collider.given.parents_of))}")
+    if collider.given.neighbours_of:
+        given.append(f"undirected neighbours of {notation.term(collider.given.neighbours_of)}")
+    claim = f"{notation.term(collider.one)} ⊥ {notation.term(collider.other)}"
+    return " | ".join(filter(None, [claim, ", ".join(filter(None, given))]))
+
+
+def edge_rows(notation: Notation, found: Sequence[Collider], most: int | None) -> Iterator[PageRow]:
+    def row(collider: Collider) -> PageRow:
+        one, child, other = map(notation.term, collider[1:4])
+        ranges, lost = ranges_text(notation, collider.ranges), lost_text(notation, collider)
+        return f"{one} — {other}", f"parents of {child}", ranges, f"loses {lost}"
+
+    return cut(map(row, found), most, len(found))
+
+
+def added_text(found: Colliders) -> str:
+    if found.moral_edges is None:
+        return "adds these edges"
+    return f"adds {formulas.so_many(found.moral_edges, 'edge')}"
