@@ -8,6 +8,8 @@ from typing import NamedTuple
 from pgmdsl.diagnostics import Diagnostic, Edit, Lines, PgmError, apply_edits
 from pgmdsl.ground.factorization import Built, Factorization
 from pgmdsl.ground.unrolling import unroll
+from pgmdsl.lifted import is_worth_lifting
+from pgmdsl.messages import questions
 from pgmdsl.messages.wording import did_you_mean
 from pgmdsl.program.names import NameTable
 from pgmdsl.program.program import Program
@@ -22,6 +24,12 @@ class Document(NamedTuple):
     built: Built
     parsed: Parsed | None  # None for a format other than .pgm
     overrides: Sizes | None = None
+    # It is sound, and `built` is only a small stand-in. What names every variable asks `in_full`.
+    is_large: bool = False
+
+    @property
+    def program(self) -> Program | None:
+        return self.built.model.program
 
     @property
     def model(self) -> Factorization:
@@ -40,6 +48,22 @@ class Document(NamedTuple):
     def is_sound(self) -> bool:
         """Whether questions may be answered: a missing edge would invent independences."""
         return not self.built.structural
+
+    def unrolled(self) -> "Document":
+        """At its real sizes, where it may turn out to be too large."""
+        if not self.is_large or not self.program:
+            return self
+        with collector_paused():
+            return self._replace(built=_unrolled(self.program), is_large=False)
+
+    def in_full(self) -> "Document":
+        """As `unrolled`, for a sound document. Raises PgmError."""
+        whole = self.unrolled()
+        for fault in whole.built.structural if self.is_large else ():
+            assert isinstance(fault, Diagnostic)
+            line = Lines(self.text).locate(fault.span.start)[0] + 1
+            raise questions.TOO_LARGE_TO_LIST.error(path=self.path, line=line, fault=fault.message)
+        return whole
 
     def edited(self, edits: Sequence[Edit]) -> "Document":
         """A .pgm text, changed and read again."""
@@ -76,7 +100,13 @@ def read_document(
     with collector_paused():
         if format == "pgm":
             parsed = parse(text)
-            return Document(path, text, _unrolled(resolve(parsed, constants)), parsed, constants)
+            program = resolve(parsed, constants)
+            if is_worth_lifting(program):
+                from pgmdsl.ground.stand_ins import is_large_and_sound, stand_in
+
+                if is_large_and_sound(program):
+                    return Document(path, text, stand_in(program), parsed, constants, True)
+            return Document(path, text, _unrolled(program), parsed, constants)
         from pgmdsl import formats
 
         return Document(path, text, formats.read(format, text), None)

@@ -24,9 +24,12 @@ class Parameters(NamedTuple):
 
     model: Count | None
     full_joint: Count | None
-    assumed_binary: int  # how many variables count as binary for want of a declaration
+    assumed_binary: int | None  # how many variables count as binary for want of a declaration
     shared: Count | None  # with one table for each written factor; None if no factor repeats
     summands: tuple[tuple[int, Count], ...]  # so many times so many, adding up to `model`
+    model_formula: str | None = None  # in Python's arithmetic, where sizes are open
+    full_joint_formula: str | None = None
+    formula_conditions: tuple[str, ...] = ()  # such as `T >= 3`
 
 
 class FactorCost(NamedTuple):

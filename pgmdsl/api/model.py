@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Set
+from functools import cached_property
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from pgmdsl.analysis import evidence
 from pgmdsl.analysis.analyzer import Analyzer, Chosen, Sets
 from pgmdsl.analysis.blankets import Blankets, all_blankets
 from pgmdsl.analysis.equivalence import EquivalenceClass, Equivalent, equivalence_class, equivalents
+from pgmdsl.analysis.families.answers import FamilyAnswers
 from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.parameters import Parameters, parameters
 from pgmdsl.analysis.statements import Independence, Names, VStructure, records
@@ -17,6 +19,7 @@ from pgmdsl.diagnostics import QuestionError
 from pgmdsl.document import Document, at_same_sizes, collector_paused
 from pgmdsl.graph.separation.colliders import v_structures
 from pgmdsl.graph.separation.d_separation import PairOracle, pair_oracle
+from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation
 from pgmdsl.lint.engine import located_diagnostics
 from pgmdsl.messages import questions
@@ -54,12 +57,21 @@ class Model:
     """
 
     def __init__(self, document: Document) -> None:
-        self._document, self._model = document, document.model
-        self._analyzer = Analyzer(document.model)
+        self._document, self._families = document, FamilyAnswers(document)
         self._ask_pair: PairOracle[Any] | None = None  # the quick way, for two plain names
-        self._is_small = len(self._model.variables) <= _MOST_VARIABLES_PREPARED
+        size = len(document.model.variables)
+        self._is_small = size <= _MOST_VARIABLES_PREPARED and not document.is_large
         if self._is_small:
             _ = self.variables, self._analyzer.graph
+
+    @cached_property
+    def _analyzer(self) -> Analyzer:
+        """A large model is unrolled by the first question that needs it."""
+        return self._families.analyzer
+
+    @cached_property
+    def _model(self) -> Factorization:
+        return self._analyzer.model
 
     @property
     def variables(self) -> Names:
@@ -212,6 +224,11 @@ class Model:
     @collector_paused()
     def blanket(self, variable: Chosen) -> frozenset[str]:
         """The Markov blanket of a variable, or of several together."""
+        if self._document.is_large and not self._families.has_open_sizes:
+            names = [variable] if isinstance(variable, str) else list(variable)
+            if (members := self._families.blanket_names(names)) is not None:
+                return members
+            variable = names
         chosen = self._analyzer.variables(variable)
         found = map(self._analyzer.graph.blanket, chosen)
         return frozenset(map(self._analyzer.name, set().union(*found).difference(chosen)))
@@ -224,7 +241,13 @@ class Model:
     def full_conditional(self, variable: str, *, latex: bool = False) -> str:
         """For a Gibbs sampler, as a product of the written factors; a family has a line a case."""
         from pgmdsl.present import blankets
+        from pgmdsl.present.families import blankets as by_family
 
+        if cases := self._families.blankets(
+            [variable] if isinstance(variable, str) else list(variable)
+        ):
+            lines = by_family.latex if latex else by_family.full_conditionals
+            return "\n".join(lines(self._families.unfilled, cases))
         chosen = self._analyzer.variables(variable)
         found = Blankets(self._model, chosen)
         write = blankets.latex if latex else blankets.full_conditionals
@@ -246,7 +269,16 @@ class Model:
 
     @collector_paused()
     def parameters(self) -> Parameters:
-        return parameters(self._model)
+        """With open sizes, a count that depends on one is None, and its formula is given."""
+        is_symbolic = self._document.is_large or self._families.has_open_sizes
+        if is_symbolic and (found := self._families.parameters()):
+            from pgmdsl.api.results import counted_parameters
+
+            return counted_parameters(found)
+        counts = parameters(self._model)
+        if self._families.has_open_sizes:
+            return Parameters(None, None, counts.assumed_binary, None, ())
+        return counts
 
     @collector_paused()
     def junction_tree(self, thorough: bool = False) -> JunctionTree:
@@ -287,10 +319,9 @@ class Model:
 
     def report(self, limit: int | None = 10) -> Report:
         """Everything at a glance, with up to `limit` rows in each part."""
-        from pgmdsl.analysis.report import Overview
         from pgmdsl.api.results import Report
 
-        return Report(self._document, self._analyzer, Overview(self._analyzer), limit)
+        return Report(self._families, limit)
 
     @collector_paused()
     def check(self) -> list[Located]:
@@ -311,7 +342,8 @@ class Model:
 
         from pgmdsl import formats
 
-        text, notes = formats.write(format, self._model, graph, uniform, drop_roles)
+        kept = formats.write_loops(format, self._document.program, graph, uniform)
+        text, notes = kept or formats.write(format, self._model, graph, uniform, drop_roles)
         for note in notes:
             warnings.warn(note, stacklevel=2)
         return text
@@ -352,28 +384,38 @@ class Model:
 
         return libraries.to_pyagrum(self._model, uniform)
 
+    @cached_property
+    def _written(self) -> Factorization:
+        """Enough to print the factors, with nothing large unrolled."""
+        model = self._document.model
+        if self._document.is_large and model.program:
+            from pgmdsl.formats.writing.loops import only_factors
+
+            return only_factors(model.program)
+        return model
+
     def _repr_svg_(self) -> str | None:
         from pgmdsl.api import notebook
         from pgmdsl.drawing import views
 
-        return notebook.svg(lambda: views.model_view(self._analyzer))
+        return notebook.svg(lambda: views.model_view(Analyzer(self._document.model)))
 
     def _repr_html_(self) -> str | None:
         from pgmdsl.api import notebook
 
-        return notebook.pictured(self._repr_svg_(), notebook.model_markup(self._model))
+        return notebook.pictured(self._repr_svg_(), notebook.model_markup(self._written))
 
     def _repr_latex_(self) -> str:
         from pgmdsl.api import notebook
 
-        return notebook.model_latex(self._model)
+        return notebook.model_latex(self._written)
 
     def __str__(self) -> str:
-        notation = Notation(self._model, is_abridged=False)
-        return " ".join(map(notation.repeated, self._model.ordered_factors))
+        notation = Notation(self._written, is_abridged=False)
+        return " ".join(map(notation.repeated, self._written.ordered_factors))
 
     def __repr__(self) -> str:
-        factors = self._model.ordered_factors
-        shown = " ".join(map(self._analyzer.notation.repeated, factors[:_MOST_FACTORS_SHOWN]))
+        factors = self._written.ordered_factors
+        shown = " ".join(map(Notation(self._written).repeated, factors[:_MOST_FACTORS_SHOWN]))
         left = len(factors) - _MOST_FACTORS_SHOWN
         return f"{shown} … and {left:,} more factors" if left > 0 else shown

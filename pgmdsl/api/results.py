@@ -4,16 +4,16 @@ import json
 import os
 from collections.abc import Iterator
 from itertools import starmap
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from pgmdsl.analysis import adjustment, difference, evidence, moralization
 from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.families.answers import FamilyAnswers, FamilyReport, UnrolledReport
+from pgmdsl.analysis.parameters import Parameters
 from pgmdsl.analysis.query import Answer
-from pgmdsl.analysis.report import Overview
 from pgmdsl.analysis.statements import Independence, Names
-from pgmdsl.document import Document
 from pgmdsl.drawing.picture import Picture
 from pgmdsl.present import difference as difference_text
 from pgmdsl.present import moralization as moralization_text
@@ -23,6 +23,9 @@ from pgmdsl.present.evidence import reasons
 from pgmdsl.present.output.json_stream import chunks
 from pgmdsl.present.output.page import Section, as_text
 from pgmdsl.program.terms import Sizes
+
+if TYPE_CHECKING:
+    from pgmdsl.analysis.families.parameters import ParameterFormulas
 
 
 @attrs.frozen(repr=False)
@@ -163,21 +166,18 @@ class Moralization(moralization.Moralization):
 class Report:
     """It prints as `pgmdsl report` does."""
 
-    _document: Document
-    _analyzer: Analyzer
-    _found: Overview
+    _families: FamilyAnswers
     _limit: int | None
 
-    def _sections(self) -> list[Section]:
-        document = self._document
-        return list(
-            report.sections(self._analyzer, self._found, document.path, document.text, self._limit)
-        )
+    def _sections(self, found: FamilyReport | UnrolledReport) -> list[Section]:
+        document = self._families.document
+        return list(report.sections(found, document.path, document.text, self._limit))
 
     def to_dict(self) -> dict[str, Any]:
         """What `pgmdsl report --format json` holds."""
-        data = report.data(self._analyzer, self._found, self._document.text)
-        if sizes := self._analyzer.model.examples:
+        found = self._families.unrolled_report()
+        data = report.data(found, self._families.document.text)
+        if sizes := found.analyzer.model.examples:
             data = {"sizes": sizes, **data}
         return dict(json.loads("".join(chunks(data))))
 
@@ -186,16 +186,17 @@ class Report:
         from pgmdsl.drawing.figures import html_figures
         from pgmdsl.present.output import html
 
-        figures, _ = html_figures(self._analyzer)
-        return notebook.untouched(html.fragment(self._sections(), figures))
+        found = self._families.report()
+        figures, _ = html_figures(found.analyzer)
+        return notebook.untouched(html.fragment(self._sections(found), figures))
 
     def _repr_latex_(self) -> str:
         from pgmdsl.api import notebook
 
-        return notebook.model_latex(self._analyzer.model)
+        return notebook.model_latex(self._families.document.model)
 
     def __repr__(self) -> str:
-        return "\n".join(as_text(self._sections()))
+        return "\n".join(as_text(self._sections(self._families.report())))
 
 
 @attrs.frozen(repr=False, eq=False)
@@ -226,3 +227,20 @@ class Drawing:
 
     def __repr__(self) -> str:
         return self.render("dot").decode()
+
+
+def counted_parameters(found: "ParameterFormulas") -> Parameters:
+    from pgmdsl.present.families.parameters import data
+
+    formulas = found.model, found.full_joint, found.shared, found.assumed_binary
+    model, full_joint, shared, binary = (None if f is None else f.value() for f in formulas)
+    pairs = ((times.value(), each.value()) for times, each in found.summands)
+    summands = tuple((int(n), each) for n, each in pairs if n is not None and each is not None)
+    counts = Parameters(
+        model,
+        full_joint,
+        None if binary is None else int(binary),
+        shared,
+        () if model is None else summands,
+    )
+    return counts._replace(**data(found)) if found.validity.open else counts

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from pgmdsl import formats
 from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.families.answers import FamilyAnswers
 from pgmdsl.cli import terminal
 from pgmdsl.diagnostics import Lines, PgmError
 from pgmdsl.document import Document, read_document, refuse_unknown_constants
@@ -88,12 +89,14 @@ def answer(
     `examples` are the sizes that were chosen so that the data could name every variable.
     """
     if arguments.format == "json":
-        terminal.write_json(
-            {"sizes": examples, **data()} if examples else data(),
-            sys.maxsize if arguments.limit == _EVERYTHING else arguments.limit,
-        )
+        answer_in_json(arguments, data(), examples)
     else:
         terminal.write_page(page)
+
+
+def answer_in_json(arguments: argparse.Namespace, data: Mapping[str, Any], examples: Sizes) -> None:
+    most = sys.maxsize if arguments.limit == _EVERYTHING else arguments.limit
+    terminal.write_json({"sizes": examples, **data} if examples else data, most)
 
 
 def sound_document(arguments: argparse.Namespace, path: str) -> Document:
@@ -114,12 +117,18 @@ def sound_document(arguments: argparse.Namespace, path: str) -> Document:
     return document
 
 
-def load(arguments: argparse.Namespace) -> tuple[Document, Analyzer]:
+def load_families(arguments: argparse.Namespace) -> FamilyAnswers:
+    """A large model is not unrolled until its `analyzer` is asked for."""
     document = sound_document(arguments, arguments.file)
     refuse_unknown_constants(dict(arguments.set), document.size_names)
-    _KEPT.append(document)
-    return document, Analyzer(document.model)
+    _KEPT.append(FamilyAnswers(document))
+    return _KEPT[-1]
+
+
+def load(arguments: argparse.Namespace) -> tuple[Document, Analyzer]:
+    families = load_families(arguments)
+    return families.document, families.analyzer
 
 
 # Holds each model until the process ends, which is quicker than freeing it.
-_KEPT: list[Document] = []
+_KEPT: list[FamilyAnswers] = []

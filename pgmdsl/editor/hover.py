@@ -1,10 +1,12 @@
 """What there is to say about a variable, a constant, a factor or an assertion."""
 
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.blankets import Blankets
+from pgmdsl.analysis.families.hovers import about_factor, about_members
 from pgmdsl.analysis.parameters import factor_cost
 from pgmdsl.analysis.query import explained
 from pgmdsl.analysis.trials import models_of
@@ -16,9 +18,11 @@ from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation
 from pgmdsl.ground.variables import Variables
 from pgmdsl.present import hovers
+from pgmdsl.present.families import hovers as by_family
 from pgmdsl.present.output.markdown import escaped, fenced
 from pgmdsl.present.output.page import Section, lines_of
 from pgmdsl.program.names import Occurrence
+from pgmdsl.program.terms import Stretch, Term
 from pgmdsl.program.values import value_of
 
 
@@ -38,8 +42,11 @@ class Hover(NamedTuple):
 def hover(snapshot: Snapshot, offset: int) -> Hover | None:
     model, analyzer = snapshot.document.model, snapshot.analyzer
     name = snapshot.document.names.at(offset)
-    if name and (section := _name(model, analyzer, name)):
+    if name and (section := _family(snapshot, name) or _name(model, analyzer, name)):
         return Hover(name.span, section)
+    ask = partial(about_factor, offset=offset)
+    if analyzer and (about := snapshot.families.ask(ask, even_plain=True)):
+        return Hover(about.factor.site.span, by_family.factor(snapshot.families.notation, about))
     for factor in factors_in(model, Span(offset, offset + 1)):
         if not analyzer:
             return Hover(factor.site.span, hovers.suspended(Notation(model).factor(factor)))
@@ -60,16 +67,27 @@ def hover(snapshot: Snapshot, offset: int) -> Hover | None:
     return None
 
 
+def _family(snapshot: Snapshot, name: Occurrence) -> Section | None:
+    families, program = snapshot.families, snapshot.document.program
+    if not snapshot.analyzer or not program or name.symbol.role in ("size", "index"):
+        return None
+    term = name.term or Term.named(name.symbol.name)
+    wider = program.known.random.named_by(term.family)
+    terms = [Term.of(f, [*term.positions, *[Stretch()] * len(f.tails)]) for f in wider]
+    found = families.ask(partial(about_members, terms=terms), even_plain=True) if terms else None
+    return found and by_family.members(families.notation, name.symbol.name, found)
+
+
 def _name(model: Factorization, analyzer: Analyzer | None, name: Occurrence) -> Section | None:
     role, word, _ = name.symbol
     if role == "size" and model.program:
         if word in model.program.known.open:
             return hovers.open_size(word, models_of(analyzer).least.get(word, 1) if analyzer else 1)
-        value = model.constants.get(word, ())
+        value = model.program.known.sizes.get(word, ())
         if derived := model.program.known.derived.get(word):
-            if model.examples:
+            if model.program.known.open:
                 return hovers.derived_size(word, derived, Notation(model))
-            value = value_of(derived, model.constants, name.span)
+            value = value_of(derived, model.program.known.sizes, name.span)
         return hovers.constant(word, value)
     if role == "index":
         return None

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.assertions import Verdict
+from pgmdsl.analysis.families.answers import FamilyAnswers
 from pgmdsl.analysis.moralization import Moralization
 from pgmdsl.diagnostics import Diagnostic, Lines
 from pgmdsl.document import Document, read_document
@@ -48,6 +49,11 @@ class Snapshot:
     def analyzer(self) -> Analyzer | None:
         """None while there is a structural error: a missing edge would invent independences."""
         return Analyzer(self.document.model) if self.document.is_sound else None
+
+    @cached_property
+    def families(self) -> FamilyAnswers:
+        """Only for a text with no structural error."""
+        return FamilyAnswers(self.document)
 
     @cached_property
     def verdicts(self) -> list[Verdict]:

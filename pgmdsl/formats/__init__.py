@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.ground.factorization import Built, Factorization
+from pgmdsl.lifted import has_loops
+from pgmdsl.program.program import Program
 
 READABLE = ("pgm", "bif", "xmlbif", "net", "xdsl", "uai", "dagitty", "modelstring", "dot", "gml")
 WRITABLE = (*READABLE, "latex", "mermaid", "tikz")
@@ -82,6 +84,18 @@ def write(
     _require(format, WRITABLE, "write")
     export = Export(model, format, graph, uniform, drop_roles)
     return Converted(import_module(f"{__name__}.{format}").write(export), export.notes)
+
+
+def write_loops(
+    format: str, program: Program | None, graph: str = "model", uniform: bool = False
+) -> Converted | None:
+    """With its loops and its open sizes. None if the model must be written out instead."""
+    if not program or format not in ("pgm", "latex") or graph != "model" or uniform:
+        return None
+    if not has_loops(program) and not (format == "pgm" and program.known.open):
+        return None
+    converted: Converted | None = import_module(f"{__name__}.{format}").write_loops(program)
+    return converted
 
 
 def _require(format: str, known: tuple[str, ...], verb: str) -> None:

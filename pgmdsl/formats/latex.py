@@ -1,12 +1,21 @@
 """The factorization as an `align*` equation, with its author's products if it has any."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 
+from pgmdsl.formats import Converted
 from pgmdsl.formats.writing.export import Export
+from pgmdsl.formats.writing.loops import printable
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.notation import Latex
-from pgmdsl.ground.variables import Variables
+from pgmdsl.lifted import is_worth_lifting
+from pgmdsl.lifted.regions import MustUnroll
+from pgmdsl.lifted.states import declarations
+from pgmdsl.lifted.structure import Structure, as_symbolic
+from pgmdsl.program.program import Program, SymbolicFactor
 
 _LINE_WIDTH = 56  # in characters as typeset, roughly
 
@@ -16,11 +25,51 @@ def write(export: Export) -> str:
     export.keep_only("inputs")
     model = export.model
     latex = Latex(model, is_abridged=False)
-    left = _arguments(latex, model.variables)
-    if model.inputs:
-        left += latex.bar + _arguments(latex, model.inputs)
-    terms = [r"\frac{1}{Z}"] if model.potentials else []
-    terms += _products(latex) if model.is_indexed else _factors(export, latex)
+    terms = _products(latex, model.factors) if model.is_indexed else _factors(export, latex)
+    left = _listed(latex, model.variables.names), _listed(latex, model.inputs.names)
+    return _equation(latex, left, list(terms))
+
+
+def write_loops(program: Program) -> Converted | None:
+    written = list(map(as_symbolic, program.factors))
+    if (factors := _distinct_factors(program, written)) is None:
+        return None
+    model = Factorization(program, program.known.sizes)
+    model.factors = list(map(printable, factors))
+    latex = Latex(model, is_abridged=False)
+    defined = [a.term for factor in factors for a in factor.arguments if a.defines]
+    random = [term.stem if term.family.is_regular else term.written_name() for term in defined]
+    terms = (fixed.term for fixed in program.inputs)
+    fixed = (latex.term(t) if t.stem in random else latex.name(t.stem) for t in terms)
+    left = _listed(latex, list(dict.fromkeys(random))), ", ".join(dict.fromkeys(fixed))
+    keywords = dict.fromkeys(each.keyword for each in declarations(program))
+    roles = ", ".join(keyword for keyword in keywords if keyword != "var")
+    losses = {
+        "tables": any(factor.rows is not None for factor in written),
+        "states": "var" in keywords,
+        f"roles ({roles})": bool(roles),
+        "assertions": bool(program.claims),
+    }
+    lost = "; ".join(what for what, is_lost in losses.items() if is_lost)
+    notes = [f"left out, as latex has no place for them: {lost}"] if lost else []
+    return Converted(_equation(latex, left, list(_products(latex, model.factors))), notes)
+
+
+def _distinct_factors(
+    program: Program, written: list[SymbolicFactor]
+) -> list[SymbolicFactor] | None:
+    """Without the tables that restate a factor, and with priors as conditionals."""
+    if is_worth_lifting(program):
+        with suppress(MustUnroll):
+            lifted = Structure(program, program.known.sizes).factors
+            return [factor.written._replace(heads=factor.heads) for factor in lifted]
+    return written if all(factor.rows is None for factor in written) else None
+
+
+def _equation(latex: Latex, sides: tuple[str, str], terms: list[str]) -> str:
+    model, left = latex.model, latex.bar.join(filter(None, sides))
+    if model.potentials:
+        terms = [r"\frac{1}{Z}", *terms]
     lines = [[terms[0]]]
     for term in terms[1:]:
         if sum(map(_width, [*lines[-1], term])) > _LINE_WIDTH:
@@ -39,12 +88,8 @@ def _width(text: str) -> int:
     return len(re.sub(r"\\[A-Za-z]+", ".", re.sub(r"\\text|[{}_^]", "", text)).replace("  ", " "))
 
 
-def _arguments(latex: Latex, variables: Variables) -> str:
-    """A family goes by its bare name in an indexed model. A long list is a dot."""
-    names = variables.names
-    if latex.model.is_indexed:
-        pairs = zip(variables.family_of, names)
-        names = tuple({family.stem if family.is_regular else name: 0 for family, name in pairs})
+def _listed(latex: Latex, names: Sequence[str]) -> str:
+    """A long list is a dot."""
     listed = ", ".join(map(latex.name, names[: _LINE_WIDTH + 1]))
     return listed if _width(listed) <= _LINE_WIDTH else r"\cdot"
 
@@ -58,9 +103,9 @@ def _factors(export: Export, latex: Latex) -> Iterator[str]:
             yield latex.call(function, part.heads, part.rest + part.inputs)
 
 
-def _products(latex: Latex) -> Iterator[str]:
+def _products(latex: Latex, written: Sequence[Factor]) -> Iterator[str]:
     """A product that other factors follow gets brackets, to show where it ends."""
-    groups = [(c, list(fs)) for c, fs in groupby(latex.model.factors, lambda f: f.counters)]
+    groups = [(c, list(fs)) for c, fs in groupby(written, lambda f: f.counters)]
     for place, (counters, factors) in enumerate(groups):
         texts = list(map(latex.factor, factors))
         if not counters:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import chain, count, product
 
 from pgmdsl.diagnostics import PgmError
+from pgmdsl.formats import Converted
 from pgmdsl.formats.writing.export import Export
 from pgmdsl.formats.writing.flat_factors import FlatFactor
+from pgmdsl.formats.writing.loops import KEYWORDS, with_loops
 from pgmdsl.formats.writing.numbers import Rows, decimal
 from pgmdsl.graph.graph import Scope
 from pgmdsl.ground.claims import some_passes
@@ -16,17 +18,22 @@ from pgmdsl.ground.loops import MOST_ARGUMENTS
 from pgmdsl.ground.notation import Notation, quote
 from pgmdsl.ground.unrolling import unroll
 from pgmdsl.program.families import split_name
+from pgmdsl.program.program import Program
 from pgmdsl.program.resolver import resolve
 from pgmdsl.program.terms import Stretch, Term
 from pgmdsl.syntax.parser import parse
 
-_KEYWORDS = {"for", "in", "let", "var", "latent", "observed", "input", "assert", "not", "moral"}
 _QUOTABLE = r"[^\x00-\x1f]+"
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+|/[0-9]+)?")
 
 
 def read(text: str) -> Built:
     return unroll(resolve(parse(text)))
+
+
+def write_loops(program: Program) -> Converted | None:
+    text = with_loops(program)
+    return None if text is None else Converted(text, [])
 
 
 def write(export: Export) -> str:
@@ -53,7 +60,7 @@ def _structure(model: Factorization) -> tuple[set[object], ...]:
 
 
 def _quoted(name: str) -> str:
-    return f'"{name}"' if name in _KEYWORDS else quote(name)
+    return f'"{name}"' if name in KEYWORDS else quote(name)
 
 
 class _Writer:

@@ -14,7 +14,7 @@ from pgmdsl.program.resolver.claims import ranging, read_claim, read_set
 from pgmdsl.program.resolver.free_indices import with_free_indices
 from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.scope import Scope
-from pgmdsl.program.terms import NOWHERE
+from pgmdsl.program.terms import NOWHERE, Index, Stretch, Term
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.parser import parse_question
 
@@ -71,3 +71,22 @@ def read_variables(model: Factorization, text: str) -> list[int]:
     members = Members(model.variables, model.inputs)
     loops = Loops((), model.constants, Span(0, len(text)))
     return [v for each in read_set(items, scope, lookup) for v in members.listed(each, loops)]
+
+
+def read_terms(model: Factorization, text: str) -> list[Term]:
+    """As `read_variables`, with nothing unrolled. A free index stands for any value."""
+    written, outer, lookup = _read(model, text)
+    items = _items(written, text)
+    terms = (each.term for each in read_set(items, with_free_indices(outer, items, lookup), lookup))
+    return list(map(widened, terms))
+
+
+def widened(term: Term) -> Term:
+    """With an open slice for each index that is not one number."""
+
+    def varies(part: Index | Stretch) -> bool:
+        indices = [part] if isinstance(part, Index) else part.ends()
+        return any(index.counters() or index.selectors() for index in indices)
+
+    parts = (p if isinstance(p, str) or not varies(p) else Stretch() for p in term.parts)
+    return Term(tuple(parts), term.primes)

@@ -14,5 +14,9 @@ def has_loops(program: Program) -> bool:
     )
 
 
+def is_short(program: Program) -> bool:
+    return len(program.factors) <= _MOST_FACTORS
+
+
 def is_worth_lifting(program: Program) -> bool:
-    return len(program.factors) <= _MOST_FACTORS and has_loops(program)
+    return is_short(program) and has_loops(program)

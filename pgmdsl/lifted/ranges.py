@@ -1,7 +1,6 @@
 """Turns a region back into loops, as a reader would write them: `k in 1..K-1, k' in k+1..K`."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from pgmdsl.lifted.described import Condition, Described, LoopRanges
 from pgmdsl.lifted.naming import Naming
@@ -15,7 +14,7 @@ from pgmdsl.lifted.regions import (
     weight,
 )
 from pgmdsl.lifted.tuples import Tuples
-from pgmdsl.program.terms import Counter, Index, ListItem, Stretch, Term
+from pgmdsl.program.terms import Counter, Index, ListItem
 
 _SPARE_LETTERS = {"i": "jk", "t": "su"}  # any other letter gets a prime
 
@@ -121,5 +120,3 @@ def first_key(solver: Naming, found: Tuples) -> list[int]:
         first = max((solver.at_large(low.substitute(values)) for low in lows), default=0)
         values[counter] = Index(first)
     return [solver.at_large(i.substitute(values)) for member in found.members for i in member.key]
-
-

@@ -39,7 +39,9 @@ def states(structure: Structure) -> list[States]:
     """Every member is in one set. A head of a named distribution is not taken for binary."""
     program, found = structure.program, list[States]()
 
-    def add(sets: list[Tuples], number: Index | None, is_assumed: bool, declared: Declared | None = None) -> None:
+    def add(
+        sets: list[Tuples], number: Index | None, is_assumed: bool, declared: Declared | None = None
+    ) -> None:
         new = structure.minus(structure.disjoint(sets), (each.members for each in found))
         found.extend(States(each, number, is_assumed, declared) for each in structure.merged(new))
 

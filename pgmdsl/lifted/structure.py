@@ -15,6 +15,7 @@ from pgmdsl.program.terms import Counter, Sizes, Stretch, Term, needed
 from pgmdsl.program.vocabulary import is_conditional
 from pgmdsl.syntax.tree import PlainFactor
 
+
 class LiftedFactor(NamedTuple):
     written: SymbolicFactor
     heads: int  # as written, but a prior has one

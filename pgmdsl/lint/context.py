@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.families.answers import FamilyAnswers
 from pgmdsl.diagnostics import Diagnostic, Edit, Fault, Lines, Span
 from pgmdsl.document import Document
 from pgmdsl.ground.findings import sizes_text
@@ -26,6 +27,10 @@ class Context:
         self.document, self.settings, self.model = document, settings, document.model
         self.analyzer = Analyzer(document.model)
         self.notation = self.analyzer.notation
+
+    @cached_property
+    def families(self) -> FamilyAnswers:
+        return FamilyAnswers(self.document)
 
     def findings(self, kind: type[Found]) -> Iterator[Found]:
         built = self.document.built

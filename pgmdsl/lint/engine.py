@@ -16,6 +16,8 @@ _OPTIONAL = [code for code in RULES if code not in STRUCTURAL]
 
 def diagnose(document: Document, settings: Settings) -> list[Diagnostic]:
     """In order of position. A structural error suspends every rule that reads the graph."""
+    if document.program and document.program.claims and not document.model.variables:
+        document = document.unrolled()  # it has no stand-in on which to judge them
     context = Context(document, settings)
     codes = [*_WORDED_BY_RULES, *(_OPTIONAL if document.is_sound else ["similar-names"])]
     suppressions = Suppressions(context)

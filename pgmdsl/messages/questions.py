@@ -38,6 +38,10 @@ TOO_MANY_SEPARATORS = _endless("a sample of pairs suggests at least $count state
 TOO_MANY_PAIRS = _endless("there are $count pairs to go through")
 TOO_MANY_SETS = _endless("there are over $count minimal sets")
 TOO_MANY_FRAGILE_PAIRS = _endless("there are $count fragile pairs")
+TOO_LARGE_TO_LIST = Refusal(
+    "$path:$line: too-large: $fault; this answer names every variable, so try smaller sizes. "
+    "`report` and `blanket`, as text, describe the model at any size"
+)
 TOO_TANGLED = Refusal(
     "this model is too large and tangled for its junction tree to be written down; "
     "try it with smaller sizes"

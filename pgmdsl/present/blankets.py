@@ -1,7 +1,7 @@
 """Blankets and full conditionals of an unrolled model."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
@@ -12,7 +12,7 @@ from pgmdsl.ground.notation import Latex, Notation, quote
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import cases
 from pgmdsl.present.cases import Describer
-from pgmdsl.present.caveats import conditions
+from pgmdsl.present.caveats import conditions, example_sizes
 from pgmdsl.present.output.json_stream import JsonList
 from pgmdsl.present.output.page import Listing, PageRow, PageTable, Section, cut, remark
 
@@ -71,12 +71,14 @@ def _block(notation: Notation, block: GibbsBlock, is_chosen: bool, most: int | N
 
 
 def full_conditionals(analyzer: Analyzer, found: Blankets) -> Iterator[str]:
-    return cases.full_conditional_lines(Notation(analyzer.model, is_abridged=False), found.cases())
+    lines = cases.full_conditional_lines(Notation(analyzer.model, is_abridged=False), found.cases())
+    return chain(lines, example_sizes(analyzer.model.examples))
 
 
 def latex(analyzer: Analyzer, found: Blankets) -> list[str]:
     notation = Latex(analyzer.model, is_abridged=False)
-    return cases.latex_lines(notation, found.cases(), found.chosen is not None)
+    remarks = [f"% {line}" for line in example_sizes(analyzer.model.examples)]
+    return remarks + cases.latex_lines(notation, found.cases(), found.chosen is not None)
 
 
 def data(analyzer: Analyzer, found: Blankets) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.messages.wording import counted, some
-from pgmdsl.present.caveats import conditions
+from pgmdsl.present.caveats import conditions, example_sizes
 from pgmdsl.present.output.json_stream import JsonList
 from pgmdsl.present.output.page import Block, Listing, Section, cut, remark
 
@@ -41,13 +41,15 @@ def minimal_lines(
         yield remark(total and total - shown, "pairs")
 
 
+def meaning(kind: str, model_kind: str, is_coupled: bool) -> str:
+    text = "each variable from all the rest, given its blanket" if is_coupled else MEANINGS[kind]
+    return f"{text} (the {_MARKOV_PROPERTIES[kind]})" if model_kind == "undirected" else text
+
+
 def sections(analyzer: Analyzer, found: Independences, most: int | None) -> Iterator[Section]:
     model, kind, testable = analyzer.model, found.kind, found.testable
-    meaning, selected = MEANINGS[kind], analyzer.role("selected")
-    if kind == "local" and found.is_coupled:
-        meaning = "each variable from all the rest, given its blanket"
-    if model.kind == "undirected":
-        meaning += f" (the {_MARKOV_PROPERTIES[kind]})"
+    selected = analyzer.role("selected")
+    summary = meaning(kind, model.kind, kind == "local" and found.is_coupled)
     blocks: list[Block] = [*conditions(analyzer)]
     if testable:
         blocks.append("Only statements that data can test: none names a latent variable.")
@@ -63,16 +65,16 @@ def sections(analyzer: Analyzer, found: Independences, most: int | None) -> Iter
     else:
         lines = cut(texts(analyzer, found, most), most, found.count())
     first = next(lines, "none")
-    yield Section(f"Independences, kind {kind}", meaning, [*blocks, Listing(chain([first], lines))])
+    yield Section(f"Independences, kind {kind}", summary, [*blocks, Listing(chain([first], lines))])
     if model.kind == "undirected":
-        yield _cliques(analyzer, found.maximal_cliques(), most)
+        yield cliques(analyzer, found.maximal_cliques(), most)
 
 
 def texts(analyzer: Analyzer, found: Iterable[Independence], most: int | None) -> Iterator[str]:
     return (s.text(analyzer.notation.name, None if most is None else _MOST_NAMES) for s in found)
 
 
-def _cliques(analyzer: Analyzer, found: Iterator[Names] | None, most: int | None) -> Section:
+def cliques(analyzer: Analyzer, found: Iterator[Names] | None, most: int | None) -> Section:
     if found is None:
         return Section("Maximal cliques", "not listed, since the graph has over a million edges")
     kept = list(islice(found, None if most is None else max(most + 1, 100_000)))
@@ -86,6 +88,7 @@ def _cliques(analyzer: Analyzer, found: Iterator[Names] | None, most: int | None
         "Maximal cliques",
         counted(total, "clique") if total else "very many",
         [
+            *example_sizes(analyzer.model.examples),
             "By Hammersley-Clifford, a positive distribution has the pairwise, local and global",
             "Markov properties of this graph exactly when it is proportional to a product",
             Listing(rows),
@@ -97,8 +100,8 @@ def data(analyzer: Analyzer, found: Independences) -> dict[str, Any]:
     answer = {"kind": found.kind, "inputs": analyzer.inputs, "independences": JsonList(found)}
     if analyzer.model.kind != "undirected":
         return answer
-    cliques = found.maximal_cliques()
+    maximal = found.maximal_cliques()
     return answer | {
         "property": _MARKOV_PROPERTIES[found.kind],
-        "cliques": cliques and JsonList(cliques),
+        "cliques": maximal and JsonList(maximal),
     }

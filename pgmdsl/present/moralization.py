@@ -1,22 +1,23 @@
 """What moralization will lose, layer by layer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.assertions import Verdict
-from pgmdsl.analysis.moralization import MoralEdge, Moralization, NeedsMore
+from pgmdsl.analysis.moralization import Census, MoralEdge, Moralization, NeedsMore
 from pgmdsl.diagnostics import Lines
 from pgmdsl.ground.notation import quote
 from pgmdsl.messages.wording import counted, some
-from pgmdsl.present.caveats import conditions, names_shown
+from pgmdsl.present.caveats import conditions, example_sizes, names_shown
 from pgmdsl.present.independences import texts
 from pgmdsl.present.output.json_stream import JsonList, statement
 from pgmdsl.present.output.page import Block, Listing, PageRow, PageTable, Section, cut
 from pgmdsl.present.v_structures import family_edge_rows
 
 NOTHING_LOST = "loses nothing: no two parents of a child lack an edge, so none is added"
+MORAL_EDGES = "Moral edges", "no set separates these pairs any more"
 _EXAMPLES_IN_JSON = 20
 
 
@@ -85,64 +86,61 @@ def summary(analyzer: Analyzer, loss: Moralization, text: str, most: int | None)
             _edge_table(analyzer, loss, most),
             PageTable(_needs_more_rows(analyzer, loss, 2, 3)),
         ]
-    if loss.assertions:
-        fates = [verdict.fate for verdict in loss.assertions]
-        counts = [
-            f"{fates.count(fate):,} {fate}"
-            for fate in ("kept", "lost", "fails", "undecided")
-            if fate in fates
-        ]
-        blocks.append(f"the file's assertions: {', '.join(counts)} (`pgmdsl moralize` lists them)")
+    blocks += assertion_counts(loss.assertions)
     added = f"adds {counted(loss.edge_count, 'edge')}"
     return Section("Moralization", added if loss.loses_anything else NOTHING_LOST, blocks)
 
 
+def assertion_counts(verdicts: Sequence[Verdict]) -> list[str]:
+    fates = [verdict.fate for verdict in verdicts]
+    kinds = (fate for fate in ("kept", "lost", "fails", "undecided") if fate in fates)
+    counts = ", ".join(f"{fates.count(fate):,} {fate}" for fate in kinds)
+    return [f"the file's assertions: {counts} (`pgmdsl moralize` lists them)"] if counts else []
+
+
 def sections(
-    analyzer: Analyzer,
-    loss: Moralization,
-    text: str,
-    most: int | None,
-    lost_limit: int | None,
-    everything: bool,
+    analyzer: Analyzer, loss: Moralization, most: int | None, everything: bool
 ) -> Iterator[Section]:
     if not loss.loses_anything:
         yield Section("Moralization", NOTHING_LOST, conditions(analyzer))
     else:
-        yield _headline(analyzer, loss, everything)
-        yield Section(
-            "Moral edges",
-            "no set separates these pairs any more",
-            [_edge_table(analyzer, loss, most)],
-        )
-        if rows := _needs_more_rows(analyzer, loss, most, names_shown(most)):
-            yield Section(
-                "Pairs that stay separable but need more",
-                "examples, nearest first",
-                [PageTable(rows)],
-            )
-    if loss.assertions:
-        yield Section(
-            "The file's assertions",
-            "in the moral graph",
-            [_assertion_table(analyzer, loss, text, most)],
-        )
-    if everything and loss.loses_anything:
-        lines = cut(texts(analyzer, loss.lost(), None), lost_limit)
-        yield Section("Every lost statement", "about two single variables", [Listing(lines)])
+        added = f"adds {counted(loss.edge_count, 'edge')}"
+        yield headline(added, loss.census(), everything, conditions(analyzer))
+        yield Section(*MORAL_EDGES, [_edge_table(analyzer, loss, most)])
 
 
-def _headline(analyzer: Analyzer, loss: Moralization, everything: bool) -> Section:
-    headline = f"adds {counted(loss.edge_count, 'edge')}"
+def headline(added: str, census: Census | None, everything: bool, caveats: list[str]) -> Section:
     lines = ["It joins the parents of each child and drops the arrows, as a junction tree needs."]
-    if census := loss.census():
-        headline += f", and loses {census.lost:,} of {counted(census.implied, 'statement')}"
+    if census:
+        added += f", and loses {census.lost:,} of {counted(census.implied, 'statement')}"
         if census.lost_elsewhere:
             lines.append(
                 f"Pairs with no moral edge account for {census.lost_elsewhere:,} of the lost."
             )
     if not everything:
         lines.append("--all lists every lost statement about two single variables.")
-    return Section("Moralization", headline, [*lines, *conditions(analyzer)])
+    return Section("Moralization", added, lines + caveats)
+
+
+def needs_more(analyzer: Analyzer, loss: Moralization, most: int | None) -> Iterator[Section]:
+    if rows := _needs_more_rows(analyzer, loss, most, names_shown(most)):
+        blocks: list[Block] = [*example_sizes(analyzer.model.examples), PageTable(rows)]
+        yield Section("Pairs that stay separable but need more", "examples, nearest first", blocks)
+
+
+def assertions(
+    analyzer: Analyzer, loss: Moralization, text: str, most: int | None
+) -> Iterator[Section]:
+    if loss.assertions:
+        table = _assertion_table(analyzer, loss, text, most)
+        yield Section("The file's assertions", "in the moral graph", [table])
+
+
+def every_lost(analyzer: Analyzer, loss: Moralization, most: int | None) -> Iterator[Section]:
+    if loss.loses_anything:
+        lines = Listing(cut(texts(analyzer, loss.lost(), None), most))
+        blocks: list[Block] = [*example_sizes(analyzer.model.examples), lines]
+        yield Section("Every lost statement", "about two single variables", blocks)
 
 
 def data(

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.families.answers import FamilyReport, UnrolledReport
 from pgmdsl.analysis.report import Overview
 from pgmdsl.ground.factors import Factor
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import blankets, moralization, parameters, v_structures
 from pgmdsl.present.caveats import conditions
+from pgmdsl.present.families.unrolled import noted
 from pgmdsl.present.independences import minimal_lines
 from pgmdsl.present.output.json_stream import JsonList, count
 from pgmdsl.present.output.page import Listing, PageRow, PageTable, Section, cut
@@ -27,9 +29,20 @@ _MOST_VARIABLES_BESIDE_CHAIN_RULE = 10
 
 
 def sections(
-    analyzer: Analyzer, found: Overview, path: str, text: str, most: int | None
+    report: FamilyReport | UnrolledReport, path: str, text: str, most: int | None
 ) -> Iterator[Section]:
-    model = analyzer.model
+    if isinstance(report, FamilyReport):
+        from pgmdsl.present.families import report as by_family
+
+        return by_family.sections(report, path, most)
+    unrolled = _unrolled_sections(report, path, text, most)
+    return noted(unrolled, report.analyzer.notation, report.irregularity)
+
+
+def _unrolled_sections(
+    report: UnrolledReport, path: str, text: str, most: int | None
+) -> Iterator[Section]:
+    analyzer, found, model = report.analyzer, report.overview, report.analyzer.model
     size, edges = len(model.variables), found.edge_count
     overview = f"{KINDS[model.kind]} of {counted(size, 'variable')} and {counted(edges, 'edge')}"
     roles = [
@@ -41,7 +54,12 @@ def sections(
     if not size:
         return
     yield _factorization(analyzer, found, most)
-    yield parameters.section(analyzer, found.parameters, most)
+    if report.formulas:
+        from pgmdsl.present.families.parameters import section
+
+        yield section(analyzer.notation, report.formulas, most)
+    else:
+        yield parameters.section(analyzer, found.parameters, most)
     yield from _connections(analyzer, found, most)
     yield _independences(analyzer, found, most)
     rows = blankets.summary_rows(analyzer, found.blankets, most)
@@ -132,7 +150,16 @@ def _equivalence(analyzer: Analyzer, found: Overview, most: int | None) -> Secti
     return Section("Arrows, among the equivalent models", "", [PageTable(rows)])
 
 
-def data(analyzer: Analyzer, found: Overview, text: str) -> dict[str, Any]:
+def _formulas(report: UnrolledReport) -> dict[str, Any]:
+    if not report.analyzer.model.examples:
+        return {}
+    from pgmdsl.present.families.parameters import data
+
+    return data(report.formulas)
+
+
+def data(report: UnrolledReport, text: str) -> dict[str, Any]:
+    analyzer, found = report.analyzer, report.overview
     model, arrows = analyzer.model, found.equivalence_class()
     names = model.variables.names
     members = ([names[v] for v in blanket] for blanket in found.blankets.members())
@@ -148,6 +175,7 @@ def data(analyzer: Analyzer, found: Overview, text: str) -> dict[str, Any]:
             "full_joint": count(found.parameters.full_joint),
             "assumed_binary": bool(found.parameters.assumed_binary),
             "shared": count(found.parameters.shared),
+            **_formulas(report),
         },
         "independences": JsonList(found.independences, most=_STATEMENTS_IN_JSON),
         "blankets": JsonList(zip(names, members), are_pairs=True),

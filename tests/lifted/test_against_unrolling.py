@@ -18,8 +18,8 @@ from pgmdsl.graph.graph import reachable
 from pgmdsl.ground.loops import Loops
 from pgmdsl.ground.members import Members
 from pgmdsl.ground.unrolling import unroll
-from pgmdsl.lifted.formulas import SizeFormula
 from pgmdsl.lifted.described import LoopRanges
+from pgmdsl.lifted.formulas import SizeFormula
 from pgmdsl.lifted.regions import MustUnroll
 from pgmdsl.lifted.soundness import is_surely_sound
 from pgmdsl.lifted.structure import Structure

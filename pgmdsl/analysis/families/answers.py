@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.diagnostics import Fault
 from pgmdsl.document import Document
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation, quote
-from pgmdsl.lifted import is_worth_lifting
+from pgmdsl.lifted import is_short, is_worth_lifting
 from pgmdsl.messages import questions
 from pgmdsl.program.findings import Missing
 from pgmdsl.program.terms import Index, Term
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from pgmdsl.analysis.families.report import FamilyOverview, LocalStatements
     from pgmdsl.analysis.families.v_structures import FamilyMoralization
     from pgmdsl.analysis.parameters import Parameters
+    from pgmdsl.analysis.report import Overview
     from pgmdsl.lifted.structure import Structure
     from pgmdsl.lifted.tuples import Tuples
 
@@ -42,6 +44,14 @@ class FamilyReport(NamedTuple):
     formulas: ParameterFormulas | None
     counts: Parameters | None  # of the unrolled model, where there is no formula
     assertions: Sequence[Verdict]
+    analyzer: Analyzer  # of the model, or of its small stand-in
+
+
+class UnrolledReport(NamedTuple):
+    overview: Overview
+    formulas: ParameterFormulas | None  # where only numbers of states are open
+    irregularity: Irregularity | None
+    analyzer: Analyzer
 
 
 class Unnamed(Exception):
@@ -52,6 +62,7 @@ class FamilyAnswers:
     def __init__(self, document: Document) -> None:
         self.document, self._program = document, document.program
         self.applies = bool(self._program and is_worth_lifting(self._program))
+        self.has_open_sizes = bool(self._program and self._program.known.open)
         self.irregularity: Irregularity | None = None
 
     @cached_property
@@ -63,14 +74,22 @@ class FamilyAnswers:
     def notation(self) -> Notation:
         return Notation(self.unfilled)
 
-    def ask(self, question: Callable[[Structure], Answered]) -> Answered | None:
-        return self._attempt(question) if self.applies else None
+    @cached_property
+    def analyzer(self) -> Analyzer:
+        """For what the families cannot answer. Raises PgmError if the model is too large."""
+        return Analyzer(self.document.in_full().model)
 
-    def _attempt(self, question: Callable[[Structure], Answered]) -> Answered | None:
+    def ask(
+        self, question: Callable[[Structure], Answered], even_plain: bool = False
+    ) -> Answered | None:
+        """With `even_plain`, also of a model with no loop, if a number of states is open."""
+        if not self._program or not is_short(self._program):
+            return None
+        if not (self.applies or (even_plain and self.has_open_sizes)):
+            return None
         from pgmdsl.lifted.regions import MustUnroll
         from pgmdsl.lifted.structure import Structure
 
-        assert self._program
         try:
             return question(Structure(self._program, self._program.known.sizes))
         except MustUnroll as obstacle:
@@ -114,25 +133,35 @@ class FamilyAnswers:
         return [each for term in terms for each in structure.named(term)]
 
     def parameters(self) -> ParameterFormulas | None:
-        """Also for a model with no loop, if a number of states is open."""
-        if not (self.applies or (self._program and self._program.known.open)):
+        if not (self.applies or self.has_open_sizes):
             return None
         from pgmdsl.analysis.families.parameters import parameter_formulas
 
-        return self._attempt(parameter_formulas)
+        return self.ask(parameter_formulas, even_plain=True)
 
-    def report(self) -> FamilyReport | None:
+    def report(self) -> FamilyReport | UnrolledReport:
+        from pgmdsl.analysis.parameters import parameters
+
+        if (overview := self._overview()) is None:
+            return self.unrolled_report()
+        formulas, analyzer = self.parameters(), Analyzer(self.document.model)
+        is_counted = formulas is not None or self.document.is_large
+        counts = None if is_counted else parameters(analyzer.model)
+        return FamilyReport(overview, formulas, counts, _verdicts(analyzer), analyzer)
+
+    def unrolled_report(self) -> UnrolledReport:
+        from pgmdsl.analysis.report import Overview
+
+        irregularity, analyzer = self.irregularity, self.analyzer
+        formulas = self.parameters() if self.has_open_sizes else None
+        return UnrolledReport(Overview(analyzer), formulas, irregularity, analyzer)
+
+    def _overview(self) -> FamilyOverview | None:
         if not self.applies:
             return None
         from pgmdsl.analysis.families.report import family_overview
-        from pgmdsl.analysis.parameters import parameters
 
-        if (overview := self.ask(family_overview)) is None:
-            return None
-        formulas = self.parameters()
-        is_counted = formulas is not None or self.document.is_large
-        counts = None if is_counted else parameters(self.document.model)
-        return FamilyReport(overview, formulas, counts, self.assertions())
+        return self.ask(family_overview)
 
     def moralization(self) -> FamilyMoralization | None:
         if not self.applies:
@@ -146,10 +175,10 @@ class FamilyAnswers:
 
         return self.ask(family_local)
 
-    def assertions(self) -> Sequence[Verdict]:
-        if not (self._program and self._program.claims and (sample := self.document.sample)):
-            return ()
-        from pgmdsl.analysis.analyzer import Analyzer
-        from pgmdsl.analysis.moralization import Moralization
 
-        return Moralization(Analyzer(sample.model)).assertions
+def _verdicts(analyzer: Analyzer) -> Sequence[Verdict]:
+    if not analyzer.model.assertions:
+        return ()
+    from pgmdsl.analysis.moralization import Moralization
+
+    return Moralization(analyzer).assertions

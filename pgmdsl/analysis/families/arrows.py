@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from pgmdsl.analysis.families.common import formula
 from pgmdsl.analysis.families.v_structures import triples
+from pgmdsl.lifted.described import Described
 from pgmdsl.lifted.formulas import SizeFormula
 from pgmdsl.lifted.quotient import Relations, by_family, fixed_point
-from pgmdsl.lifted.described import Described
 from pgmdsl.lifted.ranges import describe
 from pgmdsl.lifted.structure import Structure
 from pgmdsl.lifted.tuples import Tuples

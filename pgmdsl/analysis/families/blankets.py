@@ -11,13 +11,13 @@ from pgmdsl.analysis.blanket_cases import ROLES, BlanketCase, FactorProduct, Por
 from pgmdsl.analysis.families.common import Premises, Subject, number, part, premises, printable
 from pgmdsl.analysis.families.gibbs_blocks import FamilyBlock, blocks
 from pgmdsl.ground.loops import Loops
-from pgmdsl.program.terms import NOWHERE
 from pgmdsl.lifted.quotient import Relations, by_family
 from pgmdsl.lifted.ranges import as_loops, first_key
 from pgmdsl.lifted.regions import Bounds, at_most, counters_in, tidy
 from pgmdsl.lifted.structure import LiftedFactor, Structure
 from pgmdsl.lifted.tuples import AnyMember, Tuples, same
 from pgmdsl.program.families import Family
+from pgmdsl.program.terms import NOWHERE
 
 
 class FamilyBlankets(NamedTuple):

@@ -7,8 +7,8 @@ from pgmdsl.analysis.blanket_cases import Portion
 from pgmdsl.ground.factors import Factor, Written
 from pgmdsl.ground.loops import Loops
 from pgmdsl.lifted.counting import count
-from pgmdsl.lifted.formulas import SizeFormula
 from pgmdsl.lifted.described import Condition, sliced
+from pgmdsl.lifted.formulas import SizeFormula
 from pgmdsl.lifted.ranges import as_condition, as_loops
 from pgmdsl.lifted.regions import Bounds, MustUnroll
 from pgmdsl.lifted.structure import LiftedFactor, Structure

@@ -19,10 +19,11 @@ from pgmdsl.analysis.families.v_structures import Collider, colliders
 from pgmdsl.diagnostics import Span
 from pgmdsl.ground.factorization import ROLES
 from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.questions import widened
 from pgmdsl.lifted.formulas import SizeFormula
 from pgmdsl.lifted.states import States, states
 from pgmdsl.lifted.structure import Structure
-from pgmdsl.program.terms import Index, Stretch, Term
+from pgmdsl.program.terms import Term
 
 
 class AboutMembers(NamedTuple):
@@ -48,21 +49,13 @@ class AboutFactor(NamedTuple):
 
 def about_members(structure: Structure, terms: Sequence[Term]) -> AboutMembers | None:
     """An index that varies stands for any member."""
-    members = structure.union(each for term in terms for each in structure.named(_widened(term)))
+    members = structure.union(each for term in terms for each in structure.named(widened(term)))
     if not members:
         return None
     roles = [role for role in ROLES if structure.covers(structure.role(role), members)]
     own = [each for each in states(structure) if structure.among(members, [0], [each.members])]
     size = formula(structure, members)
     return AboutMembers(size, roles, own, family_blankets(structure, members))
-
-
-def _widened(term: Term) -> Term:
-    def is_fixed(part: Index | Stretch) -> bool:
-        return isinstance(part, Index) and not part.counters() and not part.selectors()
-
-    parts = (p if isinstance(p, str) or is_fixed(p) else Stretch() for p in term.parts)
-    return Term(tuple(parts), term.primes)
 
 
 def factor_tables(structure: Structure, shown: Span) -> list[FactorTables]:

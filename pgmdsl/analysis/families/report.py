@@ -17,9 +17,9 @@ from pgmdsl.analysis.families.common import (
 )
 from pgmdsl.analysis.families.v_structures import Colliders, colliders
 from pgmdsl.ground.factors import Factor
+from pgmdsl.lifted.described import Described, LoopRanges
 from pgmdsl.lifted.formulas import SizeFormula
 from pgmdsl.lifted.quotient import by_family
-from pgmdsl.lifted.described import Described, LoopRanges
 from pgmdsl.lifted.ranges import as_loops, centred, describe
 from pgmdsl.lifted.structure import LiftedFactor, Structure
 from pgmdsl.lifted.tuples import Tuples

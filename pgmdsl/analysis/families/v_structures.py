@@ -9,11 +9,19 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pgmdsl.analysis.blanket_cases import Portion
-from pgmdsl.analysis.families.common import Premises, Subject, formula, if_possible, number, part, premises
+from pgmdsl.analysis.families.common import (
+    Premises,
+    Subject,
+    formula,
+    if_possible,
+    number,
+    part,
+    premises,
+)
 from pgmdsl.diagnostics import Span
+from pgmdsl.lifted.described import LoopRanges
 from pgmdsl.lifted.formulas import SizeFormula
 from pgmdsl.lifted.quotient import reached
-from pgmdsl.lifted.described import LoopRanges
 from pgmdsl.lifted.ranges import as_loops
 from pgmdsl.lifted.regions import below, equal, scaled
 from pgmdsl.lifted.soundness import direction

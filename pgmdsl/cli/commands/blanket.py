@@ -3,6 +3,7 @@ import argparse
 from pgmdsl.analysis.blankets import Blankets
 from pgmdsl.cli import options, terminal
 from pgmdsl.present import blankets
+from pgmdsl.present.families.unrolled import noted
 
 _GROUPS = 40
 
@@ -15,14 +16,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    _, analyzer = options.load(arguments)
+    families, most = options.load_families(arguments), options.limit(arguments, _GROUPS)
+    if arguments.format != "json" and (cases := families.blankets(arguments.variables)):
+        from pgmdsl.present.families import blankets as by_family
+
+        if arguments.format == "latex":
+            _write_lines(by_family.latex(families.unfilled, cases))
+        else:
+            terminal.write_page(by_family.sections(families.notation, cases, most))
+        return 0
+    analyzer = families.analyzer
     chosen = analyzer.variables(arguments.variables) if arguments.variables else None
     found = Blankets(analyzer.model, chosen)
     if arguments.format == "latex":
-        terminal.write_document(f"{line}\n" for line in blankets.latex(analyzer, found))
+        _write_lines(blankets.latex(analyzer, found))
     else:
-        page = blankets.sections(analyzer, found, options.limit(arguments, _GROUPS))
+        sections = blankets.sections(analyzer, found, most)
+        page = noted(sections, analyzer.notation, families.irregularity)
         options.answer(
             arguments, page, lambda: blankets.data(analyzer, found), analyzer.model.examples
         )
     return 0
+
+
+def _write_lines(lines: list[str]) -> None:
+    terminal.write_document(f"{line}\n" for line in lines)

@@ -23,11 +23,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    document, _ = options.load(arguments)
-    _report_what_was_not_read(document)
+    document = options.load_families(arguments).document
     path = arguments.output or "-"
     format = arguments.to or formats.named_by(path) or "pgm"
-    text, notes = formats.write(
+    kept = formats.write_loops(format, document.program, arguments.graph, arguments.uniform)
+    document = document if kept else document.in_full()
+    _report_what_was_not_read(document, is_unrolled=not kept)
+    text, notes = kept or formats.write(
         format, document.model, arguments.graph, arguments.uniform, arguments.drop_roles
     )
     if path == "-":
@@ -46,9 +48,12 @@ def _packed(text: str) -> bytes:
     return gzip.compress(text.encode(), mtime=0)
 
 
-def _report_what_was_not_read(document: Document) -> None:
+def _report_what_was_not_read(document: Document, is_unrolled: bool) -> None:
     """A faulty assertion or table is not in the model, so it will not be in the output."""
-    lost = [found for found in document.built.other if isinstance(found, Diagnostic | Undefined)]
+    findings = (
+        document.built.other if is_unrolled or not document.program else document.program.other
+    )
+    lost = [found for found in findings if isinstance(found, Diagnostic | Undefined)]
     lines = Lines(document.text if lost else "")
     for found in lost if document.parsed else ():
         message = found.message if isinstance(found, Diagnostic) else f"{found.name} is undefined"

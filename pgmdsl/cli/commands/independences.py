@@ -1,8 +1,9 @@
 import argparse
 
 from pgmdsl.analysis.independences import KINDS, Independences
-from pgmdsl.cli import options
+from pgmdsl.cli import options, terminal
 from pgmdsl.present import independences
+from pgmdsl.present.families.unrolled import noted
 
 _LINES = 100
 
@@ -17,13 +18,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    _, analyzer = options.load(arguments)
+    families = options.load_families(arguments)
+    is_local = arguments.kind == "local" and not arguments.testable and arguments.format != "json"
+    if is_local and (local := families.local_statements()):
+        from pgmdsl.present.families.local import section
+
+        most = options.limit(arguments, _LINES)
+        sections = [section(families.notation, local, most)]
+        if local.kind == "undirected" and not families.document.is_large:
+            cliques = Independences(families.analyzer).maximal_cliques()
+            sections.append(independences.cliques(families.analyzer, cliques, most))
+        terminal.write_page(iter(sections))
+        return 0
+    analyzer = families.analyzer
     found = Independences(analyzer, arguments.kind, arguments.testable)
     is_whole = found.kind in ("all", "every-minimal") or arguments.format == "json"
     if is_whole and arguments.limit is None:
         found.refuse_endless()
     most = options.limit(arguments, None if is_whole else _LINES)
-    page = independences.sections(analyzer, found, most)
+    page = noted(
+        independences.sections(analyzer, found, most), analyzer.notation, families.irregularity
+    )
     options.answer(
         arguments, page, lambda: independences.data(analyzer, found), analyzer.model.examples
     )

@@ -1,9 +1,12 @@
 import argparse
+from itertools import chain
 
+from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.moralization import Moralization
-from pgmdsl.cli import options
+from pgmdsl.cli import options, terminal
 from pgmdsl.present import moralization
+from pgmdsl.present.families.unrolled import noted
 
 _ROWS = 20
 
@@ -16,19 +19,33 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    document, analyzer = options.load(arguments)
-    loss = Moralization(analyzer)
+    families = options.load_families(arguments)
+    document, is_json = families.document, arguments.format == "json"
+    found = None if is_json else families.moralization()
+    is_stand_in = document.is_large and found is not None and not arguments.all
+    analyzer = Analyzer(document.model) if is_stand_in else families.analyzer
+    loss, most = Moralization(analyzer), options.limit(arguments, _ROWS)
     if arguments.all and arguments.limit is None and loss.loses_anything:
         Independences(analyzer, "all").refuse_endless()
-    limits = options.limit(arguments, _ROWS), options.limit(arguments)
-    page = moralization.sections(analyzer, loss, document.text, *limits, arguments.all)
-    options.answer(
-        arguments,
-        page,
-        lambda: (
-            moralization.data(analyzer, loss, document.text, arguments.all)
-            | {"inputs": analyzer.inputs}
-        ),
-        analyzer.model.examples,
-    )
+    if is_json:
+        data = moralization.data(analyzer, loss, document.text, arguments.all)
+        options.answer_in_json(
+            arguments, data | {"inputs": analyzer.inputs}, analyzer.model.examples
+        )
+        return 0
+    if found:
+        from pgmdsl.present.families import moralization as by_family
+
+        is_exact = not is_stand_in and not analyzer.model.examples
+        census = loss.census() if is_exact and found.colliders.each else None
+        page = [by_family.sections(families.notation, found, census, most, arguments.all)]
+    else:
+        unrolled = moralization.sections(analyzer, loss, most, arguments.all)
+        page = [noted(unrolled, analyzer.notation, families.irregularity)]
+    if not is_stand_in:
+        page.append(moralization.needs_more(analyzer, loss, most))
+    page.append(moralization.assertions(analyzer, loss, document.text, most))
+    if arguments.all:
+        page.append(moralization.every_lost(analyzer, loss, options.limit(arguments)))
+    terminal.write_page(chain.from_iterable(page))
     return 0

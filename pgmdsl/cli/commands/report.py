@@ -1,8 +1,10 @@
 import argparse
+from collections.abc import Iterator
 
-from pgmdsl.analysis.report import Overview
+from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.cli import options, terminal
 from pgmdsl.present import report
+from pgmdsl.present.output.page import Section
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -11,28 +13,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    document, analyzer = options.load(arguments)
-    found, most = Overview(analyzer), options.limit(arguments, report.ROWS)
-    sections = report.sections(analyzer, found, document.path, document.text, most)
-    if arguments.format == "markdown":
+    families = options.load_families(arguments)
+    document, most = families.document, options.limit(arguments, report.ROWS)
+    if arguments.format == "json":
+        whole = families.unrolled_report()
+        options.answer_in_json(
+            arguments, report.data(whole, document.text), whole.analyzer.model.examples
+        )
+    else:
+        found = families.report()
+        _write(
+            arguments.format,
+            found.analyzer,
+            report.sections(found, document.path, document.text, most),
+        )
+    if document.built.other and document.parsed:
+        terminal.note(f"note: `pgmdsl check` has findings in {document.path}")
+    return 0
+
+
+def _write(format: str, analyzer: Analyzer, sections: Iterator[Section]) -> None:
+    if format == "markdown":
         from pgmdsl.drawing.figures import mermaid_figure
         from pgmdsl.present.output.markdown import as_markdown
 
-        terminal.write_document(
-            f"{line}\n" for line in as_markdown(sections, mermaid_figure(analyzer))
-        )
-    elif arguments.format == "html":
+        lines = as_markdown(sections, mermaid_figure(analyzer))
+        terminal.write_document(f"{line}\n" for line in lines)
+    elif format == "html":
         from pgmdsl.drawing.figures import html_figures
         from pgmdsl.present.output.html import page
 
         terminal.write_document([page(sections, *html_figures(analyzer))])
     else:
-        options.answer(
-            arguments,
-            sections,
-            lambda: report.data(analyzer, found, document.text),
-            analyzer.model.examples,
-        )
-    if document.built.other and document.parsed:
-        terminal.note(f"note: `pgmdsl check` has findings in {document.path}")
-    return 0
+        terminal.write_page(sections)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from pgmdsl.diagnostics import Diagnostic, Edit, Span
+from pgmdsl.diagnostics import Diagnostic, Edit, PgmError, Span
 from pgmdsl.editor import actions, completion, navigation, rename
 from pgmdsl.editor.hints import hints
 from pgmdsl.editor.hover import hover
@@ -171,16 +171,17 @@ class Answers:
 
     def report(self, _: Json) -> Json:
         """The page of `report --format html`, or the errors that stand in its way."""
-        from pgmdsl.analysis.report import Overview
         from pgmdsl.drawing.figures import html_figures
         from pgmdsl.present import report
         from pgmdsl.present.output import html
 
         snapshot = self._snapshot
-        if analyzer := snapshot.analyzer:
-            sections = report.sections(
-                analyzer, Overview(analyzer), snapshot.path, snapshot.text, report.ROWS
-            )
-            return {"html": html.page(sections, *html_figures(analyzer))}
+        if snapshot.analyzer:
+            try:
+                found = snapshot.families.report()
+            except PgmError as error:
+                return {"errors": [str(error)]}
+            sections = report.sections(found, snapshot.path, snapshot.text, report.ROWS)
+            return {"html": html.page(sections, *html_figures(found.analyzer))}
         errors = structural_errors(snapshot.document)[:_MOST_ERRORS_PREVIEWED]
         return {"errors": ["\n".join(excerpt(e, snapshot.path, snapshot.lines)) for e in errors]}

@@ -14,7 +14,7 @@ from pgmdsl.program.resolver import resolve
 from pgmdsl.program.terms import Stretch, Term, needed
 from pgmdsl.syntax.parser import parse
 
-_KEYWORDS = {"for", "in", "let", "var", "latent", "observed", "input", "assert", "not", "moral"}
+KEYWORDS = {"for", "in", "let", "var", "latent", "observed", "input", "assert", "not", "moral"}
 
 
 def printable(factor: SymbolicFactor) -> Factor:
@@ -23,6 +23,14 @@ def printable(factor: SymbolicFactor) -> Factor:
     loops = Loops(factor.counters, {}, factor.span)
     site = Written(factor.span, spans, loops, terms, factor.pieces)
     return Factor(factor.function, factor.heads, [], site)
+
+
+def only_factors(program: Program) -> Factorization:
+    """A model with no variables, whose factors print as they were written."""
+    model = Factorization(program, program.known.sizes)
+    model.factors = [printable(as_symbolic(factor)) for factor in program.factors]
+    model.ordered_factors = model.factors
+    return model
 
 
 def with_loops(program: Program) -> str | None:
@@ -47,7 +55,13 @@ def _meaning(program: Program) -> tuple[object, ...]:
     """All that a program says, with each factor as the bare list of its arguments."""
     writer = _LoopWriter(_bracketed(program))
     factors = [
-        (writer.loops(f.counters), f.heads, f.function, writer.table(f), *map(writer.role, f.arguments))
+        (
+            writer.loops(f.counters),
+            f.heads,
+            f.function,
+            writer.table(f),
+            *map(writer.role, f.arguments),
+        )
         for f in map(as_symbolic, program.factors)
     ]
     claims = [
@@ -74,7 +88,7 @@ class _LoopWriter:
 
     def _term(self, term: Term) -> str:
         text = self._notation.term(term)
-        return f'"{text}"' if text in _KEYWORDS else text
+        return f'"{text}"' if text in KEYWORDS else text
 
     def role(self, argument: Argument) -> tuple[object, ...]:
         slices = (p for p in argument.term.positions if isinstance(p, Stretch))
@@ -84,10 +98,8 @@ class _LoopWriter:
         program = self._program
         for name, value in program.known.sizes.items():
             yield f"let {quote(name)} = {value if isinstance(value, int) else list(value)}"
-        inputs = (
-            f"{self.loops(needed(each.counters, each.term.counters()))}input {self._term(each.term)}"
-            for each in program.inputs
-        )
+        loops = (self.loops(needed(each.counters, each.term.counters())) for each in program.inputs)
+        inputs = (f"{a}input {self._term(each.term)}" for a, each in zip(loops, program.inputs))
         yield from dict.fromkeys(inputs)
         yield from map(self._declaration, declarations(program))
         for joint in program.joints:
@@ -111,7 +123,9 @@ class _LoopWriter:
         if factor.states:
             terms = (self._term(argument.term) for argument in factor.arguments)
             pairs = [f"{term} = {_states([state])}" for term, state in zip(terms, factor.states)]
-            text = self._notation.applied(factor.function, pairs[: factor.heads], pairs[factor.heads :])
+            text = self._notation.applied(
+                factor.function, pairs[: factor.heads], pairs[factor.heads :]
+            )
         return self.loops(factor.counters) + text + self.table(factor)
 
     def table(self, factor: SymbolicFactor) -> str:
@@ -134,5 +148,6 @@ class _LoopWriter:
 
 def _states(states: Sequence[str]) -> str:
     return ", ".join(
-        s if s.isascii() and s.isdigit() else f'"{s}"' if s in _KEYWORDS else quote(s) for s in states
+        s if s.isascii() and s.isdigit() else f'"{s}"' if s in KEYWORDS else quote(s)
+        for s in states
     )

@@ -2,7 +2,8 @@
 
 One quick triangulation has more cells than the budget, which is 100 million unless the setting
 `large-clique` says otherwise. The hint stands at the factor most to blame. `pgmdsl junction`
-searches longer, and may find a smaller tree. A model with an unsized variable is not checked.
+searches longer, and may find a smaller tree. A model with an unsized variable is not checked, and a
+very large one is checked with its sizes cut to 30.
 
 ```pgm
 let n = 30
@@ -21,12 +22,14 @@ from itertools import chain
 
 from pgmdsl.analysis.parameters import product
 from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.findings import sizes_text
 from pgmdsl.lint.context import Context
 from pgmdsl.messages.wording import figure
 
 
 def check(context: Context) -> Iterator[Diagnostic]:
-    model, budget = context.model, context.settings.large_clique
+    model, budget = _tried(context), context.settings.large_clique
     sizes = model.sizes[: len(model.variables)]
     # One clique of everything is a junction tree too.
     if not all(sizes) or (len(sizes) < 1000 and product(sizes) <= budget):
@@ -40,11 +43,20 @@ def check(context: Context) -> Iterator[Diagnostic]:
         factor = max(
             model.factors, key=lambda f: max(map(len, map(inside.intersection, f.scopes())))
         )
+        where = f", already when {sizes_text(model.examples)}" if model.examples else ""
         yield Diagnostic(
             "large-clique",
             f"a quick junction tree has {'' if found.complete else 'over '}{figure(found.total)} "
             f"cells, past the budget of {figure(budget)}; this factor is most to blame for a "
-            f"clique of {len(inside):,} variables",
+            f"clique of {len(inside):,} variables{where}",
             factor.site.span,
             "`pgmdsl junction` searches longer, and names the edge that costs most",
         )
+
+
+def _tried(context: Context) -> Factorization:
+    if not context.document.is_large:
+        return context.model
+    from pgmdsl.ground.stand_ins import enlarged
+
+    return enlarged(context.model)

@@ -27,8 +27,35 @@ from pgmdsl.messages.wording import counted
 from pgmdsl.program.terms import Stretch
 from pgmdsl.program.vocabulary import PROBABILITIES
 
+_HELP = "a variable that sums up some of the parents would shrink both"
+
 
 def check(context: Context) -> Iterator[Diagnostic]:
+    is_symbolic = context.families.has_open_sizes or context.document.is_large
+    by_family = _by_family(context) if is_symbolic else None
+    yield from _unrolled(context) if by_family is None else by_family
+
+
+def _by_family(context: Context) -> list[Diagnostic] | None:
+    from pgmdsl.analysis.families.lints import widest
+    from pgmdsl.present.families.formulas import so_many
+    from pgmdsl.present.families.premises import with_conditions
+
+    least = context.settings.many_parents
+    if (found := context.families.ask(lambda s: widest(s, least), even_plain=True)) is None:
+        return None
+    diagnostics = []
+    for span, head, parents, clique, validity in found:
+        count = f"{context.notation.term(head)} has {so_many(parents, 'parent')}"
+        message = with_conditions(context.notation, count, validity)
+        message += (
+            f": its table is exponential, and it forces a clique of {so_many(clique, 'variable')}"
+        )
+        diagnostics.append(Diagnostic("many-parents", message, span, _HELP))
+    return diagnostics
+
+
+def _unrolled(context: Context) -> Iterator[Diagnostic]:
     threshold = context.settings.many_parents
     for factor in context.model.factors:
         could_be = factor.is_ragged or len(factor.columns) - factor.heads >= threshold
@@ -57,7 +84,7 @@ def _word(context: Context, factor: Factor, parents: int, row: int) -> Diagnosti
     return Diagnostic(
         "many-parents",
         f"{head} has {parents:,} parents{when(factor.instance(row))}: "
-        f"{table}it forces a clique of {len(scope):,} variables",
+        f"{table}it forces a clique of {len(scope):,} variables{context.at_sizes}",
         factor.site.span,
-        "a variable that sums up some of the parents would shrink both",
+        _HELP,
     )

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pgmdsl.analysis.blanket_cases import BlanketCase
 from pgmdsl.analysis.families.blankets import FamilyBlankets
 from pgmdsl.analysis.families.gibbs_blocks import FamilyBlock
-from pgmdsl.ground.notation import Notation
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.notation import Latex, Notation
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import cases
 from pgmdsl.present.blankets import MOST_CASES_IN_A_HOVER, resampling
@@ -55,12 +56,13 @@ def hover_blocks(notation: Notation, found: FamilyBlankets) -> list[Block]:
     return [PageTable(rows), *premises.lines(notation, found.premises)]
 
 
-def full_conditionals(notation: Notation, found: FamilyBlankets) -> list[str]:
+def full_conditionals(model: Factorization, found: FamilyBlankets) -> list[str]:
+    notation = Notation(model, is_abridged=False)
     lines = cases.full_conditional_lines(notation, found.cases)
     return [premises.with_conditions(notation, line, found.premises.validity) for line in lines]
 
 
-def latex(notation: Notation, plain: Notation, found: FamilyBlankets) -> list[str]:
-    lines = cases.latex_lines(notation, found.cases, found.is_chosen)
-    sizes = premises.sizes_text(plain, found.premises.validity).replace("≥", ">=")
+def latex(model: Factorization, found: FamilyBlankets) -> list[str]:
+    lines = cases.latex_lines(Latex(model, is_abridged=False), found.cases, found.is_chosen)
+    sizes = premises.sizes_text(Notation(model), found.premises.validity).replace("≥", ">=")
     return [f"% {sizes}", *lines] if sizes else lines

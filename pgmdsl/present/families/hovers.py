@@ -8,7 +8,7 @@ from pgmdsl.lifted.states import States
 from pgmdsl.present.families import blankets, formulas, premises, v_structures
 from pgmdsl.present.families.parameters import factor_count
 from pgmdsl.present.hovers import states_text
-from pgmdsl.present.output.page import PageRow, PageTable, Section
+from pgmdsl.present.output.page import Block, PageRow, PageTable, Section
 
 
 def members(notation: Notation, word: str, found: AboutMembers) -> Section:
@@ -41,5 +41,5 @@ def factor(notation: Notation, found: AboutFactor) -> Section:
     rows: list[PageRow] = ["moralization adds no edge for this factor"]
     if found.colliders:
         rows = ["moralization marries", *v_structures.edge_rows(notation, found.colliders, 6)]
-    blocks = [PageTable(rows), *premises.lines(notation, found.premises)]
+    blocks: list[Block] = [PageTable(rows), *premises.lines(notation, found.premises)]
     return Section(notation.factor(found.factor), summary, blocks)

@@ -53,7 +53,7 @@ def factor_count(cost: Sequence[Summand], noun: str) -> str:
 def data(found: ParameterFormulas | None) -> dict[str, Any]:
     """The keys that JSON adds for open sizes."""
     if found is None:
-        return {"model_formula": None, "full_joint_formula": None, "formula_conditions": []}
+        return {"model_formula": None, "full_joint_formula": None, "formula_conditions": ()}
     conditions = (
         map(SizeFormula.of, (size, least)) for least, _, size in found.validity.conditions
     )
@@ -62,5 +62,5 @@ def data(found: ParameterFormulas | None) -> dict[str, Any]:
         "full_joint_formula": None
         if found.full_joint is None
         else formulas.python(found.full_joint),
-        "formula_conditions": [" >= ".join(map(formulas.python, sides)) for sides in conditions],
+        "formula_conditions": tuple(" >= ".join(map(formulas.python, pair)) for pair in conditions),
     }

@@ -2,34 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 
-from pgmdsl.analysis.families.report import FamilyOverview, Local
+from pgmdsl.analysis.families.answers import FamilyReport
+from pgmdsl.analysis.families.report import FamilyOverview
 from pgmdsl.ground.notation import Notation
-from pgmdsl.lifted.formulas import ONE
 from pgmdsl.lifted.described import Described
+from pgmdsl.lifted.formulas import ONE
 from pgmdsl.messages.wording import Count, counted, figure
+from pgmdsl.present import parameters as counts
 from pgmdsl.present.cases import ranges_text
-from pgmdsl.present.families import blankets, formulas, premises, v_structures
+from pgmdsl.present.caveats import example_sizes
+from pgmdsl.present.families import blankets, formulas, parameters, premises, v_structures
 from pgmdsl.present.families.local import local_row
-from pgmdsl.present.moralization import NOTHING_LOST
+from pgmdsl.present.moralization import NOTHING_LOST, assertion_counts
 from pgmdsl.present.output.page import PageRow, PageTable, Section, cut
 from pgmdsl.present.report import KINDS, SHAPES
 
 
-def sections(
-    notation: Notation,
-    found: FamilyOverview,
-    path: str,
-    parameters: Section,
-    assertions: Sequence[str],
-    most: int | None,
-) -> Iterator[Section]:
-    """The parameters hold for sizes of their own, and the assertions are judged elsewhere."""
+def sections(report: FamilyReport, path: str, most: int | None) -> Iterator[Section]:
+    found, notation = report.overview, report.analyzer.notation
     if not found.factors:
         yield Section(path, "no variables")
         return
     yield _heading(notation, found, path)
     yield _factorization(notation, found, most)
-    yield parameters
+    yield _parameters(report, most)
     if any(kind.each for kind in found.connections):
         yield _connections(notation, found, most)
     yield _independences(notation, found, most)
@@ -39,14 +35,14 @@ def sections(
         yield v_structures.section(notation, found.colliders, most)
     summary = v_structures.added_text(found.colliders) if found.colliders.each else NOTHING_LOST
     edges = PageTable(v_structures.edge_rows(notation, found.colliders.each, most))
-    yield Section("Moralization", summary, [edges, *assertions])
+    yield Section("Moralization", summary, [edges, *assertion_counts(report.assertions)])
     if found.has_arrows:
         yield _arrows(notation, found, most)
 
 
 def _heading(notation: Notation, found: FamilyOverview, path: str) -> Section:
-    counts = (found.variables, "variable"), (found.edges, "edge")
-    sizes = " and ".join(formulas.so_many(n, noun) for n, noun in counts if n is not None)
+    totals = (found.variables, "variable"), (found.edges, "edge")
+    sizes = " and ".join(formulas.so_many(n, noun) for n, noun in totals if n is not None)
     lines = [f"{role}: {premises.parts_text(notation, p)}" for role, p in found.roles.items() if p]
     lines += premises.lines(notation, found.premises)
     lines += (
@@ -54,6 +50,16 @@ def _heading(notation: Notation, found: FamilyOverview, path: str) -> Section:
         for each in found.premises.validity.lists
     )
     return Section(path, " of ".join(filter(None, [KINDS[found.kind], sizes])), lines)
+
+
+def _parameters(report: FamilyReport, most: int | None) -> Section:
+    if report.formulas:
+        return parameters.section(report.analyzer.notation, report.formulas, most)
+    if report.counts is None:
+        return Section("Free parameters", "no formula was found; smaller sizes are counted")
+    section = counts.section(report.analyzer, report.counts, most)
+    examples = example_sizes(report.analyzer.model.examples)
+    return section._replace(blocks=[*examples, *section.blocks])
 
 
 def _separable_pairs(found: FamilyOverview) -> Count | None:

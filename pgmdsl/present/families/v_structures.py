@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from pgmdsl.analysis.families.common import Validity
 from pgmdsl.analysis.families.v_structures import Collider, Colliders
 from pgmdsl.ground.notation import Notation
-from pgmdsl.messages.wording import figure
+from pgmdsl.messages.wording import counted, figure
 from pgmdsl.present.cases import ranges_text
 from pgmdsl.present.families import formulas
-from pgmdsl.present.families.premises import parts_text
+from pgmdsl.present.families.premises import parts_text, with_conditions
 from pgmdsl.present.output.page import PageRow, PageTable, Section, cut
 
 _EFFECTS = {
@@ -57,3 +58,11 @@ def added_text(found: Colliders) -> str:
     if found.moral_edges is None:
         return "adds these edges"
     return f"adds {formulas.so_many(found.moral_edges, 'edge')}"
+
+
+def among_text(notation: Notation, first: Collider, others: int, validity: Validity) -> str:
+    """For a hint about the first of a factor's v-structures: its loops, and how many are left."""
+    loops = with_conditions(notation, ranges_text(notation, first.ranges), validity)
+    more = f"and {counted(others, 'more kind')} here" if others else ""
+    remarks = "; ".join(filter(None, [loops, more]))
+    return f" ({remarks})" if remarks else ""

@@ -1,0 +1,67 @@
+"""Lets a large program go without being unrolled, where its families show that it is sound."""
+
+from pgmdsl.diagnostics import Fault
+from pgmdsl.ground.example_sizes import cost, example_sizes
+from pgmdsl.ground.factorization import Built, Factorization
+from pgmdsl.ground.unrolling import unroll
+from pgmdsl.program.program import Program
+from pgmdsl.program.terms import Sizes
+
+MOST_UNROLLED_AT_ONCE = 50_000  # factor arguments
+_LEAST_WORTH_COUNTING = 400  # fewer cannot be too many, even if some are whole families
+_OPEN_SIZE = 3
+_LARGER_SIZES = 30, 10
+_MOST_ENLARGED = 10_000
+
+
+def is_large_and_sound(program: Program) -> bool:
+    small = dict.fromkeys(program.known.open, _OPEN_SIZE)
+    if (arguments := cost(program, small)) < _LEAST_WORTH_COUNTING:
+        return False
+    from pgmdsl.lifted.counting import count
+    from pgmdsl.lifted.regions import MustUnroll
+    from pgmdsl.lifted.soundness import is_surely_sound
+    from pgmdsl.lifted.structure import Structure
+
+    if arguments <= MOST_UNROLLED_AT_ONCE:
+        structure = Structure(program, {**program.known.sizes, **small})
+        try:
+            arrows = count(structure, (each.pairs for each in structure.arrows))
+        except (MustUnroll, Fault):
+            return False
+        if arrows.offset <= MOST_UNROLLED_AT_ONCE:
+            return False
+    structure = Structure(program, program.known.sizes)
+    return is_surely_sound(structure) and not structure.conditions()
+
+
+def stand_in(program: Program) -> Built:
+    """The model at small sizes. It has no variables if its bounds are numbers and not names."""
+    known = program.known
+    named = [name for name, value in known.sizes.items() if isinstance(value, int)]
+    chosen = example_sizes(program, [*known.open, *named])
+    sizes = {name: chosen[name] for name in known.open} | smaller(program, chosen)
+    if cost(program, sizes) <= MOST_UNROLLED_AT_ONCE and smaller(program, sizes):
+        built = unroll(program, sizes)
+        if not built.structural:
+            return built
+    return Built(Factorization(program, known.sizes), [], [*program.other])
+
+
+def enlarged(model: Factorization) -> Factorization:
+    """A stand-in at the largest sizes that are still quick, for what only shows as it grows."""
+    if (program := model.program) and model.is_shrunk:
+        for most in _LARGER_SIZES:
+            sizes = {n: value for n, value in model.examples.items() if n in program.known.open}
+            sizes |= smaller(program, dict.fromkeys(model.examples, most))
+            if cost(program, sizes) <= _MOST_ENLARGED:
+                built = unroll(program, sizes)
+                return model if built.structural else built.model
+    return model
+
+
+def smaller(program: Program, wished: Sizes) -> dict[str, int]:
+    """Those of the wished sizes that lie below the program's own values."""
+    numbers = {n: value if isinstance(value, int) else max(value) for n, value in wished.items()}
+    own = program.known.sizes
+    return {n: v for n, v in numbers.items() if isinstance(real := own.get(n), int) and v < real}
