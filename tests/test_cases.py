@@ -1,6 +1,7 @@
 """Small models with their right answers, asked through the command line."""
 
 import tomllib
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,12 @@ def check_report(case, report):
         ),
     }
     assert [key for key, is_right in found.items() if key in case and not is_right(case[key])] == []
+
+
+def check_formula(found, right, names):
+    for values in product(range(1, 7), repeat=len(names)):
+        sizes = dict(zip(names, values))
+        assert eval(found, {}, sizes) == eval(right, {}, sizes)
 
 
 def in_any_order(value):
@@ -77,8 +84,13 @@ def test_case(case, write):
         assert [found for found in diagnostics if found["severity"] == "error"] == []
     if report.status == 0:
         check_report(case, report.json)
-    else:
+    elif "text" not in case:
         assert case.keys() <= {"name", "source", "suffix", "finds", "line", "refused"}
+    for command, *rest in case.get("text", []):
+        result = run(command, path, *rest)
+        assert result.status == 0 and result.out
+    for key, right in case.get("formulas", {}).items():
+        check_formula(report.json["parameters"][f"{key}_formula"], right, report.json["sizes"])
     for status, key in enumerate(["independent", "not_implied", "refused"]):
         for statement in case.get(key, []):
             assert run("query", path, statement).status == status, statement

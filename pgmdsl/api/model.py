@@ -70,6 +70,10 @@ class Model:
         return self._families.analyzer
 
     @cached_property
+    def _asked(self) -> Analyzer:
+        return self._families.for_claims
+
+    @cached_property
     def _model(self) -> Factorization:
         return self._analyzer.model
 
@@ -137,23 +141,23 @@ class Model:
             from pgmdsl.analysis.query import decided
             from pgmdsl.present.sizes import require_decided
 
-            require_decided(found := decided(self._analyzer, asked), self._analyzer.notation)
+            require_decided(found := decided(self._asked, asked), self._asked.notation)
             return found.is_independent
-        return (self._analyzer.holds_in_moral if moral else self._analyzer.holds)(*asked)
+        return (self._asked.holds_in_moral if moral else self._asked.holds)(*asked)
 
     def _read(self, x: Chosen, y: Chosen, given: Chosen, moral: bool) -> Sets | SymbolicClaim:
         """As three sets of variables, if that is all that the question is about."""
         names = [list(s) if isinstance(s, Iterator) else s for s in (x, y, given)]
         refusal = None
-        if not self._model.examples:
+        if not self._asked.model.examples:
             try:
-                return self._analyzer.sets(*names)
+                return self._asked.sets(*names)
             except QuestionError as error:
                 refusal = error
         from pgmdsl.analysis.query import question_of
 
         try:
-            claim = question_of(self._analyzer, names, moral)
+            claim = question_of(self._asked, names, moral)
         except QuestionError as error:
             raise refusal or error from None
         if refusal and not claim.free:
@@ -177,7 +181,7 @@ class Model:
         asked = self._read(x, y, given, moral)
         if isinstance(asked, SymbolicClaim):
             return Explanation(self._answer(asked, most=paths))
-        return Explanation(about_sets(self._analyzer, asked, moral, paths))
+        return Explanation(about_sets(self._asked, asked, moral, paths))
 
     @collector_paused()
     def query(self, statement: str) -> Explanation:
@@ -185,7 +189,7 @@ class Model:
         from pgmdsl.analysis.query import question
         from pgmdsl.api.results import Explanation
 
-        claim = question(self._analyzer, statement)
+        claim = question(self._asked, statement)
         if claim.is_negated:
             raise questions.NEGATED.error()
         return Explanation(self._answer(claim))
@@ -194,8 +198,8 @@ class Model:
         from pgmdsl.analysis.query import ask
         from pgmdsl.present.sizes import require_decided
 
-        answer = ask(self._analyzer, claim, testable, most)
-        require_decided(answer.decision, self._analyzer.notation)
+        answer = ask(self._asked, claim, testable, most)
+        require_decided(answer.decision, self._asked.notation)
         return answer
 
     @collector_paused()
@@ -209,8 +213,8 @@ class Model:
         asked = self._read(x, y, (), moral)
         if isinstance(asked, SymbolicClaim):
             return self._answer(asked._replace(is_search=True), testable, most=0).separator
-        found = evidence.find_separator(self._analyzer, asked, moral, testable)
-        return None if found is None else self._analyzer.names(found)
+        found = evidence.find_separator(self._asked, asked, moral, testable)
+        return None if found is None else self._asked.names(found)
 
     @collector_paused()
     def independences(

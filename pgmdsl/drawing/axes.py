@@ -11,7 +11,7 @@ from pgmdsl.drawing.picture import Look
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, Written
 from pgmdsl.program.families import Family, Key
-from pgmdsl.program.terms import NOWHERE, Counter, Index, Term
+from pgmdsl.program.terms import NOWHERE, Counter, Index, Size, Term
 from pgmdsl.program.values import value_of
 
 Kind = Family | Factor  # some variables, or the instances of a written factor
@@ -31,6 +31,7 @@ class Axis:
         self.whole: Counter | None = None  # one that runs over all of a family
         self.is_sequence = False  # some factor steps along it, as `q[t-1]` does
         self.singled_out: set[int] = set()  # values that a factor names outright
+        self.sizes: set[str] = set()  # those on which its ends depend
         self.names: dict[int, Index] = {}  # values at which a loop starts or ends, as written
 
 
@@ -66,7 +67,12 @@ class Axes:
     def _learn(self, model: Factorization, use: "_Use") -> None:
         axis, index = self.along(use.slot), use.value
         if not index.counters():
-            axis.singled_out.add(value_of(index, model.constants, NOWHERE))
+            axis.singled_out.add(value := value_of(index, model.constants, NOWHERE))
+            if index.multiples:
+                axis.names.setdefault(value, index)
+        ends = (end for each in index.counters() for end in (each.low, each.high))
+        atoms = (atom for each in (index, *ends) for atom in each.atoms())
+        axis.sizes.update(atom.name for atom in atoms if isinstance(atom, Size))
         if not (shifted := index.shifted_counter()):
             return
         counter, shift = shifted

@@ -49,7 +49,8 @@ def picture_of(
     if blanket is not None:
         if graph != "model":
             raise PgmError("a blanket is drawn on the model, and on no other graph")
-        return highlights.blanket_view(analyzer, blanket)
+        picture = highlights.blanket_view(analyzer, blanket)
+        return picture._replace(notes=[*picture.notes, *views.example_note(analyzer.model)])
     return GRAPHS[graph](analyzer, unrolled)
 
 

@@ -41,12 +41,16 @@ class _Folder:
             for axis, value in zip(self._axes[family], key):
                 values.setdefault(axis, set()).add(value)
         changes = set() if unrolled else self._changes_of_look()
+        self._shows_examples = False
         self._runs: dict[Axis, _Runs] = {}
         self._ranks: dict[Axis, dict[int, int]] = {}
         for axis, found in values.items():
             is_whole = unrolled or axis in self._plates
             runs = self._runs[axis] = {} if is_whole else _runs(axis, sorted(found), changes)
             shown = sorted({runs.get(value, value) for value in found})
+            if axis not in self._plates and not axis.sizes.isdisjoint(model.examples):
+                is_general = bool(runs) and _name_the_end(axis, shown, max(runs))
+                self._shows_examples = self._shows_examples or not is_general
             self._ranks[axis] = {value: rank for rank, value in enumerate(shown)}
 
     def picture(self) -> Picture:
@@ -62,7 +66,8 @@ class _Folder:
             if stand_ins[-1] == len(nodes):
                 nodes.append(self._node(family, key, look))
         labels = [self._range(counter) for counter in self._plates.values()]
-        return Picture(nodes, self._merged(nodes, stand_ins), labels)
+        edges = self._merged(nodes, stand_ins)
+        return Picture(nodes, edges, labels, shows_examples=self._shows_examples)
 
     def _merged(self, nodes: list[Vertex], stand_ins: list[int]) -> list[Edge]:
         """The edges between the nodes that stand for their ends, each once."""
@@ -127,3 +132,13 @@ def _runs(axis: Axis, values: list[int], changes: set[tuple[Axis, int]]) -> _Run
         if not is_kept and len(run := list(group)) > 1:
             runs.update(dict.fromkeys(run, run[0]))
     return runs
+
+
+def _name_the_end(axis: Axis, shown: list[int], last_hidden: int) -> bool:
+    """Past the last `⋯`, a number would be true only of the example. False if one must stay."""
+    end = [value for value in shown if value > last_hidden]
+    for anchor in reversed(end):
+        if (name := axis.names.get(anchor)) and name.multiples:
+            axis.names |= {value: name.plus(value - anchor) for value in end}
+            return True
+    return False

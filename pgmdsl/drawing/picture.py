@@ -67,6 +67,7 @@ class Picture(NamedTuple):
     title: str = ""
     notes: Sequence[str] = ()
     is_layered: bool = True  # read from top to bottom
+    shows_examples: bool = False  # some index in it is true only at the example sizes
 
     def legend(self) -> list[str]:
         used = {word for node in self.nodes for word in (node.look.kind, *node.look.marks)}

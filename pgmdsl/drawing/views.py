@@ -8,12 +8,15 @@ from pgmdsl.drawing.axes import Member
 from pgmdsl.drawing.folding import fold
 from pgmdsl.drawing.picture import Edge, Look, Picture, TooLarge, Vertex
 from pgmdsl.formats.writing.flat_factors import parts_of_factor
+from pgmdsl.ground.example_sizes import cost, scaled
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import flatten
 from pgmdsl.ground.loops import Loops
+from pgmdsl.ground.unrolling import unroll
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.output.math_html import Markup, escaped
 from pgmdsl.program.families import split_name
+from pgmdsl.program.terms import Sizes
 
 _MOST_TO_FOLD = 300_000  # variables and edges, unrolled
 _MOST_TO_TRIANGULATE = 3_000  # variables
@@ -61,13 +64,30 @@ def _written_edges(model: Factorization) -> Iterator[Edge]:
         yield from (Edge(*pair, False) for pair in combinations(sorted(scope), 2))
 
 
+def _sizes_text(sizes: Sizes) -> str:
+    shown = (f"{name} = {list(v) if isinstance(v, tuple) else v}" for name, v in sizes.items())
+    return some(map(escaped, shown), 8)
+
+
+def example_note(model: Factorization) -> list[str]:
+    return [f"drawn at {_sizes_text(model.examples)}"] if model.examples else []
+
+
+def _roomy(analyzer: Analyzer, unrolled: bool) -> Analyzer:
+    """Example sizes are too small to leave anything out, and a `⋯` is what stands for any size."""
+    program, examples = analyzer.model.program, analyzer.model.examples
+    if unrolled or not program or not examples:
+        return analyzer
+    sizes = scaled(program, examples, 2)
+    if cost(program, sizes) > _MOST_TO_FOLD // 10 or (built := unroll(program, sizes)).structural:
+        return analyzer
+    return Analyzer(built.model)
+
+
 def _captioned(model: Factorization, picture: Picture, title: str = "", *notes: str) -> Picture:
-    sizes = (
-        escaped(f"{name} = {list(value) if isinstance(value, tuple) else value}")
-        for name, value in model.constants.items()
-    )
     is_folded = picture.plates or any(node.look.kind == "gap" for node in picture.nodes)
-    lines = [*notes, some(sizes, 8) if is_folded else ""]
+    values = model.program.known.sizes if model.program and is_folded else {}
+    lines = [*notes, _sizes_text(values), *(example_note(model) if picture.shows_examples else ())]
     return picture._replace(
         title=title,
         notes=list(filter(None, lines)),
@@ -76,6 +96,7 @@ def _captioned(model: Factorization, picture: Picture, title: str = "", *notes: 
 
 
 def model_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
+    analyzer = _roomy(analyzer, unrolled)
     model = analyzer.model
     size = sum(map(len, model.parents)) + _pairs(model.potential_scopes())
     members, edges = _variables(model, size) + _inputs(model), list(_written_edges(model))
@@ -87,6 +108,7 @@ def model_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
 
 
 def moral_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
+    analyzer = _roomy(analyzer, unrolled)
     model = analyzer.model
     size = sum(map(len, model.parents)) + _pairs(
         chain(set(model.parents), model.potential_scopes())
@@ -99,10 +121,16 @@ def moral_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
     picture = fold(model, members, every_edge, unrolled)
     title = f"Moral graph: {counted(len(added), 'edge') if added else 'no edge'} added"
     note = f"{harmless:,} of them with no loss: a potential couples those ends already"
+    if model.examples and added:  # the counts would be those of the example
+        title, note = (
+            "Moral graph: edges added",
+            "some with no loss: a potential couples their ends",
+        )
     return _captioned(model, picture, title, note if harmless else "")
 
 
 def factor_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
+    analyzer = _roomy(analyzer, unrolled)
     model = analyzer.model
     size = sum(map(len, model.parents)) + sum(map(len, model.potential_scopes()))
     members = _variables(model, 2 * size)
@@ -168,4 +196,4 @@ def junction_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
     title = f"Junction tree: {counted(len(nodes), 'clique')}, width {tree.width:,}"
     title += f", {counted(tree.total_size, 'cell')}" if tree.total_size else ""
     notes = ["on each edge: the variables that its cliques share"] if edges else []
-    return Picture(nodes, edges, title=title, notes=notes)
+    return Picture(nodes, edges, title=title, notes=notes + example_note(analyzer.model))

@@ -268,7 +268,7 @@ class Latex(Notation):
         return f"\\text{{{''.join(pieces)}}}"
 
     def function(self, name: str) -> str:
-        return name if name in PROBABILITIES else self.text(name)
+        return name if name in PROBABILITIES else self.text(f"{name}(")[:-1]
 
     def text(self, text: str) -> str:
         def convert(found: re.Match[str]) -> str:
@@ -278,7 +278,8 @@ class Latex(Notation):
             first, _, label = word.partition("_")
             return self.word(first) + (f"_{{{self.word(label)}}}" if label else "")
 
-        return re.sub(r'[|*%∏∝⊥≤]|"[^"]*"|(?<![0-9.])[^\W\d_](?:_?[^\W_])*', convert, text)
+        converted = re.sub(r'[|*%∏∝⊥≤]|"[^"]*"|(?<![0-9.])[^\W\d_](?:_?[^\W_])*', convert, text)
+        return re.sub(r"\{(\\[A-Za-z]+)\}(?=\()", r"\1", converted)  # `\psi(a, b)` is a call
 
     def words(self, text: str) -> str:
         return f"\\text{{{text}}}" if text == "rest" else f"\\text{{ {text} }}"

@@ -5,17 +5,12 @@ from itertools import combinations, product
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from running import answer, run
+from spelling_out import Unrolled
 
 import pgmdsl
-from pgmdsl.analysis.blanket_patterns import Pattern
+from pgmdsl.analysis.blankets import Blankets
 from pgmdsl.analysis.gibbs_blocks import blocks
-from pgmdsl.analysis.member_groups import groups
 from pgmdsl.analysis.v_structures import collisions
-from pgmdsl.ground.loops import Loops
-from pgmdsl.ground.members import Members
-from pgmdsl.program.program import Argument
-from pgmdsl.program.terms import NOWHERE, fixed_values
-from pgmdsl.program.values import Batch
 
 
 def span(low, high):
@@ -129,86 +124,11 @@ def test_twins_give_the_same_results(sources):
     assert indexed.parameters()[:2] == plain.parameters()[:2]
 
 
-def assignments(counters, start):
-    """Every way to give values to nested counters."""
-    found = [start]
-    for counter in counters:
-        found = [
-            values | {counter: value}
-            for values in found
-            for value in span(evaluate(counter.low, values), evaluate(counter.high, values))
-        ]
-    return found
-
-
-SIZES = {}  # of the model in hand
-
-
-def evaluate(index, values):
-    return Batch(
-        1, {counter: [value] for counter, value in values.items()}, SIZES, NOWHERE
-    ).evaluate(index)[0]
-
-
-def meeting(part, start):
-    def holds(condition, values):
-        left, right = evaluate(condition.left, values), evaluate(condition.right, values)
-        return left == right if condition.relation == "=" else left <= right
-
-    options = assignments(part.free, start)
-    return [values for values in options if all(holds(c, values) for c in part.conditions)]
-
-
 @settings(max_examples=300)
 @given(twins())
-def test_a_pattern_is_exact_for_every_member(sources):
+def test_a_case_is_exact_for_every_member(sources):
     model = pgmdsl.parse(sources[0])._model
-    SIZES.update(model.constants)
-    resolver, seen = Members(model.variables, model.inputs), []
-    for group in groups(model):
-        pattern = Pattern(model, group)
-        seen += group.members
-        keys = {model.variables.keys[member] for member in group.members}
-        described = [
-            tuple(values[counter] for counter in ranges)
-            for ranges in pattern.ranges()
-            for values in assignments(ranges, {})
-        ]
-        assert sorted(described or [()]) == sorted(
-            tuple(k[n] for n in pattern.letters) for k in keys
-        )
-        for member in group.members:
-            key = model.variables.keys[member]
-            own = {letter: key[place] for place, letter in pattern.letters.items()}
-            assert tuple(evaluate(index, own) for index in pattern.own) == key
-            blanket = set()
-            for part in pattern.neighbours():
-                named = set()
-                for values in meeting(part, own):
-                    term = part.term.substitute(fixed_values(values))
-                    named.update(
-                        resolver.listed(
-                            Argument(term, NOWHERE), Loops((), model.constants, NOWHERE)
-                        )
-                    )
-                assert part.includes_itself or member not in named
-                blanket |= named - {member}
-            assert blanket == model.graph.blanket(member)
-            instances = [
-                (
-                    id(view.slot.factor),
-                    [evaluate(view.values[c], values) for c in view.slot.factor.counters],
-                )
-                for view in pattern.views()
-                for values in meeting(view, own)
-            ]
-            assert sorted(instances) == sorted(
-                (id(factor), [factor.instance(row)[c] for c in factor.counters])
-                for factor in model.factors
-                for row, scope in enumerate(factor.scopes())
-                if member in scope
-            )
-    assert sorted(seen) == list(range(len(model.variables)))
+    Unrolled(model).check_cases(list(Blankets(model).cases()), are_roles_exact=False)
 
 
 @given(twins())

@@ -179,11 +179,11 @@ def test_explaining_away_is_counted_over_a_whole_family(write):
     assert "couples the causes in 2 of them" in run("report", path).out
 
 
-def test_moral_edges_that_factors_share_are_pointed_out(write):
-    source = "for t in 1..3: P(a[t]) P(b[t]) P(c[t] | a[t], b[t])"
-    assert "several factors" not in run("moralize", write(source)).out
-    shared = run("moralize", write(source + " P(d[t] | a[t], b[t])")).out
-    assert "adds 3 edges" in shared and "several factors" in shared
+def test_a_moral_edge_that_factors_share_is_counted_once(write):
+    source = "for t in 1..3: P(a[t]) P(b[t]) P(c[t] | a[t], b[t]) P(d[t] | a[t], b[t])"
+    assert "adds 3 edges" in run("moralize", write(source)).out
+    unrolled = run("moralize", write(source.replace("[t]", "[2*t]"))).out
+    assert "adds 3 edges" in unrolled and "several factors" in unrolled
 
 
 def test_set_overrides_a_constant_and_refuses_a_slip():

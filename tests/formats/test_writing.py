@@ -17,6 +17,7 @@ from formats.test_samples import (
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+import pgmdsl
 from pgmdsl import formats
 from pgmdsl.diagnostics import PgmError, Span
 from pgmdsl.ground.draft import Draft
@@ -231,7 +232,7 @@ def test_other_graphs(graph, edges):
 
 
 def test_latex_keeps_the_products():
-    text = written("let T = 50\nP(q[1])\nfor t in 2..T: P(q[t] | q[t-1])", "latex")
+    text = pgmdsl.parse("let T = 50\nP(q[1])\nfor t in 2..T: P(q[t] | q[t-1])").convert("latex")
     assert r"p(q) &= P(q_{1})\, \prod_{t=2}^{T} P(q_{t} \mid q_{t-1})" in text
 
 

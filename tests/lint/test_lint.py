@@ -76,7 +76,7 @@ def test_a_fault_in_a_loop_is_reported_once(write):
     )
     found = answer("check", write(source))["diagnostics"]
     assert [d["code"] for d in found] == ["moral-loss", "failed-assertion"]
-    assert "one of 50" in found[0]["message"] and "i = 2" in found[1]["message"]
+    assert "i in 1..50" in found[0]["message"] and "i = 2" in found[1]["message"]
 
 
 def test_hints_are_counted_and_never_fail(write):

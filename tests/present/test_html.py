@@ -102,5 +102,6 @@ def test_a_report_in_a_notebook_styles_only_itself():
 @pytest.mark.parametrize(("size", "pictures"), [(0, 0), (3, 1), (40, 0)])
 def test_markdown_has_a_picture_of_a_small_model(size, pictures):
     report = pgmdsl.parse(" ".join(f"P(v{n})" for n in range(size))).report()
-    text = "\n".join(as_markdown(report._sections(), mermaid_figure(report._analyzer)))
+    found = report._families.report()
+    text = "\n".join(as_markdown(report._sections(found), mermaid_figure(found.analyzer)))
     assert text.count("```mermaid\nflowchart") == pictures

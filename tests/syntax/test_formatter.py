@@ -57,7 +57,9 @@ def test_is_idempotent_and_keeps_the_text_and_the_model(source, random):
     assert [(found.code, found.message) for found in pgmdsl.check(formatted)] == findings
     if all(found.severity != "error" for found in pgmdsl.check(source)):
         before, after = pgmdsl.parse(source), pgmdsl.parse(formatted)
-        assert (before.edges, before.potentials) == (after.edges, after.potentials)
+        assert str(before) == str(after)
+        if not before._document.is_large:
+            assert (before.edges, before.potentials) == (after.edges, after.potentials)
 
 
 def test_check_and_diff_write_nothing(write):

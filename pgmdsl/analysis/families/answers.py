@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.diagnostics import Fault
+from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.document import Document
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation, quote
@@ -78,6 +78,16 @@ class FamilyAnswers:
     def analyzer(self) -> Analyzer:
         """For what the families cannot answer. Raises PgmError if the model is too large."""
         return Analyzer(self.document.in_full().model)
+
+    @cached_property
+    def for_claims(self) -> Analyzer:
+        """Where the model is too large to unroll, a claim is proved beside its stand-in."""
+        try:
+            return self.analyzer
+        except PgmError:
+            if not self.document.model.is_shrunk:
+                raise
+            return Analyzer(self.document.model)
 
     def ask(
         self, question: Callable[[Structure], Answered], even_plain: bool = False

@@ -52,6 +52,7 @@ class Collider(NamedTuple):
     given: Given
     has_descendants: bool  # some member of the child's family has
     coupled: str | None  # by what is observed: "all", "some" or "none"; None if that is not known
+    coupled_total: Count | None
 
 
 class Colliders(NamedTuple):
@@ -86,10 +87,12 @@ def colliders(structure: Structure) -> Colliders:
     for span, triple in found:
         named, ranges = as_loops(structure, triple)
         child, one, other = (member.term for member in named.members)
-        coupled = None if openers is None else _coupled(structure, triple, observed, openers)
+        coupled = (
+            (None, None) if openers is None else _coupled(structure, triple, observed, openers)
+        )
         given, size = _given(structure, named, ranges), number(structure, [triple])
         is_parent = child.family in structure.children
-        each.append(Collider(span, one, child, other, ranges, size, given, is_parent, coupled))
+        each.append(Collider(span, one, child, other, ranges, size, given, is_parent, *coupled))
     married = if_possible(lambda: structure.unordered(triple.keep(1, 2) for _, triple in found))
     edges = None if married is None else formula(structure, married)
     return Colliders(each, formula(structure, (t for _, t in found)), edges, bool(observed))
@@ -97,10 +100,12 @@ def colliders(structure: Structure) -> Colliders:
 
 def _coupled(
     structure: Structure, triple: Tuples, observed: list[Tuples], openers: list[Tuples]
-) -> str:
+) -> tuple[str, Count | None]:
     active = structure.join(triple, [0], openers)
     active = structure.minus(structure.minus(active, observed, [1]), observed, [2])
-    return "none" if not active else "all" if structure.covers(active, [triple]) else "some"
+    if not active:
+        return "none", 0
+    return "all" if structure.covers(active, [triple]) else "some", number(structure, active)
 
 
 def _given(structure: Structure, triple: Tuples, ranges: LoopRanges) -> Given:

@@ -12,6 +12,7 @@ from pgmdsl.lifted.structure import as_symbolic
 from pgmdsl.program.program import Argument, Counters, Declared, Program, SymbolicFactor
 from pgmdsl.program.resolver import resolve
 from pgmdsl.program.terms import Stretch, Term, needed
+from pgmdsl.program.vocabulary import PROBABILITIES
 from pgmdsl.syntax.parser import parse
 
 KEYWORDS = {"for", "in", "let", "var", "latent", "observed", "input", "assert", "not", "moral"}
@@ -58,7 +59,7 @@ def _meaning(program: Program) -> tuple[object, ...]:
         (
             writer.loops(f.counters),
             f.heads,
-            f.function,
+            f.function in PROBABILITIES,
             writer.table(f),
             *map(writer.role, f.arguments),
         )

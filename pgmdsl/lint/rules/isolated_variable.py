@@ -33,9 +33,8 @@ def _by_family(context: Context) -> list[Diagnostic] | None:
     for span, members, validity in found:
         is_one = len(members) == 1 and not (members[0].term.is_slice or members[0].ranges.counters)
         names = parts_text(context.notation, members)
-        message = (
-            f"{names if is_one else f'each of {names}'} is independent of every other variable"
-        )
+        subject = names if is_one else f"each member of {names}"
+        message = f"{subject} is independent of every other variable"
         message = with_conditions(context.notation, message, validity)
         diagnostics.append(Diagnostic("isolated-variable", message, span))
     return diagnostics

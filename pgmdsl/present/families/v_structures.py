@@ -13,7 +13,7 @@ from pgmdsl.present.output.page import PageRow, PageTable, Section, cut
 
 _EFFECTS = {
     "all": "what is observed couples the causes",
-    "some": "what is observed couples the causes in some of them",
+    "some": "what is observed couples the causes in {} of them",
     "none": "no explaining away, given what is observed",
 }
 
@@ -24,7 +24,8 @@ def section(notation: Notation, found: Colliders, most: int | None) -> Section:
         seen = f"{child} or a descendant" if collider.has_descendants else child
         effect = f"seeing {seen} couples them"
         if found.has_observed and collider.coupled:
-            effect = _EFFECTS[collider.coupled]
+            share = figure(collider.coupled_total) if collider.coupled_total else "some"
+            effect = _EFFECTS[collider.coupled].format(share)
         times = f"  ×{figure(collider.total)}" if collider.total and collider.total > 1 else ""
         return f"{one} → {child} ← {other}", ranges_text(notation, collider.ranges) + times, effect
 
