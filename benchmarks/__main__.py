@@ -16,13 +16,13 @@ PARTS = [
     processes.munin,
     processes.plain_factors,
     processes.image_field,
+    processes.autoregression,
     algorithms.queries,
     algorithms.listing,
     algorithms.structure,
     algorithms.junction,
     editor.editor,
     growth.growth,
-    processes.field_growth,
 ]
 
 

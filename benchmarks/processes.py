@@ -3,6 +3,7 @@
 import gzip
 import json
 
+import pgmdsl
 from benchmarks import shapes
 from benchmarks.measure import (
     PGMDSL,
@@ -101,33 +102,35 @@ def plain_factors(folder):
 
 
 def image_field(folder):
-    path = folder / "field.pgm"
-    path.write_text(shapes.field(2_000_000), encoding="utf-8")
-    commands = [_blanket(path, "x_500_500"), [*PGMDSL, "blanket", path], python(_NETWORKX)]
-    one, every, peer = side_by_side(commands, 2)
-    _agree(path, "x_500_500", peer)
-    for work, ours in (
-        ("a blanket in a 1,000 × 1,000 field", one),
-        ("all its blankets, by family", every),
-    ):
-        yield faster(f"whole process: {work}", ours.seconds, "networkx", peer.seconds, 2)
+    path, huge = folder / "field.pgm", folder / "huge.pgm"
+    path.write_text(shapes.field(2 * 1000**2), encoding="utf-8")
+    huge.write_text(shapes.field(2 * 10**12), encoding="utf-8")
+    (peer,) = side_by_side([python(_NETWORKX)], 2)
+    model = pgmdsl.load(path)
+    assert sorted(model.blanket("x_500_500")) == sorted(json.loads(peer.output))
+    for command, *rest in ["blanket", "x_500_500"], ["blanket"], ["check"], ["report"]:
+        ours, larger = side_by_side([[*PGMDSL, command, each, *rest] for each in (path, huge)], 7)
+        assert ours.status == larger.status == 0
+        work = f"whole process: `{' '.join([command, *rest])}` on a 1,000 × 1,000 field"
+        yield faster(work, ours.seconds, "networkx", peer.seconds, 30)
         ratio = peer.megabytes / ours.megabytes
         sizes = f"{ours.megabytes:,.0f} MB", f"networkx {peer.megabytes:,.0f} MB"
-        yield Row("the same, in memory", *sizes, f"{ratio:.3g}×", "2×", ratio >= 2)
+        yield Row("the same, in memory", *sizes, f"{ratio:.3g}×", "20×", ratio >= 20)
+        yield _as_fast("the same, at 10⁶ × 10⁶", larger, "1,000 × 1,000", ours)
 
 
-def field_growth(folder):
-    paths = {size: folder / f"field{size}.pgm" for size in (200_000, 2_000_000)}
-    for size, path in paths.items():
-        path.write_text(shapes.field(size), encoding="utf-8")
-    for command in "check", "report":
-        small, large = side_by_side([[*PGMDSL, command, path] for path in paths.values()], 2)
-        time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
-        yield Row(
-            f"growth: `{command}`, up to the 1,000 × 1,000 field",
-            f"{duration(large.seconds)}, {large.megabytes:,.0f} MB",
-            "",
-            f"time {time:.1f}×, memory {memory:.1f}×",
-            "12× at most",
-            max(time, memory) <= 12,
-        )
+def autoregression(folder):
+    path = folder / "autoregression.pgm"
+    path.write_text("∏_{i=1}^N P(x_i) P(y_i | x_{<i})", encoding="utf-8")
+    commands = [[*PGMDSL, "report", path, f"--set=N={size}"] for size in (1000, 10**9)]
+    small, large = side_by_side(commands, 7)
+    assert small.status == large.status == 0
+    yield _as_fast(
+        "whole process: `report` on `∏ P(y_i \\| x_{<i})`, N = 10⁹", large, "N = 1,000", small
+    )
+
+
+def _as_fast(work, large, name, small):
+    ratio = large.seconds / small.seconds
+    times = duration(large.seconds), f"{name} {duration(small.seconds)}"
+    return Row(work, *times, f"time {ratio:.2f}×", "1.2× at most", ratio <= 1.2)
