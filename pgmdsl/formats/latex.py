@@ -32,7 +32,7 @@ def write(export: Export) -> str:
 
 def write_loops(program: Program) -> Converted | None:
     written = list(map(as_symbolic, program.factors))
-    if (factors := _distinct_factors(program, written)) is None:
+    if not (factors := _distinct_factors(program, written)):
         return None
     model = Factorization(program, program.known.sizes)
     model.factors = list(map(printable, factors))

@@ -140,10 +140,12 @@ class Structure(Naming):
                 before = [each for earlier in factor.cells[:place] for each in earlier]
                 triples += self.among(own, [0], before)
                 if (term := factor.written.arguments[place].term).is_slice:
-                    if any(isinstance(p, Stretch) and p.is_reversed for p in term.positions):
+                    ways = {p.is_reversed for p in term.positions if isinstance(p, Stretch)}
+                    if len(ways) > 1:
                         raise MustUnroll
+                    order = (1, 2) if ways.pop() else (2, 1)
                     inside = self.among(own, [0], own)
-                    triples += (piece for each in inside for piece in self.ascending(each, 2, 1))
+                    triples += (piece for each in inside for piece in self.ascending(each, *order))
             found += (Arrows(factor, triple.keep(1, 2)) for triple in triples)
         return found
 

@@ -91,6 +91,7 @@ def test_rows_of_uneven_length(source):
     [
         "∏_{t=1}^M P(x_t) ∏_{t=M+1}^N P(x_t | x_{t-M})",
         "var u: 3\ninput u\nP(x_1 | u_1) ∏_{t=2}^N P(x_t | x_{t-1}, u_t)",
+        "P(x_N, ..., x_1) P(y | x_1, x_N)",
         "var x: K\n∏_{i=1}^N P(x_i | x_{<i})",
         "p(θ, η | x) ∝ p(θ) p(η) ∏_{i=1}^N p(x_i | θ, η)",
         "P(x_1) ∏_{t=2}^N P(x_t | x_{t-1})\nfor t in 2..N: P(x_t | x_{t-1}) = {0: 1, 0; 1: 0, 1}",

@@ -130,6 +130,7 @@ def test_a_conversion_keeps_loops_and_open_sizes(seed, format):
     [
         "π ~ Dirichlet(1)\nfor k in 1..K: μ_k ~ Normal(0, 10)\n"
         "for n in 1..N: z_n ~ Categorical(π)\nfor n in 1..N: x_n ~ Normal(μ[z_n], 1)",
+        "P(x_N, ..., x_1) ∏_{i=1}^N P(y_i | x_i)",
         "p(θ | x) ∝ p(θ) ∏_{i=1}^N p(x_i | θ)",
         f"{HMM}\nvar q: {{hot, cold}}\nP(q_1 = hot) = 0.3\nassert o_{{<t}} ⊥ o_{{>t}} | q_t\n"
         "for t in 2..T: p(q_t | q_{t-1}) = {hot: 0.9, 0.1; cold: 1/2, 1/2}",

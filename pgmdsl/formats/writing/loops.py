@@ -72,10 +72,21 @@ def _meaning(program: Program) -> tuple[object, ...]:
     return set(program.known.open), list(writer.declarations()), factors, claims
 
 
+class _Spelling(Notation):
+    def term(self, term: Term) -> str:
+        """A slice ascends, so one that does not is written as `x_n, ..., x_1`."""
+        for place, part in enumerate(term.parts):
+            if isinstance(part, Stretch) and part.is_reversed and part.low and part.high:
+                before, after = term.parts[:place], term.parts[place + 1 :]
+                ends = (Term((*before, end, *after), term.primes) for end in (part.high, part.low))
+                return ", ..., ".join(map(super().term, ends))
+        return super().term(term)
+
+
 class _LoopWriter:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._notation = Notation(Factorization(program), is_abridged=False)
+        self._notation = _Spelling(Factorization(program), is_abridged=False)
 
     def text(self) -> str:
         factors = [self._factor(as_symbolic(factor)) for factor in self._program.factors]
