@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import pgmdsl
-from benchmarks import algorithms, editor, growth, processes
+from benchmarks import algorithms, claims, editor, growth, processes
 from benchmarks.measure import Row
 
 PARTS = [
@@ -21,6 +21,7 @@ PARTS = [
     algorithms.listing,
     algorithms.structure,
     algorithms.junction,
+    claims.proofs,
     editor.editor,
     growth.growth,
 ]

@@ -41,3 +41,100 @@ def chain_claim(random, series):
         given = [member(range(-3, 4)) for _ in range(random.randint(0, 3))]
         given += [random.choice(series)] if random.random() < 0.2 else []
     return f"{past} ⊥ {future}" + (f" | {', '.join(given)}" if given else "")
+
+
+def plates(random):
+    """Families on nested and crossed plates, with selections, several heads and potentials."""
+    inner = random.choice(["M", "M", "M[i]", "i"])
+    loops = {"": "", "i": "for i in 1..N: ", "j": "for j in 1..M: "}
+    loops["ij"] = f"for i in 1..N, j in 1..{inner}: "
+    kinds = ["", "i", "i", "ij", "ij"] + (["j"] if inner == "M" else [])
+    families, lines = {}, []
+
+    def seen_from(kind, name):
+        indices = [letter if letter in kind else ":" for letter in families[name]]
+        return f"{name}[{', '.join(indices)}]" if set(indices) - {":"} else name
+
+    for name in "abcde"[: random.randint(3, 5)]:
+        kind = random.choice(kinds)
+        earlier = random.sample(sorted(families), min(len(families), random.randint(0, 2)))
+        parents = [seen_from(kind, other) for other in earlier]
+        families[name] = kind
+        head = seen_from(kind, name)
+        if kind == "i" and random.random() < 0.2:
+            lines.append(f"P({name}[1..N])")
+        elif kind == "i" and random.random() < 0.2:
+            lines.append(f"{loops[kind]}P({head} | {', '.join([*parents, name + '[<i]'])})")
+        elif parents and kind == "ij" and random.random() < 0.15:
+            lines.append(f"{loops[kind]}ψ({', '.join([head, *parents])})")
+        else:
+            lines.append(f"{loops[kind]}P({head}{' | ' if parents else ''}{', '.join(parents)})")
+    return "\n".join(lines), families
+
+
+def plate_claim(random, families):
+    def term(whole):
+        name = random.choice(sorted(families))
+        options = {"i": ["i", "i", "k", "1", "N", ":"], "j": ["j", "j", "1", "2", ":"]}
+        indices = [random.choice(options[letter]) for letter in families[name]]
+        return f"{name}[{', '.join(indices)}]" if indices and random.random() > whole else name
+
+    given = [term(0.5) for _ in range(random.randint(0, 3))]
+    return f"{term(0.1)} ⊥ {term(0.1)}" + (f" | {', '.join(given)}" if given else "")
+
+
+def grid(random):
+    """A field or a network on a lattice, perhaps with diagonals, a torus's seam, or readings."""
+    steps = random.sample([(0, 1), (1, 0), (1, 1), (0, 2)], random.randint(1, 3))
+    if random.random() < 0.3:
+        down, right = (max(step[axis] for step in steps) for axis in (0, 1))
+        parents = ", ".join(f"x[{shifted('i', -a)}, {shifted('j', -b)}]" for a, b in steps)
+        lines = [f"for i in {down + 1}..H, j in {right + 1}..W: P(x[i, j] | {parents})"]
+        lines += [f"for i in 1..{down}, j in 1..W: P(x[i, j])"] if down else []
+        lines += [f"for i in {down + 1}..H, j in 1..{right}: P(x[i, j])"] if right else []
+    else:
+        lines = ["for i in 1..H, j in 1..W: φ(x[i, j])"] + [
+            f"for i in 1..{shifted('H', -a)}, j in 1..{shifted('W', -b)}: "
+            f"ψ(x[i, j], x[{shifted('i', a)}, {shifted('j', b)}])"
+            for a, b in steps
+        ]
+        if random.random() < 0.2:
+            lines.append("for i in 1..H, j in 1..W: χ(x[i, j], x[i % H + 1, j])")
+    lines.append("for i in 1..H, j in 1..W: P(y[i, j] | x[i, j])")
+    return "\n".join(lines), None
+
+
+def grid_claim(random, _):
+    name = random.choice("xxy")
+    return random.choice(
+        [
+            f"{name}[:, c-1] ⊥ x[:, c+1] | x[:, c]",
+            f"{name}[:, <c] ⊥ x[:, >c+1] | x[1..H, c..c+1]",
+            f"{name}[r-1, 1] ⊥ x[r+1, W] | x[r, :]",
+            f"{name}[1, 1] ⊥ x[H, W] | x[:, 2]",
+            f"{name}[1, c-1] ⊥ x[1, c+1] | x[1, c]",
+            f"{name}[r, c] ⊥ x[r, c+1]",
+            f"{name}[r, c] ⊥ x[r+1, c] | y[r, c+1]",
+            f"{name}[r, c] ⊥ x[H, W] | x[r-1, c], x[r+1, c], x[r, c-1], x[r, c+1]",
+            f"{name}[1, 1] ⊥ x[H, W] | x[r, 1..c], x[1..r-1, c]",
+            "y[r, c] ⊥ y[1, 1] | x[r, c]",
+        ]
+    )
+
+
+def faulty_chain(random):
+    """Factors over stretches that may overlap, leave gaps, or point both ways."""
+
+    def end():
+        return random.choice([str(random.randint(1, 6)), shifted("T", -random.randint(0, 3))])
+
+    def parent():
+        return random.choice([end(), shifted("t", random.choice([-3, -2, -1, -1, 1, 2]))])
+
+    cut = random.randint(1, 4)
+    lines = [f"for t in 1..{cut}: P(x[t]{random.choice(['', '', ' | a'])})"]
+    lines.append(f"for t in {cut + random.choice([0, 1, 1, 1, 1, 2])}..T: P(x[t] | x[t-1])")
+    lines.append(random.choice(["P(a)", f"P(a | x[{end()}])", f"P(a | y[{end()}])"]))
+    lines.append(f"for t in {random.randint(1, 4)}..{end()}: P(y[t] | x[{parent()}])")
+    lines += random.choice([[], [], [f"P(y[{end()}])"]])
+    return "\n".join(lines)

@@ -6,22 +6,30 @@ when it is seen in the unrolled model, or when a closure is exact.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from itertools import groupby, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, groupby, starmap
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pgmdsl import proofs
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.trials import Case, Trials, ascending, case_of, models_of
-from pgmdsl.diagnostics import Fault
-from pgmdsl.ground.claims import MOST_WORK_UNROLLED, attempts, pass_at, unroll_claim
+from pgmdsl.analysis.trials import (
+    Case,
+    Trials,
+    ascending,
+    case_of,
+    every_pass,
+    models_of,
+    no_range,
+    smaller_models,
+)
+from pgmdsl.ground.claims import pass_at, unroll_claim
 from pgmdsl.ground.example_sizes import scaled
 from pgmdsl.ground.factorization import Assertion, Pass
-from pgmdsl.ground.free_indices import are_bounded, assignments
+from pgmdsl.ground.findings import when
+from pgmdsl.ground.free_indices import are_bounded
 from pgmdsl.ground.members import Members
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.findings import Missing
 from pgmdsl.program.program import SymbolicClaim
 from pgmdsl.program.terms import Index, Sizes
 
@@ -47,6 +55,7 @@ class Decision(NamedTuple):
     obstacle: Obstacle | None = None  # why it is undecided
     tried: Sequence[Sizes] = ()  # and the sizes at which no path was open
     is_vacuous: bool = False  # its loops never run, or a side is empty in every pass
+    unseen: Sizes | None = None  # sizes at which it is proved to fail, too large to unroll
 
     @property
     def is_independent(self) -> bool:
@@ -66,193 +75,186 @@ def _by_passes(analyzer: Analyzer, claim: SymbolicClaim, passes: Iterable[Pass])
     holds = analyzer.holds_in_moral if claim.in_moral else analyzer.holds
     telling = None
     for _, same in groupby(passes, lambda each: each.indices[: len(claim.counters)]):
-        first = None
-        for each in same:
-            first = first or each
-            if not all(holds(*sets) for sets in each.statements):
-                first, is_open = each, True
-                break
-        else:
-            is_open = False
-        assert first
-        if is_open != claim.is_negated:
-            return Decision(claim, False, case_of(analyzer, claim, first))
-        telling = telling or first
-    return Decision(
-        claim, True, telling and case_of(analyzer, claim, telling), is_vacuous=not telling
-    )
+        first, together = _peeked(same)
+        opened = next((p for p in together if not all(starmap(holds, p.statements))), None)
+        if (opened is not None) != claim.is_negated:
+            return Decision(claim, False, case_of(analyzer, claim, opened or first))
+        telling = telling or opened or first
+    case = telling and case_of(analyzer, claim, telling)
+    return Decision(claim, True, case, is_vacuous=not case)
+
+
+def _peeked(passes: Iterator[Pass]) -> tuple[Pass, Iterator[Pass]]:
+    first = next(passes)
+    return first, chain([first], passes)
 
 
 class _Decider:
     def __init__(self, analyzer: Analyzer, claim: SymbolicClaim) -> None:
         self.analyzer, self.model, self.claim = analyzer, analyzer.model, claim
-        self.models = models_of(analyzer)
+        self.models = models_of(analyzer, claim)
         self.trials = Trials(self.models, claim)
         self.is_open = bool(self.models.open)
-        self.is_shrunk = self.model.is_shrunk
-        self.prover: Prover | None = None
+        # Whether the model at hand is the true one at some sizes, and not a small stand-in.
+        self.is_example = self.is_open and not self.model.is_shrunk
+        self.is_listable = not self.is_open and are_bounded(claim)
+        self.widened: Sequence[Index] = ()
         self.obstacle: Obstacle = "no-library"
 
     def run(self) -> Decision:
-        claim = self.claim
-        is_listable = not self.is_open and are_bounded(claim)
-        work = len(self.model.variables) ** (1 + len(claim.counters) + len(claim.free))
-        is_cheap = is_listable and not self.is_shrunk and work <= MOST_WORK_UNROLLED
-        if is_cheap or (is_listable and not self.model.program):
-            return self._by_listing(self.analyzer)
+        claim, model = self.claim, self.model
+        if (claim.free or not claim.counters) and self.is_listable and not model.is_shrunk:
+            with suppress(proofs.OutOfSteps):
+                return self._by_listing(self.analyzer, _STEPS_TO_SHRINK)
         if found := self._each_pass_open() if claim.is_negated and claim.counters else self._all():
             return found
-        if is_listable and (whole := self.models.at({})):
-            return self._by_listing(whole)
+        if self.is_listable and (whole := self.models.at({})):
+            with suppress(proofs.OutOfSteps):
+                return self._by_listing(whole, _STEPS_TO_LIST)
         return self._decision(None, None)._replace(obstacle=self.obstacle, tried=self.trials.tried)
 
     def _decision(self, holds: bool | None, case: Case | None) -> Decision:
-        widened = self.prover.widened if self.prover else ()
-        return Decision(self.claim, holds, case, self.models.least, widened)
+        return Decision(self.claim, holds, case, self.models.least, self.widened)
 
     def _verdict(self, is_separated: bool, case: Case | None) -> Decision:
         return self._decision(is_separated != self.claim.is_negated, case)
 
-    def _by_listing(self, analyzer: Analyzer) -> Decision:
+    def _by_listing(self, analyzer: Analyzer, steps: int) -> Decision:
         claim, model = self.claim, analyzer.model
         if not claim.free:
             passes = unroll_claim(claim, model.constants, Members(model.variables, model.inputs))
             return _by_passes(analyzer, claim, passes)
-        found = _by_passes(analyzer, claim, filter(None, self._within_limit(analyzer)))
-        if not found.case:
-            raise self._no_range()
+        found = _by_passes(analyzer, claim, every_pass(analyzer, claim, steps))
+        if found.is_vacuous:
+            raise no_range(self.analyzer, claim)
         return found
 
-    def _within_limit(self, analyzer: Analyzer) -> Iterable[Pass | None]:
-        for number, found in enumerate(attempts(self.claim, analyzer.model)):
-            if number * (60 + analyzer.graph.size // 50) > _STEPS_TO_LIST:
-                raise messages.TOO_MANY_PASSES.at(self.claim.span)
-            yield found
+    @contextmanager
+    def _proving(self) -> Iterator[None]:
+        try:
+            yield
+        except proofs.OutOfSteps:
+            self.obstacle = "steps"
 
-    def _start_proof(self) -> bool:
-        """Whether the claim says anything. Raises OutOfSteps."""
+    def _prover(self) -> Prover | None:
+        """None if the claim's loops claim nothing. Raises OutOfSteps."""
         from pgmdsl.proofs.prover import Prover
 
-        self.obstacle = "steps"
-        prover = self.prover = Prover(self.models.program, self.claim, self.models.least)
-        is_strict = not self.is_open and not self.claim.free
-        for choice in prover.ill_formed() if is_strict else ():
-            self._refuse(choice)
-        if not prover.in_range(1):
-            if not is_strict:
-                raise self._no_range()
-            return False
-        return True
+        prover = Prover(self.models.program, self.claim, self.models.least)
+        self.widened = prover.widened
+        if self.is_open or self.claim.free:
+            if not prover.in_range(1):
+                raise no_range(self.analyzer, self.claim)
+            return prover
+        # Where every size has a value, a loop must not name a member that does not exist.
+        for _, indices in prover.ill_formed():
+            if whole := self.models.at({}):
+                model = whole.model
+                pass_at(self.claim, model, Members(model.variables, model.inputs), indices)
+            elif not prover.widened:
+                raise messages.ILL_FORMED.at(self.claim.span, where=when(indices))
+            raise proofs.OutOfSteps  # widening made it look so, and only unrolling can tell
+        if prover.widened and not self.model.is_shrunk:
+            raise proofs.OutOfSteps  # widening may hide a member that does not exist
+        return prover if prover.in_range(1) else None
 
-    def _refuse(self, choice: Choice) -> None:
-        """Where every size has a value, a loop must not name a member that does not exist."""
-        if whole := self.models.at({}):
-            model = whole.model
-            pass_at(self.claim, model, Members(model.variables, model.inputs), choice.indices)
-        elif self.prover and not self.prover.widened:
-            raise messages.ILL_FORMED.at(self.claim.span)
-        raise proofs.OutOfSteps  # widening made it look so, and only unrolling can tell
-
-    def _no_range(self) -> Fault:
-        """With what is wrong in the first case, in the model at hand."""
-        model, claim = self.model, self.claim
-        try:
-            for indices in islice(assignments(claim, model), 1):
-                pass_at(claim, model, Members(model.variables, model.inputs), indices)
-        except Missing as missing:
-            name = self.analyzer.notation.name(missing.name)
-            return messages.NO_RANGE_WITHOUT.at(claim.span, name=name)
-        except Fault as fault:
-            return messages.NO_RANGE_BECAUSE.at(claim.span, fault=fault)
-        return messages.NO_RANGE.at(claim.span)
+    @property
+    def _can_prove(self) -> bool:
+        return proofs.is_available() and self.model.program is not None
 
     def _all(self) -> Decision | None:
         """Whether the sets are separated throughout the claim's range."""
         trials, examples = self.trials, self.model.examples
         lowest = dict.fromkeys(self.models.open, 1)
-        if not self.is_shrunk and (seen := trials.counterexample([examples], _STEPS_AT_A_GLANCE)):
-            return self._verdict(False, self._smaller(seen, lowest))
-        if proofs.is_available() and self.model.program:
-            with suppress(proofs.OutOfSteps):
-                if not self._start_proof():
+        if self.is_example and (seen := trials.counterexample([examples], _STEPS_AT_A_GLANCE)):
+            smaller = trials.counterexample(ascending(lowest), _STEPS_TO_SHRINK)
+            return self._verdict(False, smaller or self._smallest_by_proof() or seen)
+        if self._can_prove:
+            with self._proving():
+                if not (prover := self._prover()):
                     return Decision(self.claim, True, None, is_vacuous=True)
-                assert self.prover
-                lowest = self.prover.lowest_sizes()
-                if found := self._by_proof(self.prover, lowest):
+                sizes = prover.lowest_sizes()
+                lowest = {name: sizes[name] for name in lowest}
+                if found := self._by_proof(prover, lowest):
                     return found
-        if not self.is_open and are_bounded(self.claim):
+        if self.is_listable:
             return None
         seen = trials.counterexample(ascending(lowest), _STEPS_TO_SEARCH)
-        if not seen and not self.is_shrunk:
-            larger = (scaled(self.models.program, examples, times) for times in (2, 3, 5, 10))
+        if not seen and self.is_example:
+            larger = (scaled(self.models.program, examples, times) for times in (1, 2, 3, 5, 10))
             seen = trials.counterexample(larger, _STEPS_TO_SEARCH)
         return seen and self._verdict(False, seen)
 
-    def _smaller(self, seen: Case, lowest: Mapping[str, int]) -> Case:
-        if not self.is_open:
-            return seen
-        return self.trials.counterexample(ascending(lowest), _STEPS_TO_SHRINK) or seen
+    def _smallest_by_proof(self) -> Case | None:
+        """For a claim that is known to fail."""
+        with suppress(proofs.OutOfSteps):
+            if self._can_prove and (prover := self._prover()):
+                cases = self.trials.each_at(prover.doubts().choices)
+                return next((case for case in cases if not case.is_separated), None)
+        return None
 
     def _by_proof(self, prover: Prover, lowest: Mapping[str, int]) -> Decision | None:
         if not prover.folds():
-            steps = _STEPS_TO_SHRINK // 4 if self.is_open else 0
-            if seen := self.trials.counterexample(ascending(lowest), steps):
+            small = ascending(lowest) if self.is_open else ()
+            if seen := self.trials.counterexample(small, _STEPS_TO_SHRINK // 4):
                 return self._verdict(False, seen)
             choices, is_exact = prover.doubts()
-            if choices and is_exact and self.is_shrunk and not self.is_open:
-                return self._verdict(False, self._illustration(False, choices))
-            for choice in choices:
-                if (seen := self.trials.at(*choice)) and not seen.is_separated:
-                    return self._verdict(False, seen)
-                if self.models.steps(choice.sizes) > _STEPS_TO_SEARCH:
-                    break
             if choices:
-                self.obstacle = "loose"
-                return None
+                return self._refuted(choices, is_exact)
         if not self.model.is_sound_at_every_size:
             self.obstacle = "unchecked"
             return None
-        choices = [] if self.trials.holding else prover.in_range()
-        case = self.trials.holding or self._illustration(True, choices)
-        if not case and (prover.widened or self.models.steps(choices[0].sizes) < _STEPS_TO_SEARCH):
-            self.obstacle = "loose"  # it may say nothing at any size that makes sense
-            return None
-        return self._verdict(not case or case.is_separated, case)
+        if case := self.trials.holding:
+            return self._verdict(True, case)
+        choices = prover.in_range(1)
+        case = self._illustration(True, choices)
+        if not case and self.is_open:
+            case = self._illustration(True, prover.in_range()[1:])
+        if case:
+            return self._verdict(case.is_separated, case)
+        if not self.widened and self.models.is_too_large(choices[0].sizes):
+            return self._verdict(True, None)
+        self.obstacle = "loose"  # it may say nothing at any size that makes sense
+        return None
+
+    def _refuted(self, choices: Sequence[Choice], is_exact: bool) -> Decision | None:
+        if is_exact and self.model.is_shrunk and not self.is_open:
+            return self._verdict(False, self._illustration(False, choices))
+        for case in self.trials.each_at(choices):
+            if not case.is_separated:
+                return self._verdict(False, case)
+        sizes = choices[0].sizes
+        if is_exact and self.model.is_sound_at_every_size and self.models.is_too_large(sizes):
+            return self._verdict(False, None)._replace(unseen=sizes)
+        self.obstacle = "loose"
+        return None
 
     def _illustration(self, is_separated: bool, choices: Sequence[Choice]) -> Case | None:
-        """A case with a verdict that is known already, as small as can be found."""
-        if self.is_shrunk:
-            examples = self.model.examples
-            small = [examples], ascending(dict.fromkeys(examples, 1))
-            for sizes in small:
-                for case in self.trials.cases(sizes, _STEPS_TO_SHRINK):
-                    if case.is_separated == is_separated:
-                        return case
-        for choice in choices:
-            if found := self.trials.at(*choice):
-                return found
-            if self.models.steps(choice.sizes) > _STEPS_TO_SEARCH:
-                break
-        return None
+        """A case for a verdict that is known already."""
+        if self.model.is_shrunk:
+            for case in self.trials.cases(smaller_models(self.model, self.claim), _STEPS_TO_SEARCH):
+                if case.is_separated == is_separated:
+                    return case
+            if self.models.is_too_large({}):
+                return None
+        return next(self.trials.each_at(choices), None)
 
     def _each_pass_open(self) -> Decision | None:
         """For `assert not` in a loop: whether each pass has an open path at some size."""
-        if proofs.is_available() and self.model.program:
-            with suppress(proofs.OutOfSteps):
-                if not self._start_proof():
+        if self._can_prove:
+            with self._proving():
+                if not (prover := self._prover()):
                     return Decision(self.claim, True, None, is_vacuous=True)
-                assert self.prover
-                closed, is_exact = self.prover.closed_passes()
+                closed, is_exact = prover.closed_passes()
                 if closed and (case := self._illustration(True, closed)):
                     return self._decision(False, case)
                 if is_exact:
                     seen = self.trials.counterexample([self.model.examples], _STEPS_TO_SHRINK)
                     return self._decision(not closed, None if closed else seen)
                 self.obstacle = "loose"
-        if self.is_open and not self.is_shrunk:
-            found = _by_passes(
-                self.analyzer, self.claim, filter(None, self._within_limit(self.analyzer))
-            )
-            if found.holds and found.case:
-                return self._decision(True, found.case)
+        if self.is_example:
+            with suppress(proofs.OutOfSteps):
+                passes = every_pass(self.analyzer, self.claim, _STEPS_TO_SEARCH)
+                if (found := _by_passes(self.analyzer, self.claim, passes)).holds and found.case:
+                    return self._decision(True, found.case)
         return None

@@ -15,7 +15,7 @@ from pgmdsl.analysis.evidence import (
 )
 from pgmdsl.analysis.lifting import liftings
 from pgmdsl.analysis.statements import Independence, Names
-from pgmdsl.analysis.trials import Case, case_of
+from pgmdsl.analysis.trials import Case, case_of, models_of
 from pgmdsl.diagnostics import Fault
 from pgmdsl.ground.claims import assertion_of, some_passes
 from pgmdsl.ground.factorization import Assertion
@@ -40,7 +40,7 @@ class Answer(NamedTuple):
     def is_general(self) -> bool:
         """Whether the question says more than the statement that is explained."""
         claim = self.decision.claim
-        has_sizes = bool(self.decision.least or self.analyzer.model.examples)
+        has_sizes = bool(self.decision.least) or self.analyzer.model.is_shrunk
         return has_sizes or bool(claim.free) or len(claim.separations) > 1
 
     @property
@@ -64,9 +64,8 @@ class Answer(NamedTuple):
     def counterexample(self) -> Sizes | None:
         """Values of the open sizes at which a path is open."""
         case, least = self.decision.case, self.decision.least
-        if not case or case.is_separated or not least:
-            return None
-        return {name: case.sizes[name] for name in least}
+        sizes = case.sizes if case and not case.is_separated else self.decision.unseen
+        return {name: sizes[name] for name in least} if sizes and least else None
 
 
 @contextmanager
@@ -112,9 +111,14 @@ def _decided(analyzer: Analyzer, claim: SymbolicClaim) -> Decision:
 
 def ask(analyzer: Analyzer, claim: SymbolicClaim, testable: bool = False, most: int = 5) -> Answer:
     """If the decision is that it is undecided, the explanation is empty."""
+    if claim.is_search and analyzer.model.is_shrunk and not models_of(analyzer).open:
+        # Which set is smallest depends on the sizes.
+        analyzer = models_of(analyzer).at({}) or analyzer
     found = decided(analyzer, claim)
     if claim.is_search and found.case:
         found = _search(analyzer, found, found.case, testable)
+    elif claim.is_search and found.holds is not None:
+        found = found._replace(holds=None, obstacle="no-set")
     answer = explained(analyzer, found, most)
     if not (claim.is_search and testable and found.case):
         return answer
@@ -137,7 +141,8 @@ def explained(analyzer: Analyzer, found: Decision, most: int) -> Answer:
 def about_sets(analyzer: Analyzer, sets: Sets, in_moral: bool, most: int) -> Answer:
     """For a single statement whose variables are known already."""
     found = explain(analyzer, sets, in_moral, most)
-    claim, case = SymbolicClaim((), (), NOWHERE), Case(analyzer, sets, {}, found.independent)
+    claim = SymbolicClaim((), (), NOWHERE)
+    case = Case(analyzer, claim, sets, {}, found.independent)
     return Answer(Decision(claim, found.independent, case), analyzer, found)
 
 
@@ -152,7 +157,7 @@ def _unexplained(analyzer: Analyzer, found: Decision) -> Explanation:
 def _search(analyzer: Analyzer, bare: Decision, case: Case, testable: bool) -> Decision:
     """Finds a set in one case, and keeps it only if it is proved to serve in all."""
     claim = bare.claim
-    is_general = bool(claim.free or analyzer.model.examples)
+    is_general = bool(claim.free or bare.least) or analyzer.model.is_shrunk
     pending = [case, *_typical(analyzer, claim)] if is_general else [case]
     last = bare
     for _ in range(_MOST_ROUNDS):
@@ -161,13 +166,13 @@ def _search(analyzer: Analyzer, bare: Decision, case: Case, testable: bool) -> D
         case = pending.pop()
         (xs, ys, _), roles = case.sets, case.analyzer.model.roles
         members = find_separator(case.analyzer, (xs, ys, ()), claim.in_moral, testable)
+        if members is None and analyzer.model.is_shrunk:
+            break
         if members is None or not is_general:
             is_found = members is not None
             given = members or (sorted(roles["selected"]) if testable else [])
             shown = case._replace(sets=(xs, ys, given), is_separated=is_found)
-            if is_found or not analyzer.model.is_shrunk:
-                return bare._replace(holds=is_found != claim.is_negated, case=shown)
-            break
+            return bare._replace(holds=is_found != claim.is_negated, case=shown)
         for terms in liftings(claim, case, members):
             given_terms = [Argument(term, claim.span) for term in terms]
             separation = claim.separations[0]._replace(given=given_terms)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 
 from pgmdsl.diagnostics import Fault
 from pgmdsl.graph.graph import Scope
@@ -13,12 +13,12 @@ from pgmdsl.ground.free_indices import assignments
 from pgmdsl.ground.loops import Budget, Loops
 from pgmdsl.ground.members import Members
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.findings import Missing
+from pgmdsl.program.findings import Instance, Missing
 from pgmdsl.program.program import Argument, Separation, SymbolicClaim
-from pgmdsl.program.terms import Counter, Index, Sizes
+from pgmdsl.program.terms import Counter, Sizes, fixed_values
 
 # Passes times variables. Past this a proof is quicker than a search in each pass.
-MOST_WORK_UNROLLED = 1_000_000
+_MOST_WORK_UNROLLED = 1_000_000
 
 
 def overlap(xs: Sequence[int], ys: Sequence[int], given: Sequence[int]) -> int | None:
@@ -37,13 +37,15 @@ def assertion_of(claim: SymbolicClaim, model: Factorization, members: Members) -
         return Assertion(claim, None)
     if claim.counters:
         passes = Loops(claim.counters, model.constants, claim.span).measure([], Budget())
-        if passes * len(model.variables) > MOST_WORK_UNROLLED:
+        if passes * len(model.variables) > _MOST_WORK_UNROLLED:
             return Assertion(claim, None)
     return Assertion(claim, unroll_claim(claim, model.constants, members))
 
 
-def unroll_claim(claim: SymbolicClaim, sizes: Sizes, members: Members) -> list[Pass]:
-    """Every pass of its loops; it has no free index. Raises Fault or Missing."""
+def unroll_claim(
+    claim: SymbolicClaim, sizes: Sizes, members: Members, outer: Instance | None = None
+) -> list[Pass]:
+    """Every pass of its loops. `outer` has the indices put in already. Raises Fault or Missing."""
     loops = Loops(claim.counters, sizes, claim.span)
     if not loops.measure([each.term for each in claim.arguments()], members.budget):
         return []
@@ -56,7 +58,10 @@ def unroll_claim(claim: SymbolicClaim, sizes: Sizes, members: Members) -> list[P
     for indices, *statements in zip(values, *columns):
         for sets in statements:
             if (shared := overlap(*sets)) is not None:
-                name, where = members.variables.name(shared), dict(zip(claim.counters, indices))
+                name, where = (
+                    members.variables.name(shared),
+                    outer or dict(zip(claim.counters, indices)),
+                )
                 raise messages.OVERLAP.at(claim.span, name=name, where=when(where))
         # A statement with an empty side claims nothing.
         if statements := [sets for sets in statements if sets[0] and sets[1]]:
@@ -102,32 +107,45 @@ def pass_at(
     claim: SymbolicClaim, model: Factorization, members: Members, indices: Mapping[Counter, int]
 ) -> Pass | None:
     """None if it claims nothing there. Raises Fault or Missing."""
-    counters = (*claim.counters, *claim.free)
-    values = {c: Counter(c.name, Index(indices[c]), Index(indices[c])) for c in counters}
-    pinned = {counter: Index.of(other) for counter, other in values.items()}
+    values = fixed_values(indices)
 
     def side(arguments: Sequence[Argument]) -> list[Argument]:
-        return [each._replace(term=each.term.substitute(pinned)) for each in arguments]
+        return [each._replace(term=each.term.substitute(values)) for each in arguments]
 
     separations = [Separation(side(a), side(b), side(c), d) for a, b, c, d in claim.separations]
-    single = claim._replace(separations=separations, counters=(*values.values(),), free=())
+    single = claim._replace(separations=separations, counters=(), free=())
     members.budget = Budget()
-    return next(iter(unroll_claim(single, model.constants, members)), None)
+    try:
+        passes = unroll_claim(single, model.constants, members, indices)
+    except Missing as missing:
+        raise Missing(missing.name, missing.span, indices) from None
+    ordered = tuple(indices[counter] for counter in (*claim.counters, *claim.free))
+    return Pass(ordered, passes[0].statements) if passes else None
 
 
 def attempts(claim: SymbolicClaim, model: Factorization) -> Iterator[Pass | None]:
-    """For each choice of indices, its pass; or None if it lies outside the claim's range."""
+    """For each choice of indices, its pass; or None if it lies outside the claim's range.
+
+    Raises Fault if its loops cannot be run.
+    """
     members = Members(model.variables, model.inputs)
-    with suppress(Fault):  # a bound that has no value at these sizes
-        for indices in assignments(claim, model):
-            try:
-                yield pass_at(claim, model, members, indices)
-            except (Fault, Missing):
-                yield None
+    for indices in assignments(claim, model):
+        try:
+            yield pass_at(claim, model, members, indices)
+        except Missing:
+            yield None
+        except Fault as fault:
+            if fault.diagnostic.code == "too-large":
+                raise
+            yield None
 
 
 def some_passes(assertion: Assertion, model: Factorization, most: int) -> Sequence[Pass]:
     """All of them if it was unrolled, and otherwise those among the first attempts."""
     if assertion.passes is not None:
         return assertion.passes
-    return [each for _, each in zip(range(most), attempts(assertion.claim, model)) if each]
+    found = []
+    with suppress(Fault):
+        for each in filter(None, islice(attempts(assertion.claim, model), most)):
+            found.append(each)
+    return found

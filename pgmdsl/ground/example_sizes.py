@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from math import prod
 
 from pgmdsl.program.families import Family
-from pgmdsl.program.program import Declared, Program, SymbolicFactor
+from pgmdsl.program.program import Declared, Program, SymbolicClaim, SymbolicFactor
 from pgmdsl.program.shapes import Shape, all_atoms, shapes
 from pgmdsl.program.terms import Counter, Index, ListItem, Operation, Size, Sizes, Stretch
 
@@ -60,9 +60,11 @@ def cost(program: Program, sizes: Sizes) -> int:
     return total
 
 
-def states_only(program: Program) -> set[str]:
-    """The open sizes that only count states, as in `var z: K`, and so leave the graph alone."""
-    written = [*shapes(program), *_other_shapes(program)]
+def states_only(program: Program, claim: SymbolicClaim | None = None) -> set[str]:
+    """The open sizes that only count states, as in `var z: K`, and so leave a verdict alone."""
+    written = [*shapes(program), *_other_shapes(program)] if program.known.open else []
+    if claim:
+        written.append(Shape(0, [each.term for each in claim.arguments()], (), claim.counters))
     indices = (index for shape in written for index in shape.indices())
     return set(program.known.open).difference(*map(_sizes_in, indices))
 

@@ -1,6 +1,7 @@
 """The values worth trying for a claim's free indices, in a model that is unrolled."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from pgmdsl.ground.factorization import Factorization
@@ -12,12 +13,11 @@ from pgmdsl.program.values import value_of
 
 
 class _Use(NamedTuple):
-    """An index of a term."""
+    """An index of a term; or, with no axis, the width of a slice."""
 
     written: Index
-    family: Family
-    place: int
-    is_point: bool  # not the end of a slice
+    axis: tuple[Family, int] | None
+    must_exist: bool  # otherwise it may lie past the members, where it names nothing
 
 
 def are_bounded(claim: SymbolicClaim) -> bool:
@@ -28,20 +28,17 @@ def are_bounded(claim: SymbolicClaim) -> bool:
 def assignments(claim: SymbolicClaim, model: Factorization) -> Iterator[dict[Counter, int]]:
     """Each pass of the claim's loops, with each value that lets a free index name something."""
     order = _bounding_uses(claim)
-    extents = {
-        (use.family, use.place): _extent(model, use.family, use.place) for use in _uses(claim)
-    }
+    extents = {use.axis: _extent(model, *use.axis) if use.axis else (0, 0) for use in _uses(claim)}
     farthest = max((abs(end) for extent in extents.values() for end in extent), default=0)
 
     def candidates(counter: Counter, uses: Sequence[_Use], known: Mapping[Counter, int]) -> range:
         ends: list[int] = []
-        for index, family, place, is_point in uses:
+        for index, axis, must_exist in uses:
             weight = dict(index.multiples)[counter]
             rest = index.substitute(fixed_values({**known, counter: 0}))
-            shift, (low, high) = value_of(rest, model.constants, claim.span), extents[family, place]
-            margin = 0 if is_point else 1  # a slice that is just empty
-            ends += (low - margin - shift) // weight, -((shift - high - margin) // weight)
-            ends += (high + margin - shift) // weight, -((shift - low + margin) // weight)
+            shift, margin = value_of(rest, model.constants, claim.span), 0 if must_exist else 1
+            for reach in extents[axis][0] - margin - shift, extents[axis][1] + margin - shift:
+                ends += reach // weight, -(-reach // weight)  # rounded both ways
         return range(min(ends), max(ends) + 1) if ends else range(2 * farthest + 2)
 
     def extended(known: dict[Counter, int], depth: int) -> Iterator[dict[Counter, int]]:
@@ -49,12 +46,10 @@ def assignments(claim: SymbolicClaim, model: Factorization) -> Iterator[dict[Cou
             yield known
             return
         values = candidates(*order[depth], known)
-        for part in (
-            range(max(values.start, 1), values.stop),
-            range(min(values[-1], 0), values.start - 1, -1),
-        ):
-            for value in part:
-                yield from extended({**known, order[depth][0]: value}, depth + 1)
+        positive = range(max(values.start, 1), values.stop)
+        others = range(values.start, min(values.stop, 1))
+        for value in chain(positive, reversed(others)):
+            yield from extended({**known, order[depth][0]: value}, depth + 1)
 
     for batch in Loops(claim.counters, model.constants, claim.span).batches():
         for row in range(batch.size):
@@ -71,9 +66,11 @@ def _uses(claim: SymbolicClaim) -> Iterator[_Use]:
     for term in (each.term for each in claim.arguments() if not each.is_fixed):
         for place, position in enumerate(term.positions):
             if isinstance(position, Index):
-                yield _Use(position, term.family, place, True)
-            else:
-                yield from (_Use(end, term.family, place, False) for end in position.ends())
+                yield _Use(position, (term.family, place), term.is_open or not term.is_slice)
+                continue
+            yield from (_Use(end, (term.family, place), False) for end in position.ends())
+            if position.low and position.high:
+                yield _Use(position.high.plus(position.low, -1), None, False)
 
 
 def _bounding_uses(claim: SymbolicClaim) -> list[tuple[Counter, list[_Use]]]:
@@ -94,7 +91,7 @@ def _bounding_uses(claim: SymbolicClaim) -> list[tuple[Counter, list[_Use]]]:
             if weight
             and use.written.plus(Index.of(counter), -weight).counters().isdisjoint(waiting)
         ]
-        if points := [use for use in solved if use.is_point]:
+        if points := [use for use in solved if use.must_exist]:
             return points[:1]
         return solved if len(solved) == len(own) else []
 

@@ -11,6 +11,7 @@ from pgmdsl.lint.suppression import Suppressions
 from pgmdsl.present.diagnostics.protocols import Located, located
 
 _WORDED_BY_RULES = ("undefined-variable", "duplicate-factor", "cycle", "repeated-argument")
+_VARY_WITH_SIZES = ("bad-index", "joint-mismatch", "too-large")
 _OPTIONAL = [code for code in RULES if code not in STRUCTURAL]
 
 
@@ -42,7 +43,12 @@ def structural_errors(document: Document) -> list[Diagnostic]:
 
 
 def _run(context: Context, codes: Iterable[str]) -> Iterator[Diagnostic]:
+    program = context.model.program
     for diagnostic in context.findings(Diagnostic):
+        if diagnostic.code in _VARY_WITH_SIZES and program and context.model.examples:
+            is_read = diagnostic in program.structural or diagnostic in program.other
+            if not is_read:
+                diagnostic = diagnostic._replace(message=diagnostic.message + context.at_sizes)
         yield diagnostic._replace(
             fixes=tuple(_with_line_ends(context, f) for f in diagnostic.fixes)
         )

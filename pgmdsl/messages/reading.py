@@ -211,13 +211,8 @@ OVERLAP = _assertion("$name is in two of the sets$where", "the three sets must n
 NO_RANGE = _assertion("at no size and index does this name members that exist and do not overlap")
 NO_RANGE_WITHOUT = NO_RANGE.with_help("for one, there is no $name")
 NO_RANGE_BECAUSE = NO_RANGE.with_help("for one, $fault")
-ILL_FORMED = _assertion(
-    "in some pass of its loop, this names a member that does not exist, or its sets overlap"
-)
+ILL_FORMED = _assertion("this names a member that does not exist, or its sets overlap$where")
 UNDEFINED = Message("undefined-variable", "no factor defines $name$where")
-TOO_MANY_PASSES = _large(
-    "its free indices have too many values to try each", "give one of them a value or a loop"
-)
 
 ONLY_ON_THE_LEFT = _mismatch(
     "$names is on the left, and no factor on the right defines it",

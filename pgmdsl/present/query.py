@@ -5,6 +5,7 @@ from typing import Any
 
 from pgmdsl.analysis.evidence import LONGEST_PATH_SHOWN, Path, Reversal
 from pgmdsl.analysis.query import Answer
+from pgmdsl.ground.findings import sizes_text
 from pgmdsl.ground.notation import Notation
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import evidence, sizes
@@ -28,6 +29,8 @@ def introduction(answer: Answer, notation: Notation) -> list[str]:
     """How the statement that is explained comes from the question."""
     lines = list(sizes.method(answer.decision, notation))
     if not (case := answer.decision.case):
+        if answer.counterexample:
+            lines.append(f"counterexample: {sizes_text(answer.counterexample)}")
         return [*lines, "it is too large to unroll, so no path is shown"]
     if not answer.is_general:
         return lines
@@ -95,7 +98,7 @@ def _extent_data(asked: Answer) -> dict[str, Any]:
         "counterexample": asked.counterexample,
         "sizes": case.sizes if case else {},
         "indices": {c.name: value for c, value in case.indices.items()} if case else {},
-        "widened": list(map(notation.index, decision.widened)),
+        "widened": sizes.widened(decision, notation),
     }
 
 
@@ -103,7 +106,9 @@ def data(asked: Answer) -> dict[str, Any]:
     decision, analyzer, found, _ = asked
     is_search = decision.claim.is_search
     answer: dict[str, Any] = {"independent": found.independent, "holds": decision.holds}
-    answer |= statement(found.statement) | (_extent_data(asked) if asked.is_general else {})
+    answer |= statement(found.statement) | (
+        _extent_data(asked) if asked.is_general or analyzer.model.examples else {}
+    )
     answer |= {"moral": found.in_moral, "inputs": analyzer.inputs}
     answer["reversal"] = found.reversal and _reversal_data(found.reversal)
     if is_search:

@@ -24,13 +24,9 @@ def for_every(found: Decision) -> str:
     """` for every T ≥ 3 and t`, or nothing for a single statement."""
     names = [f"{n} ≥ {least}" if least > 1 else n for n, least in found.least.items()]
     names += (counter.name for counter in found.claim.free)
-    if not names:
-        return ""
-    return (
-        f" for every {', '.join(names[:-1])} and {names[-1]}"
-        if names[1:]
-        else f" for every {names[0]}"
-    )
+    if len(names) > 1:
+        names[-2:] = [" and ".join(names[-2:])]
+    return f" for every {', '.join(names)}" if names else ""
 
 
 def place(case: Case) -> str:
@@ -42,18 +38,18 @@ def where(case: Case) -> str:
     return f" (where {text})" if (text := place(case)) else ""
 
 
+def widened(found: Decision, notation: Notation) -> list[str]:
+    return list(dict.fromkeys(map(notation.index, found.widened)))
+
+
 def method(found: Decision, notation: Notation) -> Iterator[str]:
     """What was done about the indices that are not affine."""
-    if not found.widened:
+    if not (names := widened(found, notation)):
         return
-    names = some(map(notation.index, found.widened), 4)
-    subject = f"{names} {'are' if found.widened[1:] else 'is'} not affine"
     if found.holds is None or found.is_independent:
-        yield f"{subject}, and was widened: the proof allows for more edges than there are".replace(
-            "and was", "and were" if found.widened[1:] else "and was"
-        )
+        yield f"not affine, so widened to allow for every edge that there may be: {some(names, 4)}"
     else:
-        yield f"{subject}, so this was found by unrolling"
+        yield f"not affine, so unrolled: {some(names, 4)}"
 
 
 def doubts(found: Decision, notation: Notation) -> Iterator[str]:

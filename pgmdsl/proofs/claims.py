@@ -73,7 +73,9 @@ class ClaimSets:
         """Where it is well formed and says something, as it does not with an empty side."""
         some = self.relations.some
         found = self.relations.where("1 = 0")
-        for xs, ys, _ in self._sides:
+        for xs, ys, given in self._sides:
+            if self.widened:  # a side that lies within the others is empty, or overlaps them
+                xs, ys = xs.subtract(ys.union(given)), ys.subtract(xs.union(given))
             found = found.union(some(xs).intersect(some(ys)))
         return found.intersect(self.well_formed).coalesce()
 

@@ -11,7 +11,8 @@ import islpy as isl
 
 from pgmdsl.program.families import Family
 from pgmdsl.program.program import Program
-from pgmdsl.program.shapes import Shape
+from pgmdsl.program.shapes import Shape, all_atoms
+from pgmdsl.program.terms import Index, ListItem, Term
 from pgmdsl.proofs import OutOfSteps
 from pgmdsl.proofs.relations import Relations, maps_of
 from pgmdsl.proofs.small_graphs import strong_parts
@@ -40,6 +41,9 @@ class _Faults:
         self.varying = [shape for shape in relations.shapes if _varies(shape)]
         # What is wrong with the other families is wrong at any size, and shows at every one.
         self.families = dict.fromkeys(t.family for shape in self.varying for t in shape.terms)
+        atoms = (a for shape in self.varying for index in shape.indices() for a in all_atoms(index))
+        lists = {atom.name for atom in atoms if isinstance(atom, ListItem)}
+        self.ragged = [name for name in relations.sizes if name in lists]
 
     def suspects(self) -> Suspects:
         relations = self.relations
@@ -159,6 +163,8 @@ class _Faults:
             pinned = relations.pinned = relations.new_pinned().within(shape.counters)
             for term in used:
                 pinned.member(term)
+                for item in self._lengths_of_rows(term):
+                    pinned.index(item)
             instances = relations.where(*pinned.conditions)
             own = place if len(pinned.unknowns) > len(shared.unknowns) else -1
             for term in used:
@@ -166,6 +172,12 @@ class _Faults:
                     known[key] = self._certain([term.family])
                 yield self._of_sizes(relations.lacking(term, known[key]).intersect(instances))
         relations.pinned = shared
+
+    def _lengths_of_rows(self, term: Term) -> Iterator[Index]:
+        """`z[d, :]` exists if `N_d` is at least 1, which is known only once `N_d` is pinned."""
+        points = [p for p in term.positions if isinstance(p, Index)] if term.is_open else []
+        for name in self.ragged:
+            yield from (Index.of(ListItem(name, point)) for point in points)
 
     def _certain(self, families: Collection[Family]) -> isl.UnionSet:
         members = self.relations.members(families, is_narrowed=True)

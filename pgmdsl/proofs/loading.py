@@ -1,4 +1,4 @@
-"""Unrolls a program that has open sizes: at sizes that have a fault, or else at example sizes."""
+"""Unrolls a program that has open sizes, and seeks its faults at every size."""
 
 from pgmdsl import proofs
 from pgmdsl.diagnostics import Diagnostic
@@ -13,6 +13,7 @@ _MOST_COST_OF_A_GUESS = 100_000
 
 
 def unroll_open(program: Program) -> Built:
+    """At the smallest sizes found that have a fault, or else at example sizes."""
     examples = example_sizes(program)
     built = unroll(program, examples)
     if program.structural:

@@ -12,10 +12,10 @@ from pgmdsl.proofs import OutOfSteps, folding, reaching
 from pgmdsl.proofs.claims import ClaimSets
 from pgmdsl.proofs.relations import Point
 
-# isl counts its allocations and pivots. A million take from a tenth of a second to one second.
+# isl counts its allocations and pivots. A million take from a tenth of a second to three seconds.
 _STEPS_TO_READ = 3_000_000
 _STEPS_TO_FOLD = 2_000_000
-_STEPS_TO_CLOSE = 2_000_000
+_STEPS_TO_CLOSE = 1_000_000
 _MOST_CHOICES = 12
 
 

@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from pgmdsl import proofs
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.diagnostics import Fault, PgmError
 from pgmdsl.document import Document
+from pgmdsl.ground.example_sizes import cost
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation, quote
 from pgmdsl.lifted import is_short, is_worth_lifting
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
     from pgmdsl.analysis.report import Overview
     from pgmdsl.lifted.structure import Structure
     from pgmdsl.lifted.tuples import Tuples
+
+_MOST_UNROLLED_FOR_ONE_CLAIM = 200_000  # factor arguments: about as slow as a proof
 
 Answered = TypeVar("Answered")
 
@@ -88,6 +92,16 @@ class FamilyAnswers:
             if not self.document.model.is_shrunk:
                 raise
             return Analyzer(self.document.model)
+
+    @property
+    def for_one_claim(self) -> Analyzer:
+        """Unrolling a large model pays only over many claims."""
+        model = self.document.model
+        if not (model.program and model.is_shrunk):
+            return self.for_claims
+        if cost(model.program, {}) > _MOST_UNROLLED_FOR_ONE_CLAIM and proofs.is_available():
+            return Analyzer(model)
+        return self.for_claims
 
     def ask(
         self, question: Callable[[Structure], Answered], even_plain: bool = False

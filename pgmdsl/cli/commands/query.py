@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    analyzer = options.load_families(arguments).for_claims
+    analyzer = options.load_families(arguments).for_one_claim
     most = options.limit(arguments, _PATHS)
     claim = question(analyzer, arguments.statement, arguments.moral)
     answer = ask(analyzer, claim, arguments.testable, 10_000 if most is None else most)

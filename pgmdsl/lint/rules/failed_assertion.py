@@ -25,6 +25,7 @@ from pgmdsl.analysis.evidence import Path, explain
 from pgmdsl.diagnostics import Diagnostic, Label, Span
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.findings import sizes_text
 from pgmdsl.lint.context import Context
 from pgmdsl.present import sizes
 from pgmdsl.present.evidence import advice, reasons
@@ -51,6 +52,7 @@ def _word(context: Context, found: Decision, has_evidence: bool) -> Diagnostic:
     outcome += " in the moral graph" if claim.in_moral else ""
     message, notes = f"{context.notation.claim(claim)} is {outcome}", []
     if not case:
+        message += f" (where {sizes_text(found.unseen)})" if found.unseen else ""
         return Diagnostic("failed-assertion", message, claim.span)
     statement = case.analyzer.statement(*case.sets).text(say, _MOST_NAMES)
     is_whole = claim.is_negated and not claim.counters and bool(found.least or claim.free)
