@@ -41,8 +41,9 @@ class Document(NamedTuple):
 
     @property
     def size_names(self) -> set[str]:
-        """Those that the file declares or uses."""
-        return {o.symbol.name for o in self.names.recorded.values() if o.symbol.role == "size"}
+        """Those that the file declares or uses, and those of its implied plates."""
+        typed = {o.symbol.name for o in self.names.recorded.values() if o.symbol.role == "size"}
+        return typed.union(self.model.program.known.settable if self.model.program else ())
 
     @property
     def is_sound(self) -> bool:

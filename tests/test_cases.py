@@ -95,7 +95,9 @@ def test_case(case, write):
         for statement in case.get(key, []):
             assert run("query", path, statement).status == status, statement
     for name, members in case.get("blankets", {}).items():
-        assert sorted(answer("blanket", path, name)["blankets"][name]) == sorted(members.split())
+        assert sorted(answer("blanket", path, name, *constants)["blankets"][name]) == sorted(
+            members.split()
+        )
     for kind, count in case.get("listing", {}).items():
         assert len(answer("independences", path, "--kind", kind)["independences"]) == count
     if "lost" in case:

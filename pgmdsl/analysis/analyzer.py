@@ -5,6 +5,8 @@ from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
+from pgmdsl.analysis.determinism import Sets as Sets
+from pgmdsl.analysis.determinism import with_determined
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.diagnostics import Fault, QuestionError
 from pgmdsl.graph.graph import Graph
@@ -13,12 +15,13 @@ from pgmdsl.graph.separation.d_separation import Oracle, oracle, pair_separator
 from pgmdsl.ground.claims import overlap
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.ground.unrolling import unroll
 from pgmdsl.messages import questions
 from pgmdsl.messages.wording import did_you_mean
+from pgmdsl.program.families import split_name
 from pgmdsl.program.findings import Missing
 
 Chosen = str | Iterable[str]  # variables, as a question names them
-Sets = tuple[Collection[int], Collection[int], Collection[int]]
 
 
 class Result:
@@ -43,7 +46,27 @@ class Analyzer:
 
     @cached_property
     def holds(self) -> Oracle:
-        return oracle(self.graph)
+        separated = oracle(self.graph)
+        if not self.model.definitions:
+            return separated
+
+        def holds(xs: Collection[int], ys: Collection[int], given: Collection[int]) -> bool:
+            xs, ys, given = with_determined(self.model, (xs, ys, given))
+            return not xs or not ys or separated(xs, ys, given)
+
+        return holds
+
+    @cached_property
+    def with_definitions(self) -> "Analyzer":
+        """Of the model that has each definition as a node. Raises QuestionError."""
+        program = self.model.program
+        if not program or not program.as_written:
+            return self
+        built = unroll(program.with_definitions, self.model.examples)
+        if built.structural:
+            raise questions.UNSOUND_DEFINITIONS.error()
+        built.model.is_sound_at_every_size = self.model.is_sound_at_every_size
+        return Analyzer(built.model)
 
     @cached_property
     def holds_in_moral(self) -> Oracle:
@@ -91,9 +114,16 @@ class Analyzer:
         try:
             return read_variables(self.model, text)
         except Missing as missing:
+            if self.is_definition(missing.name):
+                raise questions.DEFINITION.error(name=quote(missing.name)) from None
             raise self.unknown(missing.name) from None
         except Fault:
             raise self.unknown(text) from None
+
+    def is_definition(self, name: str) -> bool:
+        program, stem = self.model.program, split_name(name)[0].stem
+        defined = program.known.defined if program and program.as_written else ()
+        return any(family.stem == stem for family in defined)
 
     def unknown(self, name: str) -> QuestionError:
         guess = did_you_mean(name, self.model.variables.names + self.inputs)

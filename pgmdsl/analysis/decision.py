@@ -23,7 +23,7 @@ from pgmdsl.analysis.trials import (
     no_range,
     smaller_models,
 )
-from pgmdsl.ground.claims import pass_at, unroll_claim
+from pgmdsl.ground.claims import assertion_of, pass_at, unroll_claim
 from pgmdsl.ground.example_sizes import scaled
 from pgmdsl.ground.factorization import Assertion, Pass
 from pgmdsl.ground.findings import when
@@ -65,6 +65,11 @@ class Decision(NamedTuple):
 def decide(analyzer: Analyzer, assertion: Assertion) -> Decision:
     """Raises Fault or Missing for a claim that has no meaning in the model."""
     claim = assertion.claim
+    if (program := analyzer.model.program) and program.names_definition(claim):
+        if claim.in_moral:
+            raise messages.DEFINITION_IN_MORAL.at(claim.span)
+        model = (analyzer := analyzer.with_definitions).model
+        assertion = assertion_of(claim, model, Members(model.variables, model.inputs))
     if assertion.passes is not None:
         return _by_passes(analyzer, claim, assertion.passes)
     return _Decider(analyzer, claim).run()

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence, Set
 from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer, Sets
+from pgmdsl.analysis.determinism import with_determined
 from pgmdsl.analysis.statements import Independence, Names, Say
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation import paths
@@ -81,6 +82,7 @@ class Explanation(NamedTuple):
     blocked: tuple[Path, ...]
     blocked_are_all: bool
     reversal: Reversal | None
+    is_determined: bool = False  # one side is a function of what is given
 
     def __bool__(self) -> bool:
         return self.independent
@@ -128,8 +130,10 @@ def reversal(analyzer: Analyzer, sets: Sets, in_moral: bool, independent: bool) 
 def explain(analyzer: Analyzer, sets: Sets, in_moral: bool = False, most: int = 5) -> Explanation:
     """`most` bounds the blocked paths that are shown. The verdict does not depend on it."""
     graph = analyzer.graph.moral if in_moral else analyzer.graph
-    xs, ys, given = sets
     statement = analyzer.statement(*sets)
+    xs, ys, given = sets = with_determined(analyzer.model, sets)
+    if not xs or not ys:
+        return Explanation(statement, True, in_moral, None, None, (), True, None, True)
     path = None if separated(graph, *sets) else paths.open_path(graph, *sets)
     opposite = reversal(analyzer, sets, in_moral, independent=path is None)
     if path is None:

@@ -23,6 +23,7 @@ from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation
 from pgmdsl.lint.engine import located_diagnostics
 from pgmdsl.messages import questions
+from pgmdsl.present import readings
 from pgmdsl.program.program import SymbolicClaim
 from pgmdsl.program.terms import Sizes
 
@@ -90,6 +91,16 @@ class Model:
     @property
     def inputs(self) -> Names:
         return self._analyzer.inputs
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        """What was assumed in reading the text, such as `i runs over 1..n`."""
+        return tuple(readings.readings(self._model))
+
+    @property
+    def defined(self) -> Names:
+        """The names that are functions of others. Only questions of independence take them."""
+        return tuple(readings.defined(self._model))
 
     @property
     def latent(self) -> Names:
@@ -160,7 +171,8 @@ class Model:
             claim = question_of(self._asked, names, moral)
         except QuestionError as error:
             raise refusal or error from None
-        if refusal and not claim.free:
+        program = self._document.program
+        if refusal and not claim.free and not (program and program.names_definition(claim)):
             raise refusal
         return claim
 

@@ -3,7 +3,8 @@
 import argparse
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 from unicodedata import normalize
 
@@ -14,6 +15,7 @@ from pgmdsl.cli import terminal
 from pgmdsl.diagnostics import Lines, PgmError
 from pgmdsl.document import Document, read_document, refuse_unknown_constants
 from pgmdsl.messages.wording import counted
+from pgmdsl.present import readings
 from pgmdsl.present.output.page import Section
 from pgmdsl.program.terms import Sizes
 from pgmdsl.workspace.files import read_source
@@ -91,12 +93,18 @@ def answer(
     if arguments.format == "json":
         answer_in_json(arguments, data(), examples)
     else:
-        terminal.write_page(page)
+        answer_in_text(arguments, page)
+
+
+def answer_in_text(arguments: argparse.Namespace, page: Iterable[Section]) -> None:
+    assumed = (readings.sections(each.model) for each in arguments.documents)
+    terminal.write_page(chain(*assumed, page))
 
 
 def answer_in_json(arguments: argparse.Namespace, data: Mapping[str, Any], examples: Sizes) -> None:
     most = sys.maxsize if arguments.limit == _EVERYTHING else arguments.limit
-    terminal.write_json({"sizes": examples, **data} if examples else data, most)
+    known = readings.data(arguments.documents[-1].model) | ({"sizes": examples} if examples else {})
+    terminal.write_json({**known, **data}, most)
 
 
 def sound_document(arguments: argparse.Namespace, path: str) -> Document:
@@ -114,6 +122,7 @@ def sound_document(arguments: argparse.Namespace, path: str) -> Document:
         raise PgmError(f"{source.path} has {found}, and a missing edge could change any answer")
     for omission in document.omissions():
         terminal.note(f"warning: {omission}")
+    arguments.documents = [*getattr(arguments, "documents", ()), document]
     return document
 
 

@@ -20,6 +20,7 @@ _MOST_ROUTED_AROUND = 60  # nodes; among more, bending edges around them is too 
 _NODES: dict[str, Attributes] = {
     "input": {"shape": "plaintext", "width": 0.3, "height": 0.3, "margin": 0.02},
     "gap": {"shape": "plaintext", "width": 0.3, "height": 0.3, "margin": 0.02},
+    "definition": {"shape": "diamond", "margin": 0},
     "factor": {"shape": "box", "fontsize": 10, "height": 0.26, "margin": "0.07,0.04"},
     "clique": {"shape": "box", "style": "filled,rounded", "margin": "0.14,0.08"},
     "observed": {"fillcolor": _SHADE},

@@ -12,12 +12,14 @@ _SHAPES = {
     "variable": OVAL,
     "asked": '((("{}")))',
     "blocker": '{{{{"{}"}}}}',
+    "definition": '{{"{}"}}',
     "clique": '("{}")',
 }
 _SHADED = f"fill:{COLOURS['shade']},color:{COLOURS['ink']}"
 _BARE = "fill:none,stroke:none"
 _CLASSES = {
     "variable": "fill:none",
+    "definition": "fill:none",
     "observed": _SHADED,
     "given": _SHADED,
     "member": _SHADED,

@@ -13,6 +13,7 @@ _LEGEND = {
     "member": "shaded: in the blanket",
     "latent": "dashed: latent",
     "input": "no circle: a fixed input",
+    "definition": "diamond: a function of its parents",
     "factor": "box: a factor",
     "asked": "double ring: asked about",
     "blocker": "hexagon: blocks a path",
@@ -31,7 +32,7 @@ class TooLarge(PgmError):
 
 
 class Look(NamedTuple):
-    kind: str = "variable"  # or "input", "factor", "clique", or "gap" for those left out
+    kind: str = "variable"  # or "input", "definition", "factor", "clique", or "gap" for the rest
     marks: tuple[str, ...] = ()
     note: str = ""  # in small print
 

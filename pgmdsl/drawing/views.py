@@ -27,9 +27,10 @@ _NAMES_IN_A_LINE = 4
 def member(model: Factorization, variable: int, look: Look | None = None) -> Member:
     marks = tuple(role for role in ("observed", "latent") if variable in model.roles[role])
     variables = model.variables
-    return Member(
-        variables.family_of[variable], variables.keys[variable], look or Look(marks=marks)
-    )
+    look, family = look or Look(marks=marks), variables.family_of[variable]
+    if model.program and model.definitions and family in model.program.known.defined:
+        look = look._replace(kind="definition")
+    return Member(family, variables.keys[variable], look)
 
 
 def _variables(model: Factorization, size: int) -> list[Member]:
@@ -96,7 +97,7 @@ def _captioned(model: Factorization, picture: Picture, title: str = "", *notes: 
 
 
 def model_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
-    analyzer = _roomy(analyzer, unrolled)
+    analyzer = _roomy(analyzer.with_definitions, unrolled)
     model = analyzer.model
     size = sum(map(len, model.parents)) + _pairs(model.potential_scopes())
     members, edges = _variables(model, size) + _inputs(model), list(_written_edges(model))

@@ -61,7 +61,7 @@ def _meant(typed: str) -> str:
         raise CannotRename("a name is some printable text on one line")
     words = typeset(tokenize(typed), typed)
     if [word.kind for word in words] in (["WORD"], ["QUOTED"]) and "#" not in typed[words[0].end :]:
-        return words[0].text
+        return words[0].text.replace("ϕ", "φ") if words[0].command else words[0].text
     return normalize("NFC", typed)
 
 

@@ -76,6 +76,8 @@ def _equation(latex: Latex, sides: tuple[str, str], terms: list[str]) -> str:
             lines.append([])
         lines[-1].append(term)
     right = " \\\\\n  &\\quad \\times ".join(map(latex.gap.join, lines))
+    for definition in map(printable, model.program.definitions if model.program else ()):
+        right += " \\\\\n  &\\quad \\text{where } " + latex.factor(definition)
     start = f"  p({left}) &= "
     if _width(left) > _LINE_WIDTH // 3:
         start = f"  &p({left}) \\\\\n  &= "

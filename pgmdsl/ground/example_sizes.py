@@ -77,7 +77,7 @@ def _other_shapes(program: Program) -> Iterator[Shape]:
         if isinstance(each, Declared):
             yield Shape(0, [argument.term for argument in each.variables], (), each.counters)
     for joint in program.joints:
-        named = [*(joint.variables or ()), *joint.given]
+        named = [*joint.variables, *joint.given]
         yield Shape(0, [argument.term for argument in named], (), joint.counters)
     for factor in program.factors:
         if isinstance(factor, SymbolicFactor):

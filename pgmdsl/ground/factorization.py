@@ -12,7 +12,7 @@ from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.findings import Cycle, Duplicate, Finding
 from pgmdsl.ground.tables import Table
 from pgmdsl.ground.variables import Domain, Variables
-from pgmdsl.program.program import Program, SymbolicClaim
+from pgmdsl.program.program import DEFINITION, Program, SymbolicClaim
 from pgmdsl.program.terms import Sizes
 
 ROLES = ("latent", "observed", "exposure", "outcome", "adjusted", "selected")
@@ -87,6 +87,12 @@ class Factorization:
     @cached_property
     def potentials(self) -> list[Factor]:
         return [factor for factor in self.factors if not factor.heads]
+
+    @cached_property
+    def definitions(self) -> list[int]:
+        """Parents first. Only `Program.with_definitions` has any as nodes."""
+        found = {v for each in self.factors if each.function == DEFINITION for v in each.defined()}
+        return [variable for variable in self.order if variable in found] if found else []
 
     def edges(self) -> Iterator[tuple[str, str]]:
         """Each parent and child, by name."""

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from pgmdsl.diagnostics import Span
 from pgmdsl.graph.graph import Scope
 from pgmdsl.ground.loops import Loops
-from pgmdsl.program.program import Piece
-from pgmdsl.program.terms import Counter, Term
+from pgmdsl.program.terms import Counter, Piece, Term
 
 # One variable for each instance or, in a ragged factor, a tuple of them.
 Column = Sequence[Any]

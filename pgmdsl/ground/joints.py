@@ -40,17 +40,27 @@ def check_joint(
         refuse_any(random & heads, messages.DEFINED_CONDITION, argument.span)
         if not all(factor.heads for factor in factors):
             refuse_any(random, messages.CONDITIONAL_POTENTIALS, argument.span)
-    if joint.variables is None:
-        elsewhere = {v for v in defined - heads if model.conditional_of[v]}
-        refuse_any(elsewhere, messages.VANISHING_SIDE, joint.span)
-        return
     listed: set[int] = set()
     for argument in joint.variables:
         try:
             found = set(members.listed(argument, loops))
         except Missing as missing:
             raise messages.ONLY_ON_THE_LEFT.at(argument.span, names=missing.name) from None
-        refuse_any(found - defined, messages.ONLY_ON_THE_LEFT, argument.span)
-        refuse_any(found & listed, messages.LISTED_TWICE, argument.span)
+        # A product may go on in the lines below it.
+        later = {
+            v
+            for v in found - defined
+            if v >= 0 and model.has_factor(v) and model.definer(v).site.span > joint.span
+        }
+        refuse_any(found - defined - later, messages.ONLY_ON_THE_LEFT, argument.span)
         listed |= found
-    refuse_any(defined - listed, messages.ONLY_ON_THE_RIGHT, joint.span)
+    unlisted = defined - listed
+    if joint.rest and not unlisted:
+        raise messages.ONLY_ON_THE_LEFT.at(joint.rest.span, names=joint.rest.term.stem)
+    if joint.rest:
+        elsewhere = {v for v in unlisted - heads if model.conditional_of[v]}
+        refuse_any(elsewhere, messages.VANISHING_SIDE, joint.span)
+    elif joint.is_marginal:
+        mark(model, "latent", sorted(unlisted - model.observed), joint.span)
+    elif joint.is_complete:
+        refuse_any(unlisted, messages.ONLY_ON_THE_RIGHT, joint.span)

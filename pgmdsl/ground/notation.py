@@ -9,13 +9,14 @@ from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, Written
 from pgmdsl.messages.wording import printable
 from pgmdsl.program.families import Family
-from pgmdsl.program.program import Piece, SymbolicClaim
+from pgmdsl.program.program import DEFINITION, SymbolicClaim
 from pgmdsl.program.terms import (
     Atom,
     Counter,
     Index,
     ListItem,
     Operation,
+    Piece,
     Stretch,
     Term,
     fixed_values,
@@ -51,8 +52,8 @@ class Notation:
         return self.name(self.model.name(number))
 
     def name(self, name: str) -> str:
-        if self._bracketed and (term := Term.named(name)).stem in self._bracketed:
-            return self.term(term)
+        if "^" in name or (self._bracketed and Term.named(name).stem in self._bracketed):
+            return self.term(Term.named(name))
         return quote(name)
 
     def term(self, term: Term) -> str:
@@ -75,7 +76,12 @@ class Notation:
         return Family(name) in self.model.variables.members
 
     def word(self, word: str) -> str:
-        return quote(word)
+        return word if self._is_raised(word) else quote(word)
+
+    def _is_raised(self, word: str) -> bool:
+        """Whether it was typed as `Y^*` or `r^c` is."""
+        spelling = self.model.program and self.model.program.known.spelling
+        return bool(spelling and word in spelling.in_names.values())
 
     def _indices(self, term: Term, positions: Sequence[Index | Stretch]) -> str:
         if self._is_bracketed(term):
@@ -144,6 +150,9 @@ class Notation:
             pieces = factor.site.pieces[: self._most and 10 * self._most]
             text = "".join(self._piece(piece, values or {}) for piece in pieces)
             return f"{text} …)" if len(pieces) < len(factor.site.pieces) else text
+        if factor.function == DEFINITION:
+            heads, rest = self.arguments(factor, values)
+            return f"{', '.join(heads)} = {self.applied('f', (), rest)}"
         function = "P" if factor.function == "~" else factor.function
         return self.applied(function, *self.arguments(factor, values))
 
@@ -254,6 +263,9 @@ class Latex(Notation):
         return super().term(term)
 
     def word(self, word: str) -> str:
+        if self._is_raised(word) and "^" in word:
+            base, _, label = word.partition("^")
+            return f"{{{self.word(base)}^{{{self.word(label) if label.isalpha() else label}}}}}"
         bare = word.rstrip("'")
         if bare in _LATEX_LETTERS:
             return f"{{{_LATEX_LETTERS[bare]}}}{word[len(bare) :]}"

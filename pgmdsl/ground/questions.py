@@ -35,7 +35,11 @@ def _read(model: Factorization, text: str) -> tuple[tree.Claim, Scope, Lookup]:
     else:
         question.known.random = model.variables.families
     scope = Scope(question.known, question.names, question.known.random.indexed.__contains__)
-    return parse_question(_BETWEEN_SIGNS.sub(quoted, text)), scope, Lookup(question)
+    return (
+        parse_question(_BETWEEN_SIGNS.sub(quoted, text), question.known.has_two_phis),
+        scope,
+        Lookup(question),
+    )
 
 
 def read_question(model: Factorization, text: str) -> SymbolicClaim:

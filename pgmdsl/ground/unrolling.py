@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 
-from pgmdsl.diagnostics import Fault
+from pgmdsl.diagnostics import Diagnostic, Fault
 from pgmdsl.ground import declarations
 from pgmdsl.ground.claims import assertion_of
 from pgmdsl.ground.factorization import Built, Factorization
@@ -79,7 +79,8 @@ class _Unroller:
                 return re.split(r"[_']", finding.name)[0] not in words
             return not (structural and isinstance(finding, Unused))
 
-        return Built(model, [*filter(is_news, structural)], [*filter(is_news, self.other)])
+        reported = [*filter(is_news, structural)] or structural
+        return Built(model, reported, [*filter(is_news, self.other)])
 
     @contextmanager
     def _guard(self, findings: list[Finding], place: int | None = None) -> Iterator[None]:
@@ -173,12 +174,16 @@ class _Unroller:
     def _check_joints(self) -> None:
         written = self.program.factors
         for joint in self.program.joints:
-            first, last = (
-                bisect_left(written, at, key=lambda f: f.span.start) for at in joint.right
+            ends = (
+                [bisect_left(written, at, key=lambda f: f.span.start) for at in span]
+                for span in joint.right
             )
-            factors = [factor for factor in self.factors[first:last] if factor is not None]
-            with self._guard(self.structural):
+            factors = [f for first, last in ends for f in self.factors[first:last] if f is not None]
+            found: list[Finding] = []
+            with self._guard(found):
                 check_joint(self.model, self.members, joint, factors)
+            is_warning = any(isinstance(f, Diagnostic) and f.code == "partial-joint" for f in found)
+            (self.other if is_warning else self.structural).extend(found)
 
 
 def _find_priors(model: Factorization) -> None:

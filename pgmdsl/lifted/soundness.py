@@ -114,17 +114,16 @@ class _Checks:
 
     def joint_matches(self, joint: Joint) -> bool:
         structure = self.structure
-        start, end = joint.right
-        right = [f for f in structure.factors if start <= f.written.span.start < end]
+        right = [f for f in structure.factors if joint.has_on_right(f.written)]
         heads = [each.keep(1) for factor in right for each in factor.side(is_head=True)]
         defined = [each.keep(1) for factor in right for each in factor.side(bool(factor.heads))]
-        sides = [*joint.given, *(joint.variables or ())]
+        sides = [*joint.given, *joint.variables]
         if not all(self._exists(a, needed(joint.counters, a.term.counters())) for a in sides):
             return False
         given = [each for a in joint.given for each in structure.named(a.term, joint.counters)]
         if given and not (joint.is_proportional and structure.covers(heads, given)):
             return False
-        if joint.variables is None:
+        if joint.rest and not joint.variables:
             conditionals = [each.keep(1) for f in structure.factors for each in f.side(True)]
             return not structure.among(structure.minus(defined, heads), [0], conditionals)
         listed: list[Tuples] = []

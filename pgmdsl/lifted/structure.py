@@ -237,8 +237,7 @@ class Structure(Naming):
         found: list[Tuples] = []
         for joint in self.program.joints:
             if joint.is_proportional and joint.given:
-                start, end = joint.right
-                right = (f for f in self.factors if start <= f.written.span.start < end)
+                right = (f for f in self.factors if joint.has_on_right(f.written))
                 heads = [each.keep(1) for factor in right for each in factor.side(is_head=True)]
                 for argument in joint.given:
                     found += self.among(self.named(argument.term, joint.counters), [0], heads)

@@ -29,6 +29,8 @@ RULES: dict[str, Severity] = {
     "failed-assertion": "error",
     "undecided-assertion": "error",
     "bad-table": "error",
+    "assumed": "warning",
+    "partial-joint": "warning",
     "many-parents": "warning",
     "similar-names": "warning",
     "unused": "warning",

@@ -12,7 +12,8 @@ from pgmdsl.present.diagnostics.protocols import Located, located
 
 _WORDED_BY_RULES = ("undefined-variable", "duplicate-factor", "cycle", "repeated-argument")
 _VARY_WITH_SIZES = ("bad-index", "joint-mismatch", "too-large")
-_OPTIONAL = [code for code in RULES if code not in STRUCTURAL]
+_WORDED_BY_READERS = (*STRUCTURAL, "partial-joint")
+_OPTIONAL = [code for code in RULES if code not in _WORDED_BY_READERS]
 
 
 def diagnose(document: Document, settings: Settings) -> list[Diagnostic]:

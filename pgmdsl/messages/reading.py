@@ -20,54 +20,63 @@ LOOSE_NUMBERS = _unstated(
 SQUARE_CALL = _unstated("a factor's variables stand in round brackets", "write `P(b | a)`")
 NO_VARIABLE = _unstated("this factor has no variable before its bar", "write `P(b | a)`")
 SUM = _unstated(
-    "a sum does not state a factorization",
+    "a sum of factors with different heads does not state a factorization",
     "write the joint that is summed, as in `p(x, z) = p(z) p(x | z)`, and declare `latent z`",
-)
-SUM_IN_FORMULA = _unstated(
-    "a sum or a product inside a formula is not read", "name the family, as in `dot(β, x_i)`"
-)
-INTEGRAL = _unstated(
-    "an integral does not state a factorization",
-    "write the joint under the integral, as in `p(x, θ) = p(θ) p(x | θ)`, and declare `latent θ`",
 )
 RATIO = _unstated(
     "a ratio does not state a factorization",
     "write only the numerator, as in `p(θ | y) ∝ p(y | θ) p(θ)`; a normalizer is written `1/Z`",
 )
-EVENT = _unstated(
-    "an event does not state a factor",
-    "name the variable alone, as in `P(X | Y)`; a table entry is `P(X = 1 | Y = 0) = 0.9`",
-)
 ELLIPSIS = _unstated(
-    "an ellipsis between factors does not say which factors it stands for",
+    "this ellipsis does not say which factors it stands for",
     "write a product, as in `∏_{t=2}^T P(x_t | x_{t-1})`",
+)
+CLIQUE_SCHEMA = _unstated(
+    "a product over cliques does not say which they are",
+    "write a potential for each, as in `ψ(a, b, c) ψ(c, d)`",
+)
+PAIRS_NEEDED = _unstated(
+    "the pairs in `$name` are not given", "list them first: `let $name = [(1, 2), (2, 3)]`"
 )
 PARENT_SCHEMA = _unstated(
     "a schema does not say who the parents are",
     "write each factor with its own parents, as in `P(a) P(b | a) P(c | a, b)`",
 )
 FORMULA = _unstated(
-    "a formula does not state a factor",
-    "write the product itself, with one potential for each term: "
-    "`exp(a b + b c)` is `ψ(a, b) ψ(b, c)`",
+    "this formula does not say which of its names are random",
+    "put them on a left side, as in `p(a, b) ∝ …`, or write potentials: `ψ(a, b) ψ(b, c)`",
 )
-POWER_OF_FACTOR = _unstated(
-    "a power of a factor hides what the exponent depends on",
-    "move that after the bar: `∏_k N(x | μ_k)^{z_k}` is `N(x | μ_z)`",
+POWER_OF_FACTORS = _unstated(
+    "a power of factors with different heads hides what the exponent depends on",
+    "move that after each bar: `∏_k N(x | μ_k)^{z_k}` is `N(x | μ_z)`",
 )
-SEVERAL_DRAWN = _unstated(
-    "only one variable stands before `~`",
-    "for independent draws, give each a line or write `for i in 1..n: x_i ~ …`; "
-    "for a joint draw, write `P(a, b | …)`",
+NOT_A_DEFINITION = _unstated(
+    "only a name can be defined", "solve it for one name, as in `y = a + b x + ε`"
 )
-TWO_RELATIONS = _unstated(
-    "two statements share this line",
-    "give each its own line; a range comes first, as in `for i in 1..n: y_i ~ N(μ, 1)`",
+UNKNOWN_LINK = _unstated(
+    "`$name` is not a link that is known to be invertible, and nothing else calls it",
+    "solve it for one name, as in `μ = ${name}_inverse(a + b x)`",
 )
-STATED_TWICE = _unstated(
-    "a product stands on the left of `=`, so the model is stated twice",
-    "keep only the last step: `P(a, b) = P(a) P(b | a)`",
+NOTHING_RANDOM = _unstated(
+    "these lines only define names, and nothing is random",
+    "add a distribution, as in `y ~ N(μ, σ)`, or a noise term `+ ε`",
 )
+CONSTRAINT = _unstated(
+    "this constraint couples $names, and no factor says so",
+    "make it a potential, or a condition of one: `b ~ N(0, 1) if b > a`",
+)
+LIST_BESIDE_ARROW = _unstated(
+    "a list beside an arrow could be read two ways", "write `{a, b} -> c`, or `a -> c, b -> c`"
+)
+NOT_A_NODE = _unstated("only variables stand beside an arrow", "write `a -> b`")
+ARROWS_AND_LINES = _unstated(
+    "a graph with both arrows and lines has no one meaning",
+    "write its factors, as in `P(b | a) ψ(b, c)`; for a hidden common cause, write `b <-> c`",
+)
+ARROW_INTO_FACTOR = _unstated(
+    "$name has a written factor, so no arrow may point at it", "add the parent to that factor"
+)
+TWO_RELATIONS = _unstated("two statements run together here", "give each its own line")
 BARE_CLAIM = _unstated("a statement of independence starts with `assert`", "write `assert a ⊥ b`")
 NOTHING_GIVEN = _unstated("nothing follows this bar", "name the parents, or remove it")
 SECOND_BAR = _unstated("a factor has only one bar", "put commas between its parents")
@@ -114,7 +123,7 @@ NOT_AN_INDEX = _index(
 )
 UNBOUNDED_PRODUCT = _index(
     "this does not say what its index runs over",
-    "give both bounds, as in `∏_{i=1}^N` or `for i in 1..N:`, or write out each factor",
+    "give bounds, as in `∏_{i=1}^N` or `for i in 1..N:`, with a step of one",
 )
 EMPTY_SLICE = _index(
     "this slice is empty in every instance", "a slice ascends: write the lower end first"
@@ -140,11 +149,6 @@ UNBOUND = Message(
     "give a size with `let $name = 3` or `--set $name=3`, "
     "or bind an index with `for $name in 1..3:`",
 )
-STRAY_INDEX = Message(
-    "unbound-index",
-    "`$letter` has no value here, so this is not one of the family $family",
-    "put the factor inside the loop, or quote the name for a variable of its own",
-)
 
 DROPPED = _dropped(
     "$name is a random variable, and here it would be in no factor",
@@ -152,6 +156,10 @@ DROPPED = _dropped(
 )
 NO_ROLE = _dropped(
     "it is not clear what `$name` stands for here", "remove it, or put it in a factor"
+)
+CONDITION_IN_TEXT = _dropped(
+    "this text makes something depend on $name, and is not read",
+    "write the condition as mathematics, as in `y ~ N(0, 1) if $name = 1`",
 )
 RANDOM_NORMALIZER = _dropped(
     "the normalizer depends on the random variable $name",
@@ -207,6 +215,9 @@ ASSERTED_SEARCH = _assertion(
 FIXED_IN_CLAIM = _assertion(
     "$name is an input: it is fixed, not random", "every result already holds given the inputs"
 )
+DEFINITION_IN_MORAL = _assertion(
+    "the moral graph has no definitions in it", "name the random variables behind them"
+)
 OVERLAP = _assertion("$name is in two of the sets$where", "the three sets must not overlap")
 NO_RANGE = _assertion("at no size and index does this name members that exist and do not overlap")
 NO_RANGE_WITHOUT = NO_RANGE.with_help("for one, there is no $name")
@@ -218,8 +229,10 @@ ONLY_ON_THE_LEFT = _mismatch(
     "$names is on the left, and no factor on the right defines it",
     "add a factor for $names, or remove it from the left",
 )
-ONLY_ON_THE_RIGHT = _mismatch(
-    "the right-hand side defines $names, which the left does not list", "add it to the left"
+ONLY_ON_THE_RIGHT = Message(
+    "partial-joint",
+    "the right-hand side defines $names, which the left does not list",
+    "add it to the left",
 )
 UNUSED_CONDITION = _mismatch(
     "$names stands after the bar, and nowhere on the right", "remove it, or add it to a factor"
@@ -235,4 +248,3 @@ VANISHING_SIDE = _mismatch(
     "the left side is no variable, and cannot stand for $names, which another line defines",
     "for a new variable, write `P(x | $names)`",
 )
-LISTED_TWICE = Message("repeated-argument", "$names is listed twice")

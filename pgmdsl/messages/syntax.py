@@ -19,8 +19,8 @@ STRAY_CHARACTER = Message("syntax", "unexpected character U+$code ($name)", _QUO
 ODD_SIGN_IN_NAME = Message("syntax", "a name cannot hold `$typed`", _QUOTING)
 UNKNOWN_COMMAND = Message(
     "syntax",
-    "`$typed` is not a LaTeX command that a factorization can use",
-    "write it in plain text, and expand your own macros",
+    "the LaTeX macro `$typed` has no definition here, and may hide a variable",
+    "paste its definition above, as in `\\newcommand{$typed}{x}`",
 )
 COMMENT = Message("syntax", "this is not how a comment starts", "a comment starts with `#`")
 PERCENT = Message("syntax", "a table holds no percentages", "write 20% as 0.2 or 20/100")
@@ -30,12 +30,7 @@ PROGRAM = Message(
     "this is a block from another language",
     "write one statement a line, with no curly brackets: `for i in 1..N: y[i] ~ Normal(μ, 1)`",
 )
-ARROW = Message(
-    "not-a-factorization",
-    "an arrow does not state a factorization",
-    "write `a -> b` as `P(a) P(b | a)` and `a -- b` as `ψ(a, b)`; "
-    "`pgmdsl convert --from dagitty` does that for a whole graph",
-)
+ENDLESS_MACRO = Message("too-large", "`$typed` expands without end, or to too much text")
 TOO_DEEP = Message("too-large", "brackets or loops nest more than $most deep")
 
 FORMS = {

@@ -33,6 +33,8 @@ def reasons(found: Explanation, say: Say, most: int | None = LONGEST_PATH_SHOWN)
             yield f"each of the {len(steps) - len(shown):,} other steps is open too"
         else:
             yield from (step_text(step, say) for step in steps)
+    elif found.is_determined:
+        yield "one side is a function of what is given"
     elif not found.blocked and found.blocked_are_all:
         yield "no path joins them"
     for path in found.blocked:

@@ -1,6 +1,7 @@
 """Everything about a model at a glance."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
@@ -8,7 +9,7 @@ from pgmdsl.analysis.families.answers import FamilyReport, UnrolledReport
 from pgmdsl.analysis.report import Overview
 from pgmdsl.ground.factors import Factor
 from pgmdsl.messages.wording import counted, some
-from pgmdsl.present import blankets, moralization, parameters, v_structures
+from pgmdsl.present import blankets, moralization, parameters, readings, v_structures
 from pgmdsl.present.caveats import conditions
 from pgmdsl.present.families.unrolled import noted
 from pgmdsl.present.independences import minimal_lines
@@ -34,9 +35,11 @@ def sections(
     if isinstance(report, FamilyReport):
         from pgmdsl.present.families import report as by_family
 
-        return by_family.sections(report, path, most)
-    unrolled = _unrolled_sections(report, path, text, most)
-    return noted(unrolled, report.analyzer.notation, report.irregularity)
+        own = by_family.sections(report, path, most)
+    else:
+        unrolled = _unrolled_sections(report, path, text, most)
+        own = noted(unrolled, report.analyzer.notation, report.irregularity)
+    return chain(readings.sections(report.analyzer.model), own)
 
 
 def _unrolled_sections(
@@ -165,6 +168,7 @@ def data(report: UnrolledReport, text: str) -> dict[str, Any]:
     members = ([names[v] for v in blanket] for blanket in found.blankets.members())
     triples = found.moralization.v_structures.each()
     return {
+        **readings.data(model),
         "variables": JsonList(names),
         "inputs": analyzer.inputs,
         **{role: analyzer.role(role) for role in model.roles},

@@ -1,105 +1,155 @@
-"""The check that nothing is dropped. It reads only tokens and the finished program, and shares no
-rule with the resolver, so a mistake there becomes an error here and not a false independence.
+"""The check that nothing is dropped. It reads only tokens and finished factors, and shares no rule
+with the resolver, so a mistake there becomes an error here and not a false independence.
 
 Every typed name must have a role. A random variable whose name stands in a factor's text must be
-in that factor. Exempt are `P`, a name before a bar, a distribution's name with its keywords, the
-parts of a longer name, an index or a size of the same name, and a state.
+in that factor; elsewhere in a statement, it must be in one of that statement's factors. Exempt are
+`P`, a name before a bar, a distribution's name and keywords, the parts of a longer name, an index
+or a size of the same name, and a state.
 """
 
-from bisect import bisect_right
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
+from functools import lru_cache
 
-from pgmdsl.diagnostics import Diagnostic
+from pgmdsl.diagnostics import Diagnostic, Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.families import split_name
 from pgmdsl.program.program import Program, SymbolicFactor
-from pgmdsl.program.vocabulary import PARAMETERS, PROBABILITIES, is_distribution
+from pgmdsl.program.vocabulary import MOMENTS, PARAMETERS, PROBABILITIES, is_distribution
+from pgmdsl.syntax.prose import states_a_condition
 from pgmdsl.syntax.tokens import Token
 
 _WORDS = ("WORD", "QUOTED")
 _LONGEST_NAME = 60  # tokens
 
 
-def audit(
-    program: Program, tokens: Sequence[Token], factors: Sequence[SymbolicFactor]
-) -> Iterator[Diagnostic]:
-    """For one statement, and the factors that were made of it."""
-    known = program.known
-    numbers = {counter.name for factor in factors for counter in factor.counters}
-    numbers |= {*known.sizes, *known.derived}
-    starts = [factor.span.start for factor in factors]
-    sides = [joint.span for joint in program.joints if tokens[0].start <= joint.span.start]
-    roles_reach = place = 0
-    for number, token in enumerate(tokens):
-        if token.kind not in _WORDS:
-            continue
-        if recorded := program.names.recorded.get(token.start):
-            roles_reach = max(roles_reach, recorded.span.end)
-        if token.start >= roles_reach:
-            yield messages.NO_ROLE.at(token.span, name=token.text).diagnostic
-            return
-        if number < place or any(start <= token.start < end for start, end in sides):
-            continue
-        before = factors[: bisect_right(starts, token.start)][-1:]
-        factor = next((each for each in before if token.start < each.span.end), None)
-        held = {argument.term.stem for argument in factor.arguments} if factor else set()
-        names = list(_names_from(tokens, number))
-        stems = [(split_name(name)[0].stem, end) for name, end in names]
-        place = max(
-            (end for stem, end in stems if stem in held and stem not in known.fixed.single),
-            default=0,
-        )
-        random = [stem for stem, _ in stems if known.random.has_stem(stem)]
-        if not random or place or not held.isdisjoint(stem for stem, _ in stems):
-            continue
-        is_index = recorded and recorded.use == "defines" and recorded.symbol.role == "index"
-        if not is_index and not _is_exempt(tokens, number, numbers, factor):
-            yield messages.DROPPED.at(token.span, name=random[-1]).diagnostic
-            return
+class Audit:
+    def __init__(self, program: Program) -> None:
+        self._known, self._roles = program.known, program.names.recorded
+        self._random: dict[str, list[str]] = {}  # the stems that start with each word
+        for stem in self._known.random.stems():
+            self._random.setdefault(_words_of(stem)[0], []).append(stem)
+
+    def statement(
+        self, tokens: Sequence[Token], factors: Sequence[SymbolicFactor], exempt: Sequence[Span]
+    ) -> Iterator[Diagnostic]:
+        """`exempt` is text that something else checks, such as a left-hand side."""
+        numbers = {counter.name for factor in factors for counter in factor.counters}
+        numbers |= {*self._known.sizes, *self._known.derived}
+        in_any = {argument.term.stem for factor in factors for argument in factor.arguments}
+        roles_reach, explained = 0, set[int]()
+        for place, token in enumerate(tokens):
+            if token.kind not in _WORDS:
+                continue
+            role = self._roles.get(token.start)
+            roles_reach = max(roles_reach, role.span.end if role else 0)
+            is_index = token.text[:1].isdigit() and token.start + 1 in self._roles  # `β_1x`
+            if not role and not is_index and token.start >= roles_reach:
+                yield messages.NO_ROLE.at(token.span, name=token.text).diagnostic
+                return
+            if place in explained or any(start <= token.start < end for start, end in exempt):
+                continue
+            around = [
+                f
+                for f in factors
+                if f.span.start <= token.start < max(f.span.end, f.span.start + 1)
+            ]
+            held = (
+                {a.term.stem for factor in around for a in factor.arguments} if around else in_any
+            )
+            scripts = dict(_script_words(tokens, place))
+            own, named = (
+                self._longest(held, token, scripts),
+                self._longest(self._stems(token), token, scripts),
+            )
+            if own and len(own) >= len(named):
+                explained |= {n for n, text in scripts.items() if text in own[1:]}
+            elif (
+                named
+                and not (role and role.symbol.role == "index")
+                and not _is_exempt(tokens, place, numbers, around)
+            ):
+                yield messages.DROPPED.at(token.span, name="_".join(named)).diagnostic
+                return
+
+    def _stems(self, token: Token) -> list[str]:
+        return self._random.get(_words_of(token.text)[0], [])
+
+    def _longest(
+        self, stems: Set[str] | Sequence[str], token: Token, scripts: dict[int, str]
+    ) -> Sequence[str]:
+        """The words of the longest of these names that a word and its scripts could spell."""
+        typed = _words_of(split_name(token.text)[0].stem)
+        have = Counter([*typed, *scripts.values()])
+        have.update(text[0] for text in scripts.values() if text[1:])
+        fitting = (w for w in map(_words_of, stems) if w[0] == typed[0])
+        spelt = (words for words in fitting if Counter(typed) <= Counter(words) <= have)
+        return max(spelt, key=len, default=())
+
+    def remarks(self, tokens: Sequence[Token], used: Set[int]) -> Iterator[Diagnostic]:
+        """Text that no statement took in must not make a factor depend on a variable."""
+        for token in tokens:
+            if token.kind == "TEXT" and states_a_condition(token.text):
+                for word in re.finditer(r"\w+", token.text):
+                    is_read = any(token.start < start < token.end for start in used)
+                    if word[0] in self._random and not is_read and word[0] not in ("a", "I"):
+                        yield messages.CONDITION_IN_TEXT.at(token.span, name=word[0]).diagnostic
+                        break
 
 
-def _names_from(tokens: Sequence[Token], first: int) -> Iterator[tuple[str, int]]:
-    """Each name that underscores and primes make from a word on, and the place after it."""
-    name, depth = tokens[first].text, 0
-    yield name, first + 1
+@lru_cache(maxsize=4096)
+def _words_of(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^_^']+|'", name)) or (name,)
+
+
+def _script_words(tokens: Sequence[Token], first: int) -> Iterator[tuple[int, str]]:
+    """The places and texts of what stands in the scripts after a word."""
+    depth = 0
     for place in range(first + 1, min(first + _LONGEST_NAME, len(tokens))):
-        token, is_joined = tokens[place], depth or tokens[place - 1].kind == "_"
-        if token.kind == "'" or (is_joined and token.kind in (*_WORDS, "NUMBER")):
-            name += "'" if token.kind == "'" else f"_{token.text}"
-            yield name, place + 1
-        elif token.kind in ("{", "}") and is_joined:
-            depth += 1 if token.kind == "{" else -1
-        elif token.kind == "^" or tokens[place - 1].kind == "^":
-            continue
-        elif token.kind != "_" and not (depth and token.kind == ","):
+        token, follows_sign = tokens[place], tokens[place - 1].kind in ("_", "^")
+        if not (depth or follows_sign or token.kind in ("_", "^", "'")):
             return
+        depth += {"{": 1, "}": -1}.get(token.kind, 0)
+        yield place, token.kind if token.kind in ("'", "*") else token.text
 
 
 def _is_exempt(
-    tokens: Sequence[Token], place: int, numbers: Set[str], factor: SymbolicFactor | None
+    tokens: Sequence[Token], place: int, numbers: Set[str], factors: Sequence[SymbolicFactor]
 ) -> bool:
     word = tokens[place]
-    if word.text in numbers or (factor and word.text in factor.states):
+    if word.text in numbers or any(word.text in factor.states for factor in factors):
         return True
     if [token.kind for token in tokens[place + 1 : place + 2]] == ["="] and word.depth:
-        return word.text in PARAMETERS and bool(factor and factor.function == "~")
-    before = tokens[place - 1].kind if place else ""
-    if before != "~" and not (factor and factor.span.start == word.start):
-        return False
-    inside = _signs_in_call(tokens, place)
+        return word.text in PARAMETERS and any(
+            is_distribution(token.text) for token in tokens[:place]
+        )
+    follows = tokens[place - 1].kind if place else ""
+    inside = set() if follows in ("_", "^") else _signs_in_call(tokens, place)
     is_named = is_distribution(word.text) and ("," in inside or word.font == "fancy")
-    return word.text in PROBABILITIES or is_named or (before != "~" and bool(inside & {"|", ";"}))
+    is_first = follows in ("~", "=", "∝") or any(
+        word.start == factor.span.start for factor in factors
+    )
+    has_head = not word.depth or is_first or word.text in PROBABILITIES
+    if (
+        inside
+        and has_head
+        and follows != "~"
+        and (inside & {"|", ";"} or (word.text in PROBABILITIES and not word.depth))
+    ):
+        return True
+    return bool(inside) and is_first and (word.text in PROBABILITIES | MOMENTS or is_named)
 
 
 def _signs_in_call(tokens: Sequence[Token], place: int) -> set[str]:
-    """The kinds of token directly inside the first round brackets after a word."""
-    depth = tokens[place].depth
-    found: set[str] | None = None
-    for token in (tokens[later] for later in range(place + 1, len(tokens))):
-        if token.depth == depth and token.kind in ("(", ")"):
-            if found is not None:
-                break
-            found = set()
-        elif found is not None and token.depth == depth + 1:
-            found.add(token.kind)
-    return found or set()
+    """The kinds of token directly inside the round brackets after a word and its scripts."""
+    start = max((n for n, _ in _script_words(tokens, place)), default=place) + 1
+    if [token.kind for token in tokens[start : start + 1]] not in (["("], ["["]):
+        return set()
+    depth, found = tokens[start].depth, set()
+    for later in range(start + 1, len(tokens)):
+        if tokens[later].depth <= depth:
+            break
+        if tokens[later].depth == depth + 1:
+            found.add(tokens[later].kind)
+    return found

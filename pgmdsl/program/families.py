@@ -52,6 +52,12 @@ class Families:
         elif family not in self:
             self.indexed.setdefault(family.stem, []).append(family)
 
+    def add_name(self, name: str) -> None:
+        if "_" in name:
+            self.add(split_name(name)[0])
+        else:
+            self.single.add(name)
+
     def __contains__(self, family: Family) -> bool:
         if family.tails:
             return family in self.indexed.get(family.stem, ())

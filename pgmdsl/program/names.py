@@ -50,7 +50,8 @@ class NameTable:
         self.plain: list[tree.Plain] = []  # those whose names mean just what they say
 
     def add(self, role: Role, name: str, span: Span, use: Use = "names", binding: int = 0) -> None:
-        self.recorded[span.start] = Occurrence(Symbol(role, name, binding), span, use)
+        if span.start >= 0:  # it was typed
+            self.recorded[span.start] = Occurrence(Symbol(role, name, binding), span, use)
 
     @cached_property
     def all(self) -> list[Occurrence]:

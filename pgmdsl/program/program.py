@@ -1,17 +1,22 @@
 """A program and its parts. Every term in them names a known family, with all its indices."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from copy import copy
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from pgmdsl.diagnostics import Diagnostic, Span
 from pgmdsl.program.families import Families, Family
 from pgmdsl.program.findings import Undefined, Unused
+from pgmdsl.program.forms.spelling import Spelling
 from pgmdsl.program.names import NameTable
-from pgmdsl.program.terms import Counter, Index, Term
+from pgmdsl.program.terms import Counter, Index, Piece, Term
 from pgmdsl.syntax.tree import PlainFactor, PlainStates, Row
 
 Counters = tuple[Counter, ...]
-Piece = str | Term | Index
+
+
+DEFINITION = "="  # the function of a factor that is one
 
 
 class Argument(NamedTuple):
@@ -22,6 +27,7 @@ class Argument(NamedTuple):
     is_fixed: bool = False  # an input. A random family too may have fixed members.
     is_listed: bool = False  # in a list, where naming a variable twice is a mistake
     defines: bool = False  # a head, or an argument of a potential that means nothing else
+    is_label: bool = False  # a bare subscript, as the `z` of `μ_z`
 
 
 class SymbolicFactor(NamedTuple):
@@ -49,12 +55,28 @@ class Input(NamedTuple):
 class Joint(NamedTuple):
     """A left-hand side, which is checked against the factors on its right."""
 
-    variables: Sequence[Argument] | None  # None where one name stands for them all
+    variables: Sequence[Argument]
     given: Sequence[Argument]
     counters: Counters
     span: Span
-    right: Span
+    right: Sequence[Span]  # where its factors stand
     is_proportional: bool
+    is_marginal: bool = False  # what it does not list is summed out
+    rest: Argument | None = None  # a name such as `D`, which stands for all that it does not list
+    is_complete: bool = True  # a likelihood lists no variable
+
+    def has_on_right(self, factor: SymbolicFactor) -> bool:
+        return any(start <= factor.span.start < end for start, end in self.right)
+
+
+class Assumption(NamedTuple):
+    """A reading that the text does not spell out. Every answer shows it."""
+
+    kind: Literal["fixed", "plate", "start", "noise", "macro"]
+    name: str
+    span: Span
+    detail: str = ""  # a plate's range, the head that noise belongs to, or a macro's letter
+    start: Input | None = None
 
 
 class Declared(NamedTuple):
@@ -98,9 +120,16 @@ class Known:
     def __init__(self) -> None:
         self.random, self.fixed = Families(), Families()
         self.sizes: dict[str, int | tuple[int, ...]] = {}
+        self.valued: set[str] = set()  # the sizes that have a `let`
         self.open: dict[str, Span] = {}  # the sizes that have no value, and where each first stands
         self.derived: dict[str, Index] = {}  # sizes that are written in terms of others
         self.superscripts: dict[Family, int] = {}  # how many indices stand as in `x^{(i)}`
+        self.settable: set[str] = set()  # an implied plate's size is also set by its index
+        self.defined: set[Family] = set()  # those of `random` that are definitions
+        self.letters: dict[Family, set[str]] = {}  # the indices that its heads are written with
+        self.bold: set[Family] = set()
+        self.spelling: Spelling | None = None
+        self.has_two_phis = False
         self.bracketed: set[str] = set()  # the stems that their author writes as `x[i]`
 
     def is_size(self, name: str) -> bool:
@@ -113,7 +142,10 @@ class Program:
     def __init__(self) -> None:
         self.known, self.names = Known(), NameTable()
         self.factors: list[SymbolicFactor | PlainFactor] = []  # in the order of the text
+        self.definitions: list[SymbolicFactor] = []  # which `factors` look through
+        self.as_written: list[SymbolicFactor | PlainFactor] = []  # if there are definitions
         self.inputs: list[Input] = []
+        self.assumptions: list[Assumption] = []
         self.joints: list[Joint] = []
         self.declarations: list[Declared | PlainStates] = []
         self.claims: list[SymbolicClaim] = []
@@ -121,3 +153,15 @@ class Program:
         self.structural: list[Diagnostic | Undefined] = []  # any of these suspends every answer
         self.other: list[Diagnostic | Undefined | Unused] = []
         self.unread: set[str] = set()  # the words of statements with errors, which may define them
+
+    @cached_property
+    def with_definitions(self) -> "Program":
+        """The program in which each definition is a node, with arrows from its arguments."""
+        other = copy(self)
+        other.factors, other.as_written, other.joints, other.claims = self.as_written, [], [], []
+        return other
+
+    def names_definition(self, claim: SymbolicClaim) -> bool:
+        """Whether it takes `with_definitions` to answer a claim."""
+        families = (argument.term.family for argument in claim.arguments())
+        return bool(self.as_written) and not self.known.defined.isdisjoint(families)

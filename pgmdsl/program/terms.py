@@ -205,6 +205,7 @@ class Term(NamedTuple):
         return Term(tuple(parts), self.primes)
 
 
+Piece = str | Term | Index  # of a formula, as it prints
 Atom = Counter | Size | Operation | ListItem | Term
 
 

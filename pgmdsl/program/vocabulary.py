@@ -1,5 +1,6 @@
 """The names that mean something without being defined."""
 
+from pgmdsl.syntax import tree
 from pgmdsl.syntax.spellings import GREEK
 
 
@@ -12,8 +13,14 @@ POTENTIALS = _words("ψ φ Ψ Φ psi phi Psi Phi")
 PARENT_FUNCTIONS = _words("pa Pa PA par Par parents Parents parent")
 FUNCTIONS = _words(
     "exp log ln sqrt sin cos tan tanh cosh sinh max min det logit binom abs diag dot inv mean pow "
-    "sum var expit sd softmax sigmoid ifelse"
+    "sum var expit sd softmax sigmoid ifelse arctan atan probit cloglog logistic softplus "
+    "tr arg dim"
 )
+CONSTANTS = _words("e I 𝟙")  # with a script, or in a fancy font
+LINKS = _words("log ln logit Logit probit cloglog exp sqrt atanh logistic expit log10")
+MOMENTS = _words("E Var var Cov cov V")
+EPSILONS = _words("ε epsilon eps varepsilon noise err error")
+INDEX_LETTERS = _words("i j k l m n t s d g")
 # As in `Normal(mu=0, sigma=1)`, where they name no variable.
 PARAMETERS = frozenset(GREEK) | _words(
     "mean sd std var cov loc scale rate shape df lower upper low high prob probs logits lam "
@@ -24,7 +31,7 @@ _DISTRIBUTIONS = _words(
     "n u b normal gaussian gauss mvn mvnormal multinormal lognormal uniform unif beta gamma ga "
     "bernoulli bern ber binomial bin binom multinomial mult multi categorical cat discrete "
     "dirichlet dir poisson pois po exponential cauchy laplace studentt student weibull wishart "
-    "geometric pareto chisq chi2 gp dp ig iw lkj flat"
+    "geometric pareto chisq chi2 gp dp ig iw lkj flat hn no be expo geom chisquared logistic"
 )
 _KINDS_OF_DISTRIBUTION = ("half", "inverse", "inv", "truncated", "negative", "neg", "multivariate")
 
@@ -39,3 +46,14 @@ def is_distribution(name: str) -> bool:
     for kind in _KINDS_OF_DISTRIBUTION:
         bare = bare.removeprefix(kind)
     return bare in _DISTRIBUTIONS and (len(bare) > 1 or name[-1].isupper())
+
+
+def is_univariate(distribution: tree.Item) -> bool:
+    """Whether it is known to be: `N(0, σ^2)`, but not `N(μ, Σ)`, `N_2(…)` or `Dirichlet(α)`."""
+    if not isinstance(distribution, tree.Call) or not is_distribution(distribution.function.name):
+        return False
+    name, parameters = distribution.function, tree.references(*distribution.arguments.items)
+    is_vector = any(word in name.name.lower() for word in ("mv", "mult", "dir", "wish", "gp"))
+    has_matrix = any(p.font in ("bold", "guessed") or p.name[0].isupper() for p in parameters)
+    has_list = any(isinstance(item, tree.Group) for item in distribution.arguments.items)
+    return not (is_vector or has_matrix or has_list or any(s.sign == "_" for s in name.scripts))

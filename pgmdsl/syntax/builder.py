@@ -32,7 +32,7 @@ def _chain(kind: type[tree.Chain], children: Children, has_gaps: bool = False) -
     signs, pending = [], ""
     for child in children:
         if isinstance(child, Token):
-            pending += child.kind
+            pending += "=" if child.kind == "is" else child.kind
         else:
             signs.append(pending)
             pending = ""
@@ -52,7 +52,12 @@ def _running_on(item: tree.Item) -> tree.Item:
 
 class TreeBuilder(Transformer[Token, tree.Node]):
     def formula(self, children: Children) -> tree.Formula:
+        if type(conditions := children[-1]) is tuple:
+            return tree.Formula(_nodes(children[:-1]), _tokens(children), conditions)
         return tree.Formula(_nodes(children), _tokens(children))
+
+    def conditions(self, children: Children) -> tree.Items:
+        return children[0] if children else ()
 
     def side(self, children: Children) -> tree.Side:
         items, *rest = children
@@ -161,7 +166,7 @@ class TreeBuilder(Transformer[Token, tree.Node]):
 
     def reference(self, children: Children) -> tree.Reference:
         word = children[0]
-        font = "quoted" if word.kind == "QUOTED" else word.font
+        font = word.font or ("quoted" if word.kind == "QUOTED" else "")
         return tree.Reference(word.text, *_extent(children), word.end, tuple(children[1:]), font)
 
     word = reference

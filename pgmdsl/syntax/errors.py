@@ -48,13 +48,14 @@ def _known_mistake(tokens: Sequence[Token], place: int, source: str) -> Fault | 
         case "COMMAND":
             return messages.UNKNOWN_COMMAND.at(span, typed=typed)
         case "STRAY":
+            typed = typed[:1] or " "
             name = unicodedata.name(typed, "control character").lower()
             return messages.STRAY_CHARACTER.at(span, code=f"{ord(typed):04X}", name=name)
         case '"':
             return messages.OPEN_QUOTE.at(span)
-        case "->":
-            return messages.ARROW.at(span)
-        case "%" | "//" | "/" if not place:
+        case "ENDLESS":
+            return messages.ENDLESS_MACRO.at(span, typed=typed)
+        case "//" | "/" if not place:
             return messages.COMMENT.at(span)
         case ";" if not is_open:
             return messages.ONE_A_LINE.at(span)

@@ -15,10 +15,10 @@ from pgmdsl.syntax.statements import column_of
 from pgmdsl.syntax.tokens import Token, tokenize
 
 _INDENT = "  "
-_SPACED = frozenset({"|", "=", "∝", "~", "⊥", "!⊥"})
+_SPACED = frozenset({"|", "=", "∝", "~", "⊥", "!⊥", "->", "<-", "<->", "--"})
 _SPACED_BETWEEN_OPERANDS = frozenset("*+-")
 _OPENERS, _CLOSERS = frozenset("([{"), frozenset(")]}")
-_OPERAND_ENDS = _CLOSERS | {"WORD", "QUOTED", "PHRASE", "NUMBER", "SCRIPT", "'"}
+_OPERAND_ENDS = _CLOSERS | {"WORD", "QUOTED", "TEXT", "NUMBER", "SCRIPT", "'"}
 
 
 def format_source(source: str) -> str | None:
@@ -54,7 +54,8 @@ def _laid_out(parsed: Parsed, kept: set[int]) -> str:
             text = setter.line(code[line])
             laid_out[line] = indent + (laid_out[line].lstrip() if place in kept else text)
     output: list[str] = []
-    for line in range(len(lines.starts)):
+    inside = {n for t in parsed.tokens for n in _later_lines(t, lines)}
+    for line in filter(lambda line: line not in inside or line in tokens, range(len(lines.starts))):
         text = laid_out.get(line, "")
         for comment in (token for token in tokens.get(line, ()) if token.kind == "COMMENT"):
             remark = re.sub(r"^#(?=[^\s#!])", "# ", source[comment.start : comment.end])
@@ -64,6 +65,13 @@ def _laid_out(parsed: Parsed, kept: set[int]) -> str:
     while output and not output[-1]:
         output.pop()
     return "".join(line + lines.newline for line in output)
+
+
+def _later_lines(token: Token, lines: Lines) -> range:
+    """Those that a macro's definition or a text runs on into."""
+    if token.kind not in ("DEFINITION", "TEXT"):
+        return range(0)
+    return range(lines.locate(token.start)[0] + 1, lines.locate(token.end)[0] + 1)
 
 
 def _as_typed(tokens: Sequence[Token], source: str) -> str:
@@ -133,7 +141,9 @@ class _LineSetter:
             return is_apart and (
                 are_words or is_tex or "in" in (before.text, before.kind, after.kind)
             )
-        if before.kind in ("SPACE", "LAYOUT", "!") and (follows_command or before.text == "&"):
+        if before.kind in ("SPACE", "GAP", "BREAK", "LAYOUT", "!") and (
+            follows_command or before.text == "&"
+        ):
             return is_apart
         if is_spaced or before.kind in (",", ";"):
             return True

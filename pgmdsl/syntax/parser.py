@@ -12,7 +12,8 @@ from pgmdsl.messages import syntax as messages
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.builder import TreeBuilder
 from pgmdsl.syntax.grammars import load_grammar
-from pgmdsl.syntax.statements import column_of, cut, mark
+from pgmdsl.syntax.marks import mark
+from pgmdsl.syntax.statements import column_of, cut
 from pgmdsl.syntax.tokens import Token, tokenize
 from pgmdsl.syntax.typesetting import CLOSERS, OPENERS, typeset
 
@@ -38,7 +39,9 @@ def parse(source: str, has_plain_lines: bool = True) -> Parsed:
     """Without `has_plain_lines`, plain factors too go through the grammar."""
     parsed = Parsed(source, tokenize(source, has_plain_lines=has_plain_lines), [], [])
     blocks: list[tuple[int, list[tree.Items]]] = []  # each open `for`: its indent and its headers
-    for tokens in cut(typeset(parsed.tokens, source), source):
+    shown = typeset(parsed.tokens, source)
+    _settle_phi(shown, has_two_phis(parsed.tokens))
+    for tokens, row in cut(shown, source):
         node: tree.Node | None
         if tokens[0].kind == "PLAIN":
             node, error = tree.PlainLines(list(_plain_parts(tokens[0]))), None
@@ -51,15 +54,17 @@ def parse(source: str, has_plain_lines: bool = True) -> Parsed:
             node = node and tree.Loop(header, node)
         if own:
             blocks.append((column, own))
-        parsed.statements.append(tree.Statement(node, tokens, is_partial=error is not None))
+        parsed.statements.append(tree.Statement(node, tokens, error is not None, row))
         if error:
             parsed.errors.append((parsed.statements[-1], error.diagnostic))
     return parsed
 
 
-def parse_question(source: str) -> tree.Claim:
+def parse_question(source: str, has_two_phis: bool = False) -> tree.Claim:
     """An assertion without its keyword. Raises Fault."""
-    tokens = mark(typeset(tokenize(source), source), is_question=True)
+    shown = [t for t in typeset(tokenize(source), source) if t.kind not in ("GAP", "BREAK")]
+    _settle_phi(shown, has_two_phis)
+    tokens = mark(shown, is_question=True)
     claim, error = _Attempt(tokens, source, "question").finish()
     if error:
         raise error
@@ -69,12 +74,23 @@ def parse_question(source: str) -> tree.Claim:
 
 def spelt_out(plain: tree.Plain, source: str) -> tree.Statement:
     """A plain factor or declaration as the grammar reads it."""
-    tokens = next(cut(typeset(tokenize(source, *plain.span), source), source))
+    tokens = next(cut(typeset(tokenize(source, *plain.span), source), source)).tokens
     return tree.Statement(_Attempt(tokens, source, "statement").finish()[0], tokens)
 
 
+def has_two_phis(tokens: Sequence[Token]) -> bool:
+    return {"phi", "varphi"} <= {token.command for token in tokens}
+
+
+def _settle_phi(tokens: Sequence[Token], are_two: bool) -> None:
+    """`\\phi` is `φ`, except beside `\\varphi`."""
+    for token in () if are_two else tokens:
+        if "ϕ" in token.text and token.kind != "QUOTED":
+            token.text = token.text.replace("ϕ", "φ")
+
+
 def _headers(node: tree.Node | None) -> Iterator[tree.Items]:
-    while isinstance(node, tree.Loop):
+    while isinstance(node, tree.Loop) and node.body:
         yield node.header
         node = node.body
 

@@ -17,13 +17,22 @@ _GREEK_NAMES = (
 GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξοπρστυφχψω"))
 GREEK |= {name.title(): letter.upper() for name, letter in GREEK.items()}
 
-_OPERATOR_NAMES = "exp log ln sqrt sin cos tan tanh cosh sinh max min det logit binom Pr"
+_OPERATOR_NAMES = (
+    "exp log ln sqrt sin cos tan tanh cosh sinh max min det logit binom Pr arctan arg diag dim"
+)
 
 # Commands that are a word.
 WORDS = (
     GREEK
     | {name: name for name in _OPERATOR_NAMES.split()}
-    | {"varphi": "φ", "varepsilon": "ε", "vartheta": "ϑ", "varrho": "ϱ", "varsigma": "ς"}
+    | {
+        "phi": "ϕ",
+        "varphi": "φ",
+        "varepsilon": "ε",
+        "vartheta": "ϑ",
+        "varrho": "ϱ",
+        "varsigma": "ς",
+    }
     | {"varpi": "ϖ", "ell": "ℓ"}
 )
 
@@ -33,31 +42,46 @@ COMMANDS = (
     | _each("cdot times ast star odot otimes circ bullet", "*")
     | _each("dots ldots cdots dotsc dotsb dotsm dotso", "...")
     | _each("perp bot Perp indep independent upmodels", "⊥")
-    | _each("equiv triangleq coloneqq", "=")
-    | _each("to rightarrow longrightarrow leftarrow gets", "->")
+    | _each("equiv triangleq coloneqq doteq approx simeq", "=")
+    | _each("to rightarrow longrightarrow", "->")
+    | _each("leftarrow longleftarrow gets", "<-")
+    | _each("leftrightarrow longleftrightarrow", "<->")
+    | _each("Rightarrow Longrightarrow implies iff Leftrightarrow Downarrow", "where")
+    | _each("langle lfloor lceil", "(")
+    | _each("rangle rfloor rceil", ")")
+    | _each("pm mp oplus cup", "+")
+    | _each("setminus backslash neg lnot", "-")
+    | _each("wedge land cap", ",")
     | _each("emptyset varnothing", "∅")
     | _each("top intercal", "⊤")
-    | _each("frac dfrac tfrac", "frac")
-    | _each("le leq", "≤")
-    | _each("ge geq", "≥")
-    | _each("ne neq", "≠")
+    | _each("frac dfrac tfrac cfrac", "frac")
+    | _each("le leq leqslant", "≤")
+    | _each("ge geq geqslant", "≥")
+    | _each("ne neq notin", "≠")
     | _each("{ lbrace", "{")
     | _each("} rbrace", "}")
     | {"prod": "∏", "sum": "∑", "int": "∫", "propto": "∝", "sim": "~", "in": "in", "infty": "∞"}
     | {"lt": "<", "gt": ">", "colon": ":", "lbrack": "[", "rbrack": "]", "_": "_", "bmod": "%"}
-    | {"nperp": "!⊥", "not": "!", "prime": "'", " ": "SPACE"}
-    | _each("quad qquad enspace thinspace space , ; : > \\ [ ] ( )", "SPACE")
-    | _each("! limits nolimits nonumber notag displaystyle textstyle", "LAYOUT")
-    | _each("overset stackrel", "OVERSET")
+    | {"nperp": "!⊥", "not": "!", "prime": "'", "forall": "for", "div": "/", "%": "%"}
+    | {" ": "SPACE", "thicksim": "~", "varpropto": "∝", "dagger": "*"}
+    | _each("enspace thinspace space , :", "SPACE")
+    | _each("quad qquad ; > hfill", "GAP")
+    | _each("\\ [ ] ( ) newline cr", "BREAK")
+    | _each("! limits nolimits nonumber notag displaystyle textstyle scriptstyle", "LAYOUT")
+    | _each("tiny small footnotesize large Large LARGE huge normalsize pause strut", "LAYOUT")
+    | _each("mathstrut allowbreak displaybreak nobreak hline centering xspace", "LAYOUT")
+    | _each("underbrace overbrace underbracket overbracket", "BRACE")
+    | _each("overset stackrel underset", "OVERSET")
     | _each("bf rm it cal sf tt", "SWITCH")
 )
 
 # Fonts change no name, but a bold letter may be a whole family, and text may be prose.
 FONTS = (
-    _each("mathbf boldsymbol bm pmb vec textbf bf", "bold")
-    | _each("mathcal mathscr mathbb mathfrak cal", "fancy")
+    _each("mathbf boldsymbol bm pmb vec textbf bf bold mathbfit underline overrightarrow", "bold")
+    | _each("mathcal mathscr mathbb mathbbm mathds mathfrak cal", "fancy")
     | _each("mathrm mathit mathsf mathtt mathnormal operatorname mathop rm it sf tt", "upright")
-    | _each("text textrm textit textsf texttt textsc mbox", "text")
+    | _each("text textrm textit textsf texttt textsc textup textnormal mbox hbox", "text")
+    | _each("boxed mathrel mathbin mathord mathclap ensuremath substack smash alert", "")
 )
 
 # An accent makes another name: `\hat x` is `x̂`.
@@ -65,19 +89,23 @@ ACCENTS = (
     _each("hat widehat", "\u0302")
     | _each("tilde widetilde", "\u0303")
     | _each("bar overline", "\u0304")
-    | _each("dot", "\u0307")
+    | {"dot": "\u0307", "ddot": "\u0308", "check": "\u030c", "breve": "\u0306"}
 )
 
 # Signs of several characters, and those characters that have no plain character of their own.
 SIGNS = (
     _each("_|_ _||_", "⊥")
-    | _each("-> <- -- <-> →", "->")
-    | _each("$ &", "SPACE")
+    | _each("-> --> → ⟶", "->")
+    | _each("<- <-- ← ⟵", "<-")
+    | _each("<-> <--> ↔", "<->")
+    | _each("-- --- — —— ―", "--")
+    | _each("$ $$", "BREAK")
+    | {"&": "GAP", "∀": "for", "⇒": "where"}
     | {"⊥\u0338": "!⊥", "||": "|", ":=": "=", "**": "^", "<=": "≤", ">=": "≥", "==": "="}
     | {"…": "...", "∈": "in", "!=": "≠", STRAY: "STRAY"}
 )
 
-MATHEMATICAL_SIGNS = "∏∝∑∫⊥⊤∅∞∈≤≥≠→…″"
+MATHEMATICAL_SIGNS = "∏∝∑∫⊥⊤∅∞∈≤≥≠→⟶←⟵↔—―…″∀⇒"
 
 _CHARACTERS = (
     _each("· ⋅ × ∙ • ∗ ✕ ⨯ ⊙ ⊗ ∘ @", "*")
@@ -87,11 +115,10 @@ _CHARACTERS = (
     | _each("⟂ ⫫", "⊥")
     | _each("′ ’", "'")
     | _each("“ ”", '"')
-    | _each("≡ ≜ ≔", "=")
-    | _each("⟶ ← ↔", "→")
+    | _each("≡ ≜ ≔ ≈", "=")
     | {character: character for character in MATHEMATICAL_SIGNS + "ℓªº\r\n"}
     | {"⋯": "…", "∕": "/", "⁄": "/", "∶": ":", "、": ",", "。": ".", "【": "[", "】": "]"}
-    | {"ϕ": "φ", "ϵ": "ε"}
+    | {"ϵ": "ε", "⟨": "(", "⟩": ")", "±": "+", "÷": "/", "¬": "-"}
 )
 
 

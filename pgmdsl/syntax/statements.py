@@ -1,63 +1,95 @@
-"""Cuts typeset tokens into statements, and marks those whose meaning depends on their place."""
+"""Cuts typeset tokens into statements, as a reader of the typeset page would.
+
+A row ends at a line end or `\\\\`, and goes on if either side of that is incomplete. Within a row,
+a comma, a wide space or a word such as `where` ends a statement if another one follows.
+"""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import takewhile
+from typing import NamedTuple
 
-from pgmdsl.syntax.tables import mark_states, mark_table
+from pgmdsl.syntax.marks import keyword_of, mark
+from pgmdsl.syntax.prose import connective
 from pgmdsl.syntax.tokens import Token, tokenize
-from pgmdsl.syntax.typesetting import CLOSERS, OPENERS, OPERAND_ENDS, OPERAND_STARTS, typeset
+from pgmdsl.syntax.typesetting import CLOSERS, OPENERS, OPERAND_ENDS, typeset
 
-ROLE_WORDS = ("latent", "observed", "input", "exposure", "outcome", "adjusted", "selected")
-KEYWORDS = ("assert", "for", "let", "var", *ROLE_WORDS)
+ARROWS = frozenset({"->", "<-", "<->", "--"})
 
-_UNFINISHED = frozenset({"*", "=", "∝", "~", "|", ":", "/", "+", "-", "^", "⊥"})
-_CONTINUING = frozenset({"=", "∝", "*"})
+_RELATIONS = ARROWS | {"=", "∝", "~"}
+_COMPARISONS = frozenset({"in", "<", "≤", ">", "≥", "≠"})
+_CONTINUING = _RELATIONS | {"*", "+", "-", "/", "|", "in", "if", "else", "^", "..."}
+_UNFINISHED = _RELATIONS | {"*", "+", "-", "/", "|", "in", "if", "^", ":", "⊥", "frac"}
+_LOOKAHEAD = 20  # pieces
+_OPERATORS = ("∏", "∑", "∫")
+_SEPARATORS = frozenset({",", ";", "GAP", "where"})
 
 
-def cut(tokens: Sequence[Token], source: str) -> Iterator[list[Token]]:
-    """Each statement's tokens. A `PLAIN` token is a statement, unless it has to be spelt out."""
-    lines = deque(_lines(tokens, source))
-    statement: list[Token] = []
-    loop_column = None  # of the `for` whose indented block may be open
-    while lines:
-        line = lines.popleft()
-        is_in_block = loop_column is not None and column_of(line[0], source) > loop_column
-        goes_on = bool(lines) and lines[0][0].kind in _CONTINUING
-        if line[0].kind == "PLAIN" and (statement or goes_on or is_in_block):
-            lines.extendleft(reversed(list(_lines(_spelt_out(line[0], source), source))))
-            continue
-        if not statement and not is_in_block:
-            loop_column = column_of(line[0], source) if _keyword(line) == "for" else None
-        statement += line
-        if not lines or not (goes_on or _is_unfinished(statement, lines[0])):
-            if marked := mark(statement):
-                yield marked
-            statement = []
+class Cut(NamedTuple):
+    tokens: list[Token]
+    row: int  # statements of one row share their ranges and conditions
+
+
+class _Line(NamedTuple):
+    tokens: list[Token]
+    is_typeset: bool  # it is inside `$$` or an environment, where TeX ignores line ends
+
+
+def cut(tokens: Sequence[Token], source: str) -> Iterator[Cut]:
+    """A `PLAIN` token is a statement, unless it has to be spelt out."""
+    for number, row in enumerate(_rows(tokens, source)):
+        for statement in [row] if row[0].kind == "PLAIN" else _statements(row):
+            if marked := mark(_unwrapped(statement)):
+                yield Cut(marked, number)
 
 
 def column_of(token: Token, source: str) -> int:
-    """How far its line is indented, if it is the first thing on that line."""
-    start = token.start
-    while start and source[start - 1] not in "\r\n" and source[start - 1].isspace():
-        start -= 1
-    return token.start - start
+    """How far its line is indented."""
+    start = source.rfind("\n", 0, token.start) + 1
+    start = source.rfind("\r", start, token.start) + 1 or start
+    before = source[start : min(token.start, start + 200)]
+    return len(before) - len(before.lstrip())
+
+
+def unclosed_brackets(tokens: Sequence[Token]) -> list[Token]:
+    """Also one that a later factor would have to close: `P(b | a`, above a line `P(c))`."""
+    opened: list[Token] = []
+    abandoned = []
+    for place, token in enumerate(tokens):
+        if token.kind in OPENERS:
+            opened.append(token)
+        elif token.kind in CLOSERS and opened:
+            opened.pop()
+        elif token.kind == "NEWLINE" and opened and _cuts_a_factor(tokens, place, opened[-1]):
+            abandoned.append(opened.pop())
+    return sorted(abandoned + opened, key=lambda token: token.start)
+
+
+def _cuts_a_factor(tokens: Sequence[Token], place: int, bracket: Token) -> bool:
+    """Whether a line ends on a name inside `P(`, and the next starts with another `P(`."""
+    before = list(
+        takewhile(lambda token: token is not bracket, reversed(tokens[max(place - 50, 0) : place]))
+    )
+    function = tokens[max(place - len(before) - 2, 0)]
+    following = "".join(token.text for token in tokens[place + 1 : place + 3])
+    ends_on_name = bool(before) and before[0].kind == "WORD"
+    return ends_on_name and function.text in ("P", "p") and following.startswith(("P(", "p("))
 
 
 def _spelt_out(plain: Token, source: str) -> list[Token]:
     return typeset(tokenize(source, *plain.span), source)
 
 
-def _lines(tokens: Sequence[Token], source: str) -> Iterator[list[Token]]:
+def _lines(tokens: Sequence[Token], source: str, is_typeset: bool = False) -> Iterator[_Line]:
     """A line goes on while a bracket is open, if that bracket is ever closed."""
     unclosed = set(unclosed_brackets(tokens))
     line: list[Token] = []
     depth = 0
-    for token in tokens:
-        if token.kind == "NEWLINE" and not depth:
-            if line:
-                yield line
-            line = []
+    for token in [*tokens, Token("NEWLINE", "", 0, 0)]:
+        if token.kind in ("NEWLINE", "BREAK") and not depth:
+            if line := _without_remarks(line):
+                yield _Line(line, is_typeset)
+            line, is_typeset = [], _is_typeset_after(token, is_typeset)
             continue
         for each in _spelt_out(token, source) if depth and token.kind == "PLAIN" else [token]:
             if each.kind in CLOSERS:
@@ -65,107 +97,194 @@ def _lines(tokens: Sequence[Token], source: str) -> Iterator[list[Token]]:
             each.depth = depth
             if each.kind in OPENERS and each not in unclosed:
                 depth += 1
-            line.append(each)
-    if line:
-        yield line
+            if not each.depth or each.kind not in ("GAP", "BREAK"):
+                line.append(each)
 
 
-def unclosed_brackets(tokens: Sequence[Token]) -> list[Token]:
-    opened = []
-    for token in tokens:
-        if token.kind in OPENERS:
-            opened.append(token)
-        elif token.kind in CLOSERS and opened:
-            opened.pop()
-    return opened
+def _is_typeset_after(end: Token, is_typeset: bool) -> bool:
+    if end.text in ("$", "$$"):
+        return not is_typeset
+    return {"begin": True, "[": True, "end": False, "]": False}.get(end.command, is_typeset)
 
 
-def _is_unfinished(statement: Sequence[Token], following: Sequence[Token]) -> bool:
-    last = statement[-1]
-    if _keyword(following) or following[0].text.startswith("var "):
-        return last.kind == ":" and _keyword(statement) == "for"
-    return last.kind in _UNFINISHED or _ends_in_operator(statement)
+def _without_remarks(line: list[Token]) -> list[Token]:
+    """Drops an equation's number, a label such as `Prior:`, and text that stands apart."""
+    if len(line) == 1 and line[0].kind == "PLAIN":
+        return line
+    kinds = ["GAP", *(token.kind for token in line), "GAP"]
+    kept: list[Token] = []
+    place = 0
+    while place < len(line):
+        token, before = line[place], kinds[place]
+        is_text = token.font == "text" and not token.depth
+        if not token.depth and (length := _equation_number(kinds[place + 1 :], token, before)):
+            place += length
+        elif is_text and kinds[place + 2] in ("GAP", "where", "for") and _is_apart(kept, before):
+            place += 1
+        elif not kept and token.kind in ("WORD", "QUOTED") and kinds[place + 2] == ":":
+            is_label = is_text or len(line) == 2 or _RELATIONS.intersection(kinds[place + 3 :])
+            kept += [] if is_label else [token]
+            place += 2 if is_label else 1
+        else:
+            kept += [token] if kept or token.kind not in _SEPARATORS else []
+            place += 1
+    while kept and kept[-1].kind in ("GAP", "where"):
+        kept.pop()
+    is_bullet = kept and kept[0].text in ("-", "*") and "~" in (t.kind for t in kept if not t.depth)
+    return kept[1:] if is_bullet else kept
 
 
-def _ends_in_operator(tokens: Sequence[Token]) -> bool:
-    """Whether a `∏` and its limits come last."""
-    outer = [token.kind for token in tokens[-100:] if not token.depth and token.kind != "}"]
+def _is_apart(before: Sequence[Token], previous: str) -> bool:
+    """Whether text after these tokens can be no operand."""
+    shown = [token.kind for token in before if token.kind != "GAP"]
+    if previous == "GAP":
+        return bool(shown) and shown[-1] not in _UNFINISHED
+    return previous == ")" and "~" in shown
+
+
+def _equation_number(kinds: Sequence[str], first: Token, before: str) -> int:
+    """How many tokens `(3)` or `(1.2a)` has, at the end of a line."""
+    if before not in ("GAP", ")", ",", ".") or not (first.is_apart or before == "GAP"):
+        return 0
+    numbers = (["(", "NUMBER", *more, ")", "GAP"] for more in ([], ["WORD"], ["NUMBER"]))
+    return next((len(each) - 1 for each in numbers if kinds[:6] == each), 0)
+
+
+def _rows(tokens: Sequence[Token], source: str) -> Iterator[list[Token]]:
+    lines = deque(_lines(tokens, source))
+    row: list[Token] = []
+    loop_column = None  # of the `for` whose indented block may be open
+    while lines:
+        line, is_typeset = lines.popleft()
+        is_in_block = loop_column is not None and column_of(line[0], source) > loop_column
+        is_continued = bool(lines) and lines[0].tokens[0].kind in _CONTINUING
+        if line[0].kind == "PLAIN" and (row or is_continued or is_in_block):
+            lines.extendleft(reversed([*_lines(_spelt_out(line[0], source), source, is_typeset)]))
+            continue
+        if not row and not is_in_block:
+            loop_column = column_of(line[0], source) if keyword_of(line) == "for" else None
+        row += line
+        if len(lines) > 1 and lines[1].tokens[0].kind == "~" and _is_left_side(lines[0].tokens):
+            left, rest = lines.popleft(), lines.popleft()
+            lines.appendleft(left._replace(tokens=left.tokens + rest.tokens))
+        if not lines or not _goes_on(row, lines[0], is_typeset):
+            yield row
+            row = []
+
+
+def _is_left_side(line: Sequence[Token]) -> bool:
+    return line[0].kind != "PLAIN" and not _outer(line) & _RELATIONS
+
+
+def _goes_on(row: Sequence[Token], following: _Line, is_typeset: bool) -> bool:
+    line = following.tokens
+    if keyword_of(line) or line[0].text.startswith("var "):
+        is_range = keyword_of(line) == "for" and not _outer(line) & {":"} and is_typeset
+        return is_range or (row[-1].kind == ":" and keyword_of(row) == "for")
+    if line[0].kind in _CONTINUING or _is_unfinished(row):
+        return True
+    if _outer(line) & (_RELATIONS | _COMPARISONS) or keyword_of(row) not in ("", "for"):
+        return False
+    if line[0].kind in ("(", "[") and row[-1].kind not in (")", "]", "PLAIN"):
+        return True
+    is_tex = (is_typeset and following.is_typeset) or line[0].command in ("prod", "frac")
+    return bool(_outer(row) & {"=", "∝"}) and (is_tex or line[0].kind in ("(", "[", "∏"))
+
+
+def _outer(tokens: Sequence[Token]) -> set[str]:
+    return {token.kind for token in tokens if not token.depth}
+
+
+def _is_unfinished(tokens: Sequence[Token]) -> bool:
+    """Whether a sign comes last, or a `∏` and its limits."""
+    outer = [t.kind for t in tokens[-100:] if not t.depth and t.kind not in ("}", "GAP")]
+    if outer[-1:] and outer[-1] in _UNFINISHED and outer[-2:-1] not in (["_"], ["^"]):
+        return tokens[-1].kind != "}"
     while outer[-2:-1] in (["_"], ["^"]):
         del outer[-2:]
-    return outer[-1:] in (["∏"], ["∑"], ["∫"])
+    return bool(outer) and outer[-1] in _OPERATORS
 
 
-def _keyword(tokens: Sequence[Token]) -> str:
-    """A keyword is one only at the start of a statement, and before another word."""
-    if len(tokens) < 2 or tokens[0].kind != "WORD" or tokens[0].text not in KEYWORDS:
-        return ""
-    word, following = tokens[0].text, tokens[1]
-    is_call = following.kind == "(" and word != "assert"
-    is_apart = following.is_apart or following.kind == "{"
-    return word if is_apart and following.kind in OPERAND_STARTS and not is_call else ""
+def _statements(row: list[Token]) -> Iterator[list[Token]]:
+    if any(keyword_of(row[n : n + 2]) not in ("", "for") for n in _body_starts(row)):
+        yield [token for token in row if token.kind != "GAP"]
+        return
+    pieces = _pieces(row)
+    statement: list[Token] = []
+    for place, (separator, piece) in enumerate(pieces):
+        if statement and _starts_another(
+            statement, [p for _, p in pieces[place : place + _LOOKAHEAD]]
+        ):
+            yield statement
+            statement = []
+        elif statement and separator and not _is_unfinished(statement):
+            statement += [] if piece[0].kind in _CONTINUING - {"-"} else [separator]
+        statement += piece
+    yield statement
 
 
-def mark(tokens: list[Token], is_question: bool = False) -> list[Token]:
-    """One statement, without its closing punctuation, and with its keywords and tables marked."""
-    while tokens and tokens[-1].kind in (",", ".", ";", "NEWLINE"):
+def _body_starts(row: Sequence[Token]) -> list[int]:
+    """Where a keyword could stand."""
+    is_loop = keyword_of(row) == "for"
+    return [0, *(n + 1 for n, token in enumerate(row) if is_loop and token.kind == ":")]
+
+
+def _pieces(row: Sequence[Token]) -> list[tuple[Token | None, list[Token]]]:
+    """What lies between the separators, each with the comma or semicolon before it."""
+    pieces: list[tuple[Token | None, list[Token]]] = [(None, [])]
+    for before, token in zip([None, *row], row):
+        follows_formula = before and before.kind in OPERAND_ENDS | _SEPARATORS and token.is_apart
+        if token.kind == "WORD" and not token.depth and follows_formula and len(token.text) > 1:
+            token.kind = connective(token.text) or token.kind
+        if token.kind == "iid":
+            for tilde in (each for each in row if each.kind == "~"):
+                tilde.text = "iid"
+        elif token.depth or token.kind not in _SEPARATORS:
+            if token.kind == "for" and pieces[-1][1] and pieces[-1][1][-1].kind != ":":
+                pieces.append((None, []))
+            pieces[-1][1].append(token)
+        elif pieces[-1][1]:
+            pieces.append((token if token.kind in (",", ";") else None, []))
+    return [
+        (sign, piece)
+        for sign, piece in pieces
+        if [t.kind for t in piece] not in ([], ["for"], ["."])
+    ]
+
+
+def _starts_another(statement: Sequence[Token], later: Sequence[list[Token]]) -> bool:
+    """Whether the first of some pieces starts a statement, and does not go on with this one."""
+    outer, kinds = _outer(statement), [token.kind for token in statement if not token.depth]
+    is_header = keyword_of(statement) == "for" and (":" not in outer or kinds[-2:-1] == [":"])
+    if is_header and any(":" in _outer(piece) for piece in later):
+        return False
+    if _is_unfinished(statement) or later[0][0].kind in _CONTINUING:
+        return False
+    if later[0][0].kind == "for":
+        return True
+    first_sign = next((kind for kind in kinds if kind in _RELATIONS or kind == "|"), "")
+    if first_sign == "|" and "~" not in outer:  # `x | a = 1, b ~ …`
+        return False
+    if not (first_sign or outer & _COMPARISONS or is_header):
+        return statement[-1].kind == ")" and bool(_outer(later[0]) & {"=", "in"})
+    for piece in later:
+        if _outer(piece) & (_RELATIONS | _COMPARISONS) or _is_bracketed_range(piece):
+            return True
+        if piece[0].kind not in ("WORD", "QUOTED") or _outer(piece) & {"(", "+", "-"}:
+            break
+    return False
+
+
+def _is_bracketed_range(tokens: Sequence[Token]) -> bool:
+    return [token.kind for token in tokens[:3:2]] in (["(", "="], ["(", "in"])
+
+
+def _unwrapped(tokens: list[Token]) -> list[Token]:
+    """Without curly brackets around the whole statement, which only group it for TeX."""
+    while tokens and tokens[-1].kind in (",", ".", ";"):
         tokens = tokens[:-1]
-    start = 0
-    while (keyword := _keyword(tokens[start : start + 2])) == "for":
-        tokens[start].kind = "for"
-        start = _mark_header(tokens, start)
-    if keyword:
-        tokens[start].kind = "ROLE" if keyword in ROLE_WORDS else keyword
-    if keyword == "var":
-        tokens = mark_states(tokens, _mark_header(tokens, start))
-    elif keyword == "assert" or is_question:
-        tokens = _mark_claim(tokens, start + 1 if keyword else start)
-    else:
-        tokens = mark_table(tokens)
-    tokens = [token for token in tokens if token.kind != "NEWLINE"]
-    _mark_norms(tokens)
-    return tokens
-
-
-def _mark_header(tokens: Sequence[Token], start: int) -> int:
-    """Finds the colon after `for i in 1:n` or `var x`, and returns the place after it."""
-    colons = [n for n in range(start, len(tokens)) if tokens[n].kind == ":" and not tokens[n].depth]
-    needs_upper_bound = False
-    for place, token in enumerate(tokens[start:], start):
-        if token.depth:
-            continue
-        if token.kind == ":" and not (needs_upper_bound and place != colons[-1]):
-            token.kind = "COLON_AFTER_HEADER"
-            return place + 1
-        if token.kind in ("in", "=") or token.text == "in":
-            is_set = [following.kind for following in tokens[place + 1 : place + 2]] == ["{"]
-            needs_upper_bound = tokens[start].kind == "for" and not is_set
-        elif token.kind in (":", "..", "..."):
-            needs_upper_bound = False
-    return len(tokens)
-
-
-def _mark_claim(tokens: list[Token], start: int) -> list[Token]:
-    words = [token.text if token.kind == "WORD" else "" for token in tokens]
-    for token, following in pairwise(tokens[start : start + 2]):
-        if words[start] == "not" and following.kind in OPERAND_STARTS and following.is_apart:
-            token.kind = "not"
-    if words[-2:] == ["in", "moral"]:
-        return [*tokens[:-2], Token("in moral", "in moral", tokens[-2].start, tokens[-1].end)]
-    return tokens
-
-
-def _mark_norms(tokens: Sequence[Token]) -> None:
-    """Two bars are `|x|` if the first has no operand before it, or the second none after it."""
-    waiting: list[tuple[Token, bool] | None] = [None]  # for each open bracket, its unpaired bar
-    kinds = ["", *(token.kind for token in tokens), ""]
-    for before, token, after in zip(kinds, tokens, kinds[2:]):
-        if token.kind in OPENERS:
-            waiting.append(None)
-        elif token.kind in CLOSERS and len(waiting) > 1:
-            waiting.pop()
-        elif token.kind == "|":
-            first, must_open = waiting[-1] or (None, False)
-            if first and before in OPERAND_ENDS and (must_open or after not in OPERAND_STARTS):
-                first.kind, token.kind, waiting[-1] = "NORM", "NORM_END", None
-            else:
-                waiting[-1] = token, before not in OPERAND_ENDS and before != "*"
+    if [token.kind for token in tokens if not token.depth] != ["{", "}"]:
+        return tokens
+    for token in tokens[1:-1]:
+        token.depth -= 1
+    return tokens[1:-1]

@@ -26,6 +26,8 @@ def mark_table(tokens: list[Token]) -> list[Token]:
         start + 1 < len(tokens) and tokens[start].depth
     ):
         return tokens
+    if any(token.kind in ("^", "*", "frac", "|") for token in tokens[start:]):
+        return tokens
     tokens[start].kind = "TABLE"
     cells = list(_cells(tokens[start + 1 :]))
     line: list[int] = []  # the places of the cells since this line, or its last row, began

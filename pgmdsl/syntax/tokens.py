@@ -1,7 +1,9 @@
 """The token stream. It is lossless: all that lies between two tokens is white space."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from itertools import islice, takewhile
 from unicodedata import is_normalized, name, normalize
 
 from pgmdsl.diagnostics import Span
@@ -21,10 +23,11 @@ from pgmdsl.syntax.spellings import (
 class Token:
     """A sign's `kind` is its plain spelling. Other kinds are in capitals, such as `WORD`."""
 
-    __slots__ = ("depth", "end", "font", "is_apart", "kind", "start", "text", "type")
+    __slots__ = ("command", "depth", "end", "font", "is_apart", "kind", "start", "text", "type")
 
     def __init__(self, kind: str, text: str, start: int, end: int, font: str = "") -> None:
         self.kind, self.text, self.start, self.end, self.font = kind, text, start, end, font
+        self.command = ""  # the TeX command that it was typed as
         self.is_apart = False  # a space, as it would be typeset, comes before it
         self.depth = 0  # how many brackets enclose it
         self.type = ""  # the grammar's terminal, which lark reads
@@ -32,6 +35,11 @@ class Token:
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
+
+    def moved(self, start: int, end: int) -> "Token":
+        copy = Token(self.kind, self.text, start, end, self.font)
+        copy.command = self.command
+        return copy
 
 
 _LETTER_OR_DIGIT = rf"[^\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f{MATHEMATICAL_SIGNS}]"
@@ -41,13 +49,16 @@ _QUOTED = r'"(?:[^"\r\n]|"")++"|[“＂][^"“”＂\r\n]+[”＂]'
 
 _TOKEN = re.compile(
     rf"""[ \x03]*+(?:
-      (?P<NUMBER>(?<=_)[0-9]++(?!{_LETTER_OR_DIGIT})|(?<!_){_NUMBER})
+      (?P<LAYOUT>(?:^|(?<=[\ \r\n]))(?:```[^\r\n]*|\.\.\ math::|:(?:label|name|nowrap):[^\r\n]*)
+        |\(\\?\#eq:[^()\r\n]*\)|\{{\#eq-[^{{}}\r\n]*\}})
+    | (?P<NUMBER>(?<=_)[0-9]++(?!{_LETTER_OR_DIGIT})|(?<!_){_NUMBER})
     | (?P<WORD>(?:{_LETTER_OR_DIGIT}\x03*+)++)
     | (?P<NEWLINE>\r\n?|\n)
     | (?P<COMMENT>\#(?:\ *+[^\ \r\n])*+)
     | (?P<SCRIPT>\x01(?:,?\x01)*+|\x02(?:,?\x02)*+)
     | (?P<command>\\(?:[A-Za-z]++|[^\r\n]))
-    | (?P<sign>_\|\|?_|⊥⊥?\u0338?|\.\.\.?|<?-+>|<-+(?=\ )|--|[:<>!=]=|\*\*|//|\|\||.)
+    | (?P<sign>_\|\|?_|⊥⊥?\u0338?|\.(?:\ ?\.){{2,}}|\.\.
+        |<?--?>|<--?(?![0-9])|---?|——|\$\$|[:<>!=]=|\*\*|//|\|\||.)
     )""",
     re.VERBOSE,
 )
@@ -61,6 +72,7 @@ _LINE = rf"(?:var ++{_NAME} *+: *+[1-9][0-9]?|(?:{_FACTOR}(?: *+[*,]? *+(?=\w++\
 _PLAIN_LINES = re.compile(rf"(?:{_LINE}(?= *+(?:[\r\n#]|\Z))(?:[ \r\n]++(?=\w))?)++")
 # So are the numbers that end a row of a table.
 _CELLS = re.compile(rf"{_NUMBER}(?:, {_NUMBER})++(?=[\r\n])")
+_LINE_END = re.compile(r"(?<! ) *+(?:[\r\n]|\Z)")
 
 
 def tokenize(
@@ -86,22 +98,29 @@ def _tokens(typed: str, offset: int, has_plain_lines: bool) -> list[Token]:
     while found := _TOKEN.match(plain, place):
         kind = found.lastgroup or ""
         start, place = found.span(kind)
-        text, font = found[kind], ""
+        text, font, command = found[kind], "", ""
         if starts_line and kind == "WORD" and (lines := _plain_lines(plain, start)):
             kind, text, place = "PLAIN", lines, start + len(lines)
         elif kind == "NUMBER" and ends_row and (cells := _CELLS.match(plain, start)):
             kind, text, place = "CELLS", cells[0].replace(",", ""), cells.end()
+        elif kind == "NUMBER":
+            text = text.removesuffix(".")  # often a full stop
         elif kind == "WORD" and not typed[start:place].isascii():
             text = normalize("NFC", text.replace(INVISIBLE, ""))
             font = "bold" if "BOLD" in name(typed[start], "") else ""
         elif kind == "command":
+            command = text[1:]
             kind, text, place = _command(plain, start, place)
+        elif text == "%" and _starts_comment(plain, start, tokens):
+            kind, place = "COMMENT", _end_of_line(plain, start)
         elif text == '"' and (quoted := re.compile(_QUOTED).match(typed, start)):
             kind, place = "QUOTED", quoted.end()
             text = normalize("NFC", quoted[0][1:-1].replace('""', '"'))
         elif kind == "sign":
-            kind = SIGNS.get(text.replace("⊥⊥", "⊥"), text.replace("⊥⊥", "⊥"))
+            sign = "..." if text.count(".") > 2 else text.replace("⊥⊥", "⊥")
+            kind = SIGNS.get(sign, sign)
         tokens.append(Token(kind, text, offset + start, offset + place, font))
+        tokens[-1].command = command
         starts_line = has_plain_lines and kind == "NEWLINE"
         ends_row = has_plain_lines and kind == ":" and plain.startswith(" ", place)
     return tokens
@@ -112,13 +131,37 @@ def _plain_lines(plain: str, start: int) -> str:
     return found[0].rstrip() if found and is_normalized("NFC", found[0]) else ""
 
 
+def _end_of_line(plain: str, start: int) -> int:
+    found = _LINE_END.search(plain, start)
+    return found.start() if found else len(plain)
+
+
+def _starts_comment(plain: str, place: int, before: Sequence[Token]) -> bool:
+    """TeX's `%`. Between two operands of plain arithmetic it is the remainder."""
+    line = list(takewhile(lambda token: token.kind != "NEWLINE", islice(reversed(before), 500)))
+    if not line or line[0].kind not in ("WORD", "NUMBER", ")", "]", "}"):
+        return True
+    opened = sum((t.kind in ("(", "[", "{")) - (t.kind in (")", "]", "}")) for t in line)
+    rest = plain[place + 1 : _end_of_line(plain, place)]
+    closes = any(closer in rest for closer in ")]}")
+    is_header = line[-1].text in ("let", "for") and not any(t.kind == "(" for t in line)
+    is_last_operand = (
+        any(t.text == "~" for t in line) and line[0].kind != ")" and len(rest.split()) == 1
+    )
+    return not ((opened > 0 and closes) or is_header or is_last_operand)
+
+
 def _command(plain: str, start: int, end: int) -> tuple[str, str, int]:
     """A TeX command's kind, its text, and where it ends with the arguments that it owns."""
     command = plain[start + 1 : end]
     if whole := _commands_with_arguments().match(plain, start):
-        if whole.lastgroup == "phrase":
-            return "PHRASE", " ".join(whole["phrase"].replace("\\_", "_").split()), whole.end()
-        return whole.lastgroup or "", command, whole.end()
+        kind = whole.lastgroup or ""
+        if kind == "DEFINITION":
+            return kind, command, _end_of_group(plain, whole.end())
+        if kind in ("TEXT", "BEGIN", "END"):
+            words = re.sub(r"\\[ ,;]|\\q?quad|~", " ", whole[kind].replace("\\_", "_"))
+            return kind, " ".join(words.split()), whole.end()
+        return kind, command, whole.end()
     if command in WORDS:
         return "WORD", WORDS[command], end
     if command in COMMANDS:
@@ -127,14 +170,33 @@ def _command(plain: str, start: int, end: int) -> tuple[str, str, int]:
     return kind, command, end
 
 
+def _end_of_group(plain: str, start: int) -> int:
+    """Of the group in curly brackets, or the command, that starts here."""
+    depth = 0
+    for found in re.compile(r"\\[A-Za-z]+|\\.|[{}]").finditer(plain, start):
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        if depth <= 0:
+            return found.end()
+    return _end_of_line(plain, start)
+
+
 @cache
 def _commands_with_arguments() -> re.Pattern[str]:
+    text = "|".join(name for name, font in FONTS.items() if font == "text")
     return re.compile(
         rf"""\\(?:
-          (?P<SPACE>begin\{{(?:array|alignat\*?)\}}{_BRACES} | \\\[[\w.\ -]+\]
-            | (?:begin|end|label|tag|hspace|vspace|phantom)\*?\ *{_BRACES})
+          (?P<DEFINITION>(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator|def|let)
+            \*?\s*\{{?\s*\\[A-Za-z]++\s*\}}?(?:\s*\[[^]\r\n]*\]|\#[0-9])*\s*=?(?=\s*[{{\\]))
+        | begin\ *\{{(?P<BEGIN>[A-Za-z]+)\*?\}}(?:\[[tcb]\])?
+            (?:\{{(?:[0-9]|[lcr|@{{}}\ ]+?)\}}(?![lcr]))?
+        | end\ *\{{(?P<END>[A-Za-z]+)\*?\}}
+        | (?P<BREAK>\\\[[-\d.\ ]+[a-z]{{2}}\])
+        | (?P<GAP>(?:label|tag|eqno|hspace|vspace|[hv]?phantom|intertext|mathllap)\*?\ *{_BRACES})
+        | (?P<FONT>(?:text)?color(?:box)?\ *(?:\[\w+\])?{_BRACES}
+            | (?:only|onslide|uncover|visible|alert)<[^<>\r\n]*>|operatorname\*)
         | (?P<LAYOUT>(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])(?:\ *\.)?)
-        | (?:text[a-z]*|mbox)\ *\{{(?P<phrase>\ *\w(?:\w|\\_)*+[-\ ]++\w[^{{}}"\r\n]*)\}}
+        | (?:{text}|textbf)\ *\{{(?!\w+\}}|\ *\\[A-Za-z]+\ *\}})
+            (?P<TEXT>(?:[^{{}}]|{_BRACES}){{0,500}})\}}
         )""",
         re.VERBOSE,
     )

@@ -1,7 +1,7 @@
 """The syntax tree. Each node knows where it starts and ends in the text as it was typed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
@@ -144,11 +144,12 @@ class Side(NamedTuple):
 class Formula(NamedTuple):
     sides: tuple[Side | Table, ...]
     signs: tuple[Token, ...]  # between them
+    conditions: Items | None = None  # after `if`; none after `otherwise`
 
 
 class Loop(NamedTuple):
     header: Items
-    body: "Node"
+    body: "Node | None" = None  # none for a range that stands alone
 
 
 class Constant(NamedTuple):
@@ -220,6 +221,7 @@ class Statement(NamedTuple):
     node: Node | None  # None if not even a part could be read
     tokens: Sequence[Token]
     is_partial: bool = False  # it has a syntax error, and its tree is a guess
+    row: int = -1  # shared by the statements of one typeset line
 
     @property
     def span(self) -> Span:
@@ -260,3 +262,28 @@ def walk(*items: Item) -> Iterator[Item]:
         item = pending.pop()
         yield item
         pending += reversed(children(item))
+
+
+def rewritten(item: Item, change: Callable[[Item], Item]) -> Item:
+    """With `change` applied to each of its nodes, the innermost first."""
+
+    def each(items: Items) -> Items:
+        return tuple(rewritten(inner, change) for inner in items)
+
+    if isinstance(item, Reference | Scripted | Operator):
+        item = item._replace(scripts=tuple(s._replace(items=each(s.items)) for s in item.scripts))
+    if isinstance(item, Call | Group):
+        sections = tuple(map(each, item.arguments.sections))
+        item = item._replace(arguments=item.arguments._replace(sections=sections))
+    if isinstance(item, Call):
+        scripts = (s._replace(items=each(s.items)) for s in item.function.scripts)
+        item = item._replace(function=item.function._replace(scripts=tuple(scripts)))
+    elif isinstance(item, Scripted):
+        item = item._replace(base=rewritten(item.base, change))
+    elif isinstance(item, Chain):
+        item = item._replace(operands=each(item.operands))
+    return change(item)
+
+
+def references(*items: Item) -> Iterator[Reference]:
+    return (item for item in walk(*items) if isinstance(item, Reference) and item.name)

@@ -1,14 +1,18 @@
 """The tokens that a reader sees once the text is typeset: those that the grammar is written in.
 
-Layout and comments go, fonts and accents join their words, and a sign that takes several tokens
-to type, such as `\\perp\\!\\!\\perp` or `, \\dots,`, becomes one.
+Macros are expanded, layout and comments go, fonts and accents join their words, and a matrix is a
+list in square brackets.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from typing import NamedTuple
 from unicodedata import normalize
 
+from pgmdsl.syntax.macros import expand
+from pgmdsl.syntax.prose import connective, read_text
+from pgmdsl.syntax.signs import join_signs, read_tildes
 from pgmdsl.syntax.spellings import ACCENTS, FONTS
 from pgmdsl.syntax.tokens import Token, script_tokens
 
@@ -17,13 +21,22 @@ CLOSERS = frozenset({")", "]", "}", "NORM_END"})
 OPERAND_STARTS = OPENERS | {"WORD", "QUOTED", "NUMBER", "frac", "∏", "∑", "∫"}
 OPERAND_ENDS = CLOSERS | {"WORD", "QUOTED", "NUMBER", "'", "⊤"}
 
-_SCRIPT_STARTS = OPERAND_STARTS | {"FONT", "ACCENT", "PHRASE", "COMMAND", "*", "∞"}
+_SCRIPT_STARTS = OPERAND_STARTS | {"FONT", "ACCENT", "COMMAND", "*", "∞"}
 _OPERATOR_WORDS = {"Π": "∏", "prod": "∏", "Σ": "∑", "sum": "∑"}
 _LONGEST_LIMITS = 40  # tokens
 
 
-def typeset(tokens: Iterable[Token], source: str) -> list[Token]:
-    return _Typesetter(tokens, source).run()
+def typeset(tokens: Sequence[Token], source: str) -> list[Token]:
+    if "\\" in source and any(token.command for token in tokens):
+        tokens = read_tildes(list(read_text(expand(tokens, source), source)))
+    return join_signs(_Typesetter(tokens, source).run())
+
+
+class _Group(NamedTuple):
+    """An open curly bracket."""
+
+    kind: str  # "shown", "script", "style", or "annotated" for `\\underbrace`
+    outer_font: str
 
 
 class _Typesetter:
@@ -34,13 +47,17 @@ class _Typesetter:
         self._is_apart = self._follows_tex = False
         self._font = self._next_font = ""
         self._accents: list[Token] = []
-        # For each open curly bracket: whether it is shown, and the font outside it.
-        self._groups: list[tuple[bool, str]] = []
+        self._groups: list[_Group] = []
+        self._environments: list[bool] = []  # for each that is open, whether it is a matrix
+        self._depth = 0  # of the brackets shown
         self._readers: dict[str, Callable[[Token], None]] = {
-            **dict.fromkeys(("COMMENT", "LAYOUT"), lambda _: None),
-            **dict.fromkeys(("FONT", "ACCENT"), self._style),
+            **dict.fromkeys(("COMMENT", "LAYOUT", "DEFINITION"), lambda _: None),
+            **dict.fromkeys(("FONT", "ACCENT", "BRACE"), self._style),
+            **dict.fromkeys(("GAP", "BREAK", "if", "else", "for", "where"), self._separator),
+            "NEWLINE": lambda token: None if any(self._environments) else self._show(token),
+            "BEGIN": self._begin,
+            "END": self._end_environment,
             "WORD": self._word,
-            "PHRASE": lambda token: self._show(token, "QUOTED"),
             "SPACE": self._space,
             "SWITCH": self._switch,
             "SCRIPT": lambda token: self._put_back(script_tokens(token, source)),
@@ -52,8 +69,6 @@ class _Typesetter:
             "}": self._close,
             "_": self._underscore,
             "^": self._caret,
-            "⊥": self._perpendicular,
-            "...": self._ellipsis,
             "frac": self._fraction,
         }
 
@@ -84,9 +99,12 @@ class _Typesetter:
 
     def _show(self, token: Token, kind: str = "") -> None:
         token.kind, token.is_apart = kind or token.kind, self._is_apart
+        if token.kind in CLOSERS and self._last() == "," and any(self._environments):
+            self._shown.pop()
+        self._depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
         self._shown.append(token)
         self._is_apart, self._next_font, self._accents = False, "", []
-        self._follows_tex = token.kind == "}" or self._source.startswith("\\", token.start)
+        self._follows_tex = token.kind == "}" or bool(token.command)
 
     def _replace_last(self, kind: str, text: str, end: int) -> None:
         last = self._shown.pop()
@@ -96,19 +114,54 @@ class _Typesetter:
     def _space(self, _: Token) -> None:
         self._is_apart = True
 
+    def _separator(self, token: Token) -> None:
+        """Between the cells of a matrix, of `cases` or of a stacked subscript, it is a comma."""
+        is_stacked = token.kind == "BREAK" and self._is_in_script()
+        is_cell = any(self._environments) and (token.kind != "GAP" or token.text == "&")
+        is_word = token.kind not in ("GAP", "BREAK") and self._depth > 0
+        if not (is_stacked or is_cell or is_word):
+            self._show(token)
+        elif self._last() in OPERAND_ENDS:
+            self._show(token, ",")
+        self._is_apart = True
+
+    def _begin(self, token: Token) -> None:
+        is_operand = self._depth > 0 or self._last() in ("=", "~", "∝")
+        self._environments.append(token.text.endswith(("matrix", "cases")) or is_operand)
+        self._is_apart = True
+        self._show(token, "[" if self._environments[-1] else "BREAK")
+
+    def _end_environment(self, token: Token) -> None:
+        is_matrix = bool(self._environments) and self._environments[-1]
+        self._show(token, "]" if is_matrix else "BREAK")
+        del self._environments[-1:]
+        following = next((each for each in self._pending if each.kind != "NEWLINE"), token)
+        if is_matrix and following.command == "right" and self._source[following.end - 1] == ".":
+            self._show(Token("}", "}", *following.span))  # `\left\{ … \right.`
+
     def _word(self, token: Token) -> None:
         token.font = self._next_font or self._font or token.font
+        is_prose = token.font in ("text", "upright") and self._last() not in ("_", "^")
+        if is_prose and not self._is_in_script() and (kind := connective(token.text)):
+            token.kind = kind
+            self._separator(token)
+            return
         if accents := self._accents:
             marks = "".join(ACCENTS[accent.text] for accent in reversed(accents))
             text = normalize("NFC", token.text + marks)
             token = Token("WORD", text, accents[0].start, token.end, token.font)
-            for _ in range(self._source.count("{", *token.span)):
+            for _ in range(
+                0 if accents[0].end >= token.end else self._source.count("{", *token.span)
+            ):
                 if self._next() == "}":
                     self._close(self._take())
                     token.end = self._end
         if token.text in _OPERATOR_WORDS and self._has_limits():
             token.kind = _OPERATOR_WORDS[token.text]
         self._show(token)
+
+    def _is_in_script(self) -> bool:
+        return any(group.kind == "script" for group in self._groups)
 
     def _has_limits(self) -> bool:
         """Whether scripts such as `_{i=1}^n` come next, which no variable has."""
@@ -129,15 +182,17 @@ class _Typesetter:
         font = FONTS.get(token.text, "") if token.kind == "FONT" else ""
         font = "bold" if "bold" in (self._next_font, self._font) else font or self._font
         if self._pending:
-            self._end = self._pending[0].start
-        if self._next() != "{":
+            self._end = max(self._end, self._pending[0].start)
+        if self._next() != "{" or self._pending[0].command:
             self._next_font = font
         elif self._last() in ("_", "^") and not self._accents:
             self._open(self._take())
             self._font = font
         else:
             self._take()
-            self._groups.append((False, self._font))
+            self._groups.append(
+                _Group("annotated" if token.kind == "BRACE" else "style", self._font)
+            )
             self._font = font
 
     def _switch(self, token: Token) -> None:
@@ -145,18 +200,22 @@ class _Typesetter:
         self._end = self._pending[0].start if self._pending else self._end
 
     def _open(self, token: Token) -> None:
-        self._groups.append((True, self._font))
+        self._groups.append(_Group("script" if self._last() in ("_", "^") else "shown", self._font))
         self._show(token)
 
     def _close(self, token: Token) -> None:
-        is_shown, self._font = self._groups.pop() if self._groups else (True, "")
-        if self._last() == ".":  # a sentence ends inside the group
+        kind, self._font = self._groups.pop() if self._groups else ("shown", "")
+        if self._last() in (".", ",") and kind != "style":  # a sentence ends inside the group
             self._shown.pop()
+        if kind == "annotated" and self._next() in ("_", "^"):
+            self._take()
+            self._argument()
         kinds = [each.kind for each in self._shown[-3:]]
         is_argument = len(kinds) == 3 and kinds[0] in ("_", "^", "frac", "}")
-        if not is_shown:
+        if kind in ("style", "annotated"):
             self._follows_tex = True
         elif kinds[-2:] == ["{", "WORD"] and self._opens_call() and not is_argument:
+            self._depth -= 1
             self._shown[-2:] = self._shown[-1:]  # `{\cal N}(0, 1)`
         else:
             self._show(token)
@@ -167,7 +226,9 @@ class _Typesetter:
     def _underscore(self, token: Token) -> None:
         """It starts a subscript, unless it is the first or the last character of a name."""
         has_base = self._last() in OPERAND_ENDS | {"∏", "∑", "∫", "*", "~"}
-        if not has_base or (self._is_apart and not self._follows_tex and self._next() != "{"):
+        if self._last() == "~" and (self._follows_tex or self._next() == "{"):
+            self._annotate(self._shown[-1], self._argument())
+        elif not has_base or (self._is_apart and not self._follows_tex and self._next() != "{"):
             word = Token("WORD", "_", *token.span)
             while self._touches_next(word) and self._next() in ("WORD", "NUMBER", "_"):
                 if word.text.strip("_"):
@@ -184,7 +245,9 @@ class _Typesetter:
         if (self._next(), self._next(2)) == ("{", "}") and self._next(1) in ("'", "⊤", "*"):
             _, mark, closer = self._take(), self._take(), self._take()
             self._put_back([Token(mark.kind, mark.text, mark.start, closer.end)])
-        if self._next() == "'":
+        if self._last() == "~":
+            self._annotate(self._shown[-1], self._argument())
+        elif self._next() == "'":
             self._show(Token("'", "'", token.start, self._take().end))
         else:
             self._script(token)
@@ -220,35 +283,26 @@ class _Typesetter:
 
     def _overset(self, token: Token) -> None:
         """`\\overset{iid}{\\sim}` is a `~` with the text `iid`."""
-        above = self._argument()
-        signs = [sign for sign in self._argument() if sign.kind in ("~", "=", "∝")]
-        words = "".join(word.text for word in above if word.kind in ("WORD", "PHRASE"))
-        kind = signs[0].kind if signs else "COMMAND"
-        self._show(Token(kind, words if signs else token.text, token.start, self._end))
+        above, below = self._argument(), self._argument()
+        if sign := next((each for each in below if each.kind in ("~", "=", "∝")), None):
+            self._show(Token(sign.kind, sign.text, token.start, self._end))
+            self._annotate(self._shown[-1], above)
+        elif any(each.kind in ("∏", "∑") for each in below):  # `\underset{i}{\prod}`
+            sign = Token("_" if token.text == "underset" else "^", "", token.end, token.end)
+            self._put_back([*(each for each in below if each.kind in ("∏", "∑")), sign, *above])
+        else:
+            self._put_back(each for each in below[1:-1] or below)
+
+    def _annotate(self, sign: Token, note: Sequence[Token]) -> None:
+        words = "".join(each.text for each in note if each.kind in ("WORD", "QUOTED", "iid"))
+        sign.text = "iid" if connective(words) == "iid" else sign.text
 
     def _argument(self) -> list[Token]:
         """Takes one token, or a group in curly brackets."""
         taken, depth = [], 0
-        while self._next() not in ("", "NEWLINE"):
+        while self._pending:
             taken.append(self._take())
             depth += {"{": 1, "}": -1}.get(taken[-1].kind, 0)
-            if depth <= 0 and taken[-1].kind != "FONT":
+            if depth <= 0 and taken[-1].kind not in ("FONT", "NEWLINE"):
                 break
         return taken
-
-    def _perpendicular(self, token: Token) -> None:
-        if self._last() in ("⊥", "!⊥", "!"):
-            self._replace_last("⊥" if self._last() == "⊥" else "!⊥", "⊥", token.end)
-        else:
-            self._show(token)
-
-    def _ellipsis(self, token: Token) -> None:
-        """It takes in the commas or operators on both its sides."""
-        if self._last() in (",", "*", "+"):
-            self._replace_last("...", "...", token.end)
-        else:
-            self._show(Token("...", "...", *token.span))
-        while self._next() in ("SPACE", "LAYOUT", "."):
-            self._take()
-        if self._next() in (",", "*", "+"):
-            self._take()

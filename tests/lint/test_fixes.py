@@ -27,6 +27,7 @@ SAFE = [
     ("\ufeffP(a)\nP(b | a)\nP(a)\n", "\ufeffP(a)\nP(b | a)\n"),
     ("let n = 3\ninput x  # spare\nP(a)  # noqa: cycle\n", "  # spare\nP(a)\n"),
     ("P(a) P(b)  # noqa: cycle, isolated-variable", "P(a) P(b)  # noqa: isolated-variable"),
+    ("∏_{t=1}^3 P(x_t | x_{t-1})", "input x_0\n∏_{t=1}^3 P(x_t | x_{t-1})"),
     # One that does harm holds up no other.
     ("P(a)\nP(a)\nψ(c, c)\nP(b | a, a)\n", "P(a)\nψ(c, c)\nP(b | a)\n"),
 ]
@@ -34,10 +35,10 @@ SAFE = [
 TRAPS = [
     "P(a)\nfor i in 1..3:\n  P(a)\nP(x_i | a)\n",
     "P(a)\nfor i in 1..3:\n  P(a)\nP(b | a)\n",
-    "P(a)\nfor i in 1..3:\n  input u\nP(x_i | a)\n",
+    "P(a)\nfor i in 1..3:\n  input u\nP(b | a)\n",
     "P(a)\n∏_{i=1}^3\nP(a)\nP(x_i | a)\n",
     "P(a)\nP(a, b) = P(b | a) *\n  P(a)\nP(c | a)\n",
-    "P(a)\nfor i in 1..3:\n  P(x_i | a)\nP(a)\n  P(b_i | a)\n",
+    "P(a)\nfor i in 1..3:\n  P(x_i | a)\nP(a)\n  P(b_1 | x_i)\n",
     "P(b)\nP(a | b, b) = {\n 0, 0: 1, 0\n 0, 1: 1, 0\n 1, 0: 0, 1\n 1, 1: 0, 1\n}\n",
     "P(a)  # noqa: unused-x",
 ]
@@ -45,13 +46,11 @@ UNSAFE = [
     ("P(wet | rain)\r\n", "P(rain)\r\nP(wet | rain)\r\n"),
     ("P(x4|x1,x2)", "P(x1)\nP(x2)\nP(x4|x1,x2)"),
     ("P(b | a)\r\n", "P(a)\r\nP(b | a)\r\n"),
-    ("∏_{t=1}^3 P(x_t | x_{t-1})", "P(x_0)\n∏_{t=1}^3 P(x_t | x_{t-1})"),
     ("∏_{t=1}^3 P(y[t] | u[t])", "input u\n∏_{t=1}^3 P(y[t] | u[t])"),
 ]
 SLIPS = [
     ("P(rain) P(wet | rian)", "P(rain) P(wet | rain)"),
     ("P(wet) P(mud | wte)", "P(wet) P(mud | wet)"),
-    ("P(X) P(y | x)", "P(X) P(y | X)"),
     ("P(x_1) P(y | x1)", "P(x_1) P(y | x_1)"),
     ("P(x1) P(y | x_1)", "P(x1) P(y | x1)"),
     ('P("wet grass") P(y | wetGrass)', 'P("wet grass") P(y | "wet grass")'),

@@ -1,11 +1,13 @@
 """A random variable, put anywhere in a factor's text, is an edge or an error."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import pgmdsl
-from pgmdsl.program.audit import audit
+from pgmdsl.program.audit import Audit
 from pgmdsl.program.resolver import resolve
 from pgmdsl.syntax.parser import parse
 
@@ -32,6 +34,8 @@ def pieces(text):
 
 
 def is_dropped(name, factor):
+    if re.search(r"[_^]c%|\^Normal", factor):  # to TeX, a comment; and `^N ormal`
+        return False
     try:
         model = pgmdsl.parse(f"{PRELUDE}P({name})\n{factor.replace('@', name)}")
     except pgmdsl.ModelError:
@@ -67,13 +71,15 @@ def test_the_audit_finds_what_a_resolver_would_lose(factor):
     program, tokens = resolve(parsed), parsed.statements[-1].tokens
     whole = program.factors[-1]
     lossy = whole._replace(arguments=[a for a in whole.arguments if a.term.stem != "z"])
-    assert list(audit(program, tokens, [whole])) == []
-    assert [found.code for found in audit(program, tokens, [lossy])] == ["dropped-variable"]
+    assert list(Audit(program).statement(tokens, [whole], [])) == []
+    assert [found.code for found in Audit(program).statement(tokens, [lossy], [])] == [
+        "dropped-variable"
+    ]
 
 
 def test_the_audit_finds_a_name_with_no_role():
     parsed = parse("input c\ny ~ N(c, 1)")
     program = resolve(parsed)
     del program.names.recorded[parsed.source.rindex("c")]
-    (found,) = audit(program, parsed.statements[-1].tokens, program.factors)
+    (found,) = Audit(program).statement(parsed.statements[-1].tokens, program.factors, [])
     assert "what `c` stands for" in found.message

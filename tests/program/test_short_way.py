@@ -47,7 +47,7 @@ LINES = st.one_of(
 def reading(source, has_plain_lines):
     parsed = parse(source, has_plain_lines)
     program = resolve(parsed)
-    document = Document("", source, unroll(program), parsed)
+    document = Document("", source, unroll(program, dict.fromkeys(program.known.open, 3)), parsed)
     if not document.is_sound:
         return None
     names = [(each.symbol, each.span, each.use) for each in program.names.all]

@@ -23,7 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.format == "latex":
             _write_lines(by_family.latex(families.unfilled, cases))
         else:
-            terminal.write_page(by_family.sections(families.notation, cases, most))
+            options.answer_in_text(arguments, by_family.sections(families.notation, cases, most))
         return 0
     analyzer = families.analyzer
     chosen = analyzer.variables(arguments.variables) if arguments.variables else None

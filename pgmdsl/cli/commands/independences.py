@@ -1,7 +1,7 @@
 import argparse
 
 from pgmdsl.analysis.independences import KINDS, Independences
-from pgmdsl.cli import options, terminal
+from pgmdsl.cli import options
 from pgmdsl.present import independences
 from pgmdsl.present.families.unrolled import noted
 
@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
         if local.kind == "undirected" and not families.document.is_large:
             cliques = Independences(families.analyzer).maximal_cliques()
             sections.append(independences.cliques(families.analyzer, cliques, most))
-        terminal.write_page(iter(sections))
+        options.answer_in_text(arguments, iter(sections))
         return 0
     analyzer = families.analyzer
     found = Independences(analyzer, arguments.kind, arguments.testable)

@@ -4,7 +4,7 @@ from itertools import chain
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.moralization import Moralization
-from pgmdsl.cli import options, terminal
+from pgmdsl.cli import options
 from pgmdsl.present import moralization
 from pgmdsl.present.families.unrolled import noted
 
@@ -47,5 +47,5 @@ def run(arguments: argparse.Namespace) -> int:
     page.append(moralization.assertions(analyzer, loss, document.text, most))
     if arguments.all:
         page.append(moralization.every_lost(analyzer, loss, options.limit(arguments)))
-    terminal.write_page(chain.from_iterable(page))
+    options.answer_in_text(arguments, chain.from_iterable(page))
     return 0

@@ -15,7 +15,19 @@ from pgmdsl.program.terms import Stretch, Term, needed
 from pgmdsl.program.vocabulary import PROBABILITIES
 from pgmdsl.syntax.parser import parse
 
-KEYWORDS = {"for", "in", "let", "var", "latent", "observed", "input", "assert", "not", "moral"}
+KEYWORDS = {
+    "for",
+    "in",
+    "let",
+    "var",
+    "latent",
+    "observed",
+    "input",
+    "noise",
+    "assert",
+    "not",
+    "moral",
+}
 
 
 def printable(factor: SymbolicFactor) -> Factor:
@@ -37,7 +49,7 @@ def only_factors(program: Program) -> Factorization:
 def with_loops(program: Program) -> str | None:
     """None unless reading the text gives the same program. Brackets are the safer spelling."""
     meaning = _meaning(program)
-    for spelling in program, _bracketed(program):
+    for spelling in program, _bracketed(program), _bracketed(_without_formulas(program)):
         text = _LoopWriter(spelling).text()
         again = resolve(parse(text))
         if not again.structural and _meaning(again) == meaning:
@@ -49,6 +61,16 @@ def _bracketed(program: Program) -> Program:
     other = copy(program)
     known = other.known = copy(program.known)
     known.bracketed = {*known.random.stems(), *known.fixed.stems()}
+    return other
+
+
+def _without_formulas(program: Program) -> Program:
+    def bare(factor: SymbolicFactor) -> SymbolicFactor:
+        is_named = factor.heads and factor.pieces and factor.function not in PROBABILITIES
+        return factor._replace(function="~" if is_named else factor.function, pieces=())
+
+    other = copy(program)
+    other.as_written, other.factors = [], [bare(as_symbolic(each)) for each in program.factors]
     return other
 
 
@@ -89,7 +111,8 @@ class _LoopWriter:
         self._notation = _Spelling(Factorization(program), is_abridged=False)
 
     def text(self) -> str:
-        factors = [self._factor(as_symbolic(factor)) for factor in self._program.factors]
+        written = self._program.as_written or self._program.factors
+        factors = [self._factor(as_symbolic(factor)) for factor in written]
         sections = list(self.declarations()), factors, list(self._assertions())
         return "\n".join("\n".join(lines) + "\n" for lines in sections if lines)
 
@@ -132,6 +155,9 @@ class _LoopWriter:
 
     def _factor(self, factor: SymbolicFactor) -> str:
         text = self._notation.factor(printable(factor))
+        if factor.function == "~" and not factor.pieces:
+            heads, rest = self._notation.arguments(printable(factor))
+            text = f"{', '.join(heads)} ~ Distribution({', '.join(rest) or 0})"
         if factor.states:
             terms = (self._term(argument.term) for argument in factor.arguments)
             pairs = [f"{term} = {_states([state])}" for term, state in zip(terms, factor.states)]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.program import Argument, Piece, Separation, SymbolicClaim
+from pgmdsl.program.program import Argument, Separation, SymbolicClaim
 from pgmdsl.program.resolver.free_indices import with_free_indices
 from pgmdsl.program.resolver.lists import mentions
 from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.scope import Scope
-from pgmdsl.program.terms import Term, needed
+from pgmdsl.program.terms import Piece, Term, needed
 from pgmdsl.program.vocabulary import PROBABILITIES
 from pgmdsl.syntax import tree
 

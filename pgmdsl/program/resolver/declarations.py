@@ -1,14 +1,15 @@
 """Reads `let`, `var`, the roles, and the inputs that `input` and left-hand sides name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.families import Family
 from pgmdsl.program.findings import Missing
+from pgmdsl.program.forms.outline import Outline
+from pgmdsl.program.forms.written import text_of, variables_in
 from pgmdsl.program.program import Declared, Input
+from pgmdsl.program.resolver.joints import meaning
 from pgmdsl.program.resolver.lists import mentions
 from pgmdsl.program.resolver.lookup import Lookup
-from pgmdsl.program.resolver.outline import WrittenFactor
 from pgmdsl.program.resolver.scope import Mention, Scope, unbound
 from pgmdsl.program.resolver.slips import could_be_slip
 from pgmdsl.program.terms import Index, Size, Sizes, Term, needed
@@ -40,10 +41,13 @@ def _value(index: Index, scope: Scope, item: tree.Item) -> int:
     return value_of(index, scope.known.sizes, tree.span_of(item))
 
 
-def read_declaration(node: tree.Declaration, scope: Scope, lookup: Lookup) -> Declared:
+def read_declaration(node: tree.Declaration, scope: Scope, lookup: Lookup) -> Declared | None:
     for state in node.states:
         scope.names.add("state", state.text, state.span, "defines")
     found = [a for m in mentions(scope, node.variables) for a in lookup.named(m, "declares")]
+    found = [each for each in found if each.term.family not in scope.known.defined]
+    if node.keyword == "noise":
+        return None
     states = [state.text for state in node.states]
     declaration = Declared(node.keyword, found, scope.counters, states)
     if not node.size:
@@ -66,41 +70,58 @@ def _size(item: tree.Item, scope: Scope) -> Index | None:
     return scope.number(item)
 
 
-def conditions(side: WrittenFactor, scope: Scope) -> list[Mention]:
-    """The names after the bar of a left-hand side, where `σ^2` stands for `σ`."""
-    found: list[Mention] = []
-    for items in side.given:
-        bare = [_without_power(item) for item in items]
-        found += (m for m in mentions(scope, bare) if not scope.value(m))
-    return found
+def named_by(outline: Outline, *keywords: str) -> set[str]:
+    """The names in some kinds of declaration, with and without their subscripts."""
+    found = (each.part for each in outline.declarations if each.part.keyword in keywords)
+    names = [name for each in found for name in variables_in(each.variables)]
+    return {text for name in names for text in (name.name, text_of(name))}
 
 
-def _without_power(item: tree.Item) -> tree.Item:
-    if not isinstance(item, tree.Reference):
-        return item
-    kept = (s for s in item.scripts if s.sign != "^" or [*map(type, s.items)] != [tree.Number])
-    return item._replace(scripts=tuple(kept))
+def summed_out(name: tree.Reference, scope: Scope, lookup: Lookup) -> Iterator[Declared]:
+    """What factors are summed or integrated over is latent."""
+    mention = scope.mention(name)
+    found = meaning(mention._replace(term=Term((name.name,))) if mention.inner else mention, lookup)
+    random = [a for a in found if not a.is_fixed and a.term.family not in scope.known.defined]
+    yield Declared("latent", random, ())
 
 
-def add_input(mention: Mention, scope: Scope, lookup: Lookup, is_declared: bool) -> Iterator[Input]:
-    """Fixes a name that is not random. Unrolling tells which members of a random family are."""
-    term, known = mention.term, scope.known
+def declare_input(mention: Mention, scope: Scope, lookup: Lookup, is_own: bool) -> Iterator[Input]:
+    """With `is_own`, it is the `μ` of `μ_j ~ N(μ, 1)`."""
+    term, random = mention.term, scope.known.random
     is_whole = not term.positions or term.is_open
-    is_random = (
-        known.random.has_stem(term.stem) if is_whole else bool(known.random.named_by(term.family))
-    )
-    lookup.record(
-        mention, "variable" if is_random else "input", "names" if is_random else "defines"
-    )
-    if is_random and (is_whole or term.family not in known.random):
-        if is_declared:
-            raise messages.RANDOM_INPUT.at(mention.span, name=term.written_name())
+    is_random = random.has_stem(term.stem) if is_whole else bool(random.wider(term.family))
+    if is_random and not (is_own and term.stem not in random.single):
+        lookup.record(mention, "variable")
+        raise messages.RANDOM_INPUT.at(mention.span, name=term.written_name())
+    yield _fixed(mention, scope, lookup)._replace(is_declared=True)
+
+
+def condition_input(
+    mention: Mention, scope: Scope, lookup: Lookup, letters: Set[str]
+) -> Iterator[Input]:
+    """After the bar of a left side. Unrolling tells which members of a random family are fixed."""
+    term, known = mention.term, scope.known
+    is_known = term.family in known.random or term.family in known.fixed
+    if is_known and term.positions and not term.is_open and not term.counters():
+        yield Input(term, mention.span)
+    if lookup.selection(mention)[1] or any(not each.is_fixed for each in meaning(mention, lookup)):
         return
-    is_new = not (is_random or is_declared or known.fixed.has_stem(term.stem))
-    if is_new and could_be_slip(term.stem, known.random):
+    if could_be_slip(term.stem, known.random, has_siblings=False):
         raise Missing(term.stem, mention.span)
-    if is_whole:
+    is_indexed = any(part in letters for part in term.parts[1:]) or term.counters()
+    yield _fixed(
+        mention._replace(term=Term(term.parts[:1])) if is_indexed else mention, scope, lookup
+    )
+
+
+def _fixed(mention: Mention, scope: Scope, lookup: Lookup) -> Input:
+    term, known = mention.term, scope.known
+    if not term.positions or term.is_open:
         term = Term.named(term.stem)
-    if not is_random:
-        known.fixed.add(Family(term.stem) if is_whole else term.family)
-    yield Input(term, mention.span, needed(scope.counters, term.counters()), is_declared)
+    is_member = term.family in known.random
+    lookup.record(
+        mention, "variable" if is_member else "input", "names" if is_member else "defines"
+    )
+    if not is_member:
+        known.fixed.add(term.family)
+    return Input(term, mention.span, needed(scope.counters, term.counters()))

@@ -1,42 +1,58 @@
 """Finds the variables in arithmetic, wherever a name can stand."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 
-from pgmdsl.diagnostics import Span
+from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.findings import Missing, Undefined
-from pgmdsl.program.program import Argument, Piece
+from pgmdsl.program.forms.heads import are_variables, listed
+from pgmdsl.program.forms.ranges import operator_ranges
+from pgmdsl.program.forms.written import Range, indices_of, number, text_of
+from pgmdsl.program.program import Argument
 from pgmdsl.program.resolver.lists import mentions
 from pgmdsl.program.resolver.lookup import Lookup
-from pgmdsl.program.resolver.printing import pieces_of
 from pgmdsl.program.resolver.scope import Mention, Scope
 from pgmdsl.program.resolver.slips import could_be_slip
-from pgmdsl.program.terms import Counter, Term
-from pgmdsl.program.vocabulary import FUNCTIONS, PARAMETERS, PARENT_FUNCTIONS, is_distribution
+from pgmdsl.program.resolver.unknowns import Place, Unknowns
+from pgmdsl.program.terms import Counter, Piece, Stretch
+from pgmdsl.program.vocabulary import (
+    CONSTANTS,
+    FUNCTIONS,
+    PARAMETERS,
+    PARENT_FUNCTIONS,
+    PROBABILITIES,
+    is_distribution,
+)
+from pgmdsl.program.widening import widened
 from pgmdsl.syntax import tree
 
-_LONGEST_GLUED = 5
+_LONGEST_LABEL = 5  # letters that each name a variable, as in `p_{zw}`
 
 
 class FormulaReader:
     """Gathers the arguments of one factor."""
 
-    def __init__(self, scope: Scope, lookup: Lookup, heads: Collection[Term] = ()) -> None:
-        self.scope, self._lookup, self._heads = scope, lookup, heads
+    def __init__(self, scope: Scope, lookup: Lookup, unknowns: Unknowns, place: Place) -> None:
+        self.scope, self._lookup, self._unknowns, self._place = scope, lookup, unknowns, place
+        self._known = scope.known
         self.arguments: list[Argument] = []
         self.undefined: list[Undefined] = []
         self.counters: set[Counter] = set()  # those that it uses outside its arguments
-        # How each name prints, by where it starts, and the powers that follow it.
-        self.shown: dict[int, tuple[list[Piece], tuple[tree.Script, ...]]] = {}
+        # How each name prints, by its node, and the powers that follow it.
+        self.shown: dict[tree.Item, tuple[list[Piece], tuple[tree.Script, ...]]] = {}
+        self._multiplying: set[tree.Item] = set()
 
-    def add(self, mention: Mention, is_listed: bool = False) -> None:
+    def add(self, mention: Mention, is_listed: bool = False, is_strict: bool = False) -> None:
         self.counters |= mention.term.counters()
+        multiplies = any(each.start == mention.span.start for each in self._multiplying)
+        place = self._place._replace(is_strict=is_strict, multiplies=multiplies)
         try:
-            found = self._lookup.meaning(mention, self._heads)
+            found = self._unknowns.arguments(mention, place)
         except Missing as missing:
             self.undefined.append(missing.finding(is_argument=True))
             return
-        self.arguments += (each._replace(is_listed=is_listed and len(found) == 1) for each in found)
+        is_listed &= [each.term for each in found] == [mention.term]
+        self.arguments += (each._replace(is_listed=is_listed) for each in found)
 
     def read(self, items: Iterable[tree.Item]) -> None:
         for item in items:
@@ -47,10 +63,60 @@ class FormulaReader:
                 self.parameters(item)
             elif isinstance(item, tree.Run):
                 self._run(item)
-            elif isinstance(item, tree.Operator):
-                raise messages.SUM_IN_FORMULA.at(tree.span_of(item))
+            elif isinstance(item, tree.Product):
+                self._product(item.operands)
+            elif isinstance(item, tree.Scripted):
+                self._scripted(item)
             else:
                 self.read(tree.children(item))
+
+    def _scripted(self, item: tree.Scripted) -> None:
+        """The index of a vector, as in `[a, b]_{t-1}`, is that of each name in it."""
+        inside = item.base.arguments.items if isinstance(item.base, tree.Group) else ()
+        if inside and are_variables(inside) and any(s.sign == "_" for s in item.scripts):
+            self.read(listed([item]).variables)
+        else:
+            self.read([item.base])
+        self._scripts(item.scripts)
+
+    def _product(self, terms: Sequence[tree.Item]) -> None:
+        names = [term for term in terms if isinstance(term, tree.Reference)]
+        for place, name in enumerate(names):
+            if any(name.name != later.name == name.name.lower() for later in names[place + 1 :]):
+                self._multiplying.add(name)
+        for place, term in enumerate(terms):
+            if isinstance(term, tree.Operator):
+                self._operator(term, terms[place + 1 :])
+                return
+            self.read([term])
+
+    def _operator(self, operator: tree.Operator, terms: Sequence[tree.Item]) -> None:
+        """A sum inside a formula names every member that its index runs over."""
+        outer, first = self.scope, len(self.arguments)
+        reaches: dict[Counter, Stretch] = {}
+        try:
+            ranges = operator_ranges(operator) if operator.sign != "∫" else []
+        except Fault:  # over a set that is not known, and so over all there is
+            lower = (name for s in operator.scripts[:1] for name in tree.references(*s.items))
+            ranges = [Range(name) for name in lower if not self._has_value(name.name)][:1]
+        self.labels(tree.children(operator))
+        for each in (each for each in ranges if not self._known.random.has_stem(each.counter.name)):
+            is_bounded = (
+                each.low
+                and each.high
+                and all(self._has_value(n.name) for n in tree.references(each.low, each.high))
+            )
+            self.scope = self.scope.within(
+                each if is_bounded else Range(each.counter, number(1), number(1))
+            )
+            counter = self.scope.counters[-1]
+            reaches[counter] = Stretch(counter.low, counter.high) if is_bounded else Stretch()
+        self._product(terms)
+        self.scope = outer
+        self.arguments[first:] = (
+            a._replace(term=widened(a.term, reaches)) for a in self.arguments[first:]
+        )
+        self.counters -= reaches.keys()
 
     def parameters(self, call: tree.Call) -> None:
         """`Normal(mu=a)` names only `a`; but `ifelse(z = 1, a, b)` names `z` too."""
@@ -61,22 +127,39 @@ class FormulaReader:
                     if is_keyword or not self._is_known(self.scope.mention(word)):
                         self.scope.names.add("label", name, tree.span_of(word))
                         self.read([value])
-                        continue
-            self.read([item])
+                    else:
+                        self.event(item)
+                case _:
+                    self.read([item])
+
+    def event(self, item: tree.Comparison) -> None:
+        """In `Y = y`, the value is only a label, unless it is a variable."""
+        self.read(item.operands[:1])
+        self.labels(item.operands[1:])
+
+    def _has_value(self, name: str) -> bool:
+        return bool(self.scope.counter(name)) or self._known.is_size(name)
 
     def _is_known(self, mention: Mention) -> bool:
         return bool(self._lookup.selection(mention)[1])
 
+    def _has_own_stem(self, reference: tree.Reference) -> bool:
+        stems = _joined_words(reference)
+        return any(self._known.random.has_stem(s) or self._known.fixed.has_stem(s) for s in stems)
+
     def _name(self, reference: tree.Reference) -> None:
-        known = self._lookup.known
-        is_own = known.random.has_stem(reference.name) or known.fixed.has_stem(reference.name)
-        if not reference.name or (reference.name in FUNCTIONS and not is_own):
-            self.function(reference, tree.Arguments(()))
+        is_constant = reference.name in CONSTANTS and (
+            reference.scripts or reference.font == "fancy"
+        )
+        is_bare_distribution = reference.font == "fancy" and is_distribution(reference.name)
+        if not reference.name or (
+            (reference.name in FUNCTIONS or is_constant or is_bare_distribution)
+            and not self._has_own_stem(reference)
+        ):
+            self.label(reference, is_arithmetic=True)
             return
         mention = self.scope.mention(reference)
         value = self.scope.value(mention)
-        if not value and not self._is_known(mention) and self._read_glued(reference):
-            return
         if value:
             self.counters |= value.counters()
             for selector in mention.inner:
@@ -85,35 +168,20 @@ class FormulaReader:
             self.add(mention)
             self._refuse_unclear(reference, mention)
         shown = value if value and value.counters() and not mention.inner else mention.term
-        self.shown[reference.start] = [shown], mention.powers
-        for power in mention.powers:
-            self._power(power)
+        self.shown[reference] = [shown], mention.powers
+        self._scripts(mention.powers)
 
-    def _read_glued(self, word: tree.Reference) -> bool:
-        """`βx` and `Ax_{t-1}` are products, if each letter is known."""
-        known, start = self._lookup.known, word.start
-        are_known = all(known.random.has_stem(c) or known.fixed.has_stem(c) for c in word.name)
-        if not are_known or not 1 < len(word.name) == word.name_end - start:
-            return False
-        letters = [tree.Reference(c, n, n + 1, n + 1) for n, c in enumerate(word.name, start)]
-        letters[-1] = letters[-1]._replace(scripts=word.scripts, end=word.end)
-        self.read(letters)
-        pieces = [piece for letter in letters for piece in (" ", *pieces_of([letter], self.shown))]
-        self.shown[start] = pieces[1:], ()
-        return True
-
-    def _power(self, power: tree.Script) -> None:
-        match power.items:
-            case (tree.Reference("T", scripts=()) as letter,):
-                mention = self.scope.mention(letter)
-                if not self._is_known(mention) and not self.scope.value(mention):
-                    self.scope.names.add("function", "T", mention.span)  # a transpose
-                    return
-        self.read(power.items)
+    def _scripts(self, scripts: Iterable[tree.Script]) -> None:
+        for script in scripts:
+            owners = (head.stem for head in self._place.heads)  # as in `α ~ N(μ^α, 1)`
+            if script.sign != "^" or text_of(*script.items) in ("T", *owners):
+                self.labels(script.items)
+            else:
+                self.read(script.items)
 
     def _refuse_unclear(self, reference: tree.Reference, mention: Mention) -> None:
         """`x_t-1` and `x^t` have one reading by the rules, and were very likely meant otherwise."""
-        if mention.term.stem not in self._lookup.known.random.indexed:
+        if mention.term.stem not in self._known.random.indexed:
             return
         if reference.scripts and reference.scripts[-1].runs_on and mention.term.counters():
             raise messages.RUNS_ON.at(mention.span)
@@ -122,54 +190,51 @@ class FormulaReader:
             raise messages.SUPERSCRIPT.at(mention.span)
 
     def _are_indices(self, items: Iterable[tree.Item]) -> bool:
-        names = [item.name for item in tree.walk(*items) if isinstance(item, tree.Reference)]
-        is_number = (self.scope.counter(name) or self.scope.is_size(name) for name in names)
-        return any(map(self.scope.counter, names)) and all(is_number)
+        names = [name.name for name in tree.references(*items)]
+        return any(map(self.scope.counter, names)) and all(map(self._has_value, names))
 
     def _run(self, run: tree.Run) -> None:
-        """An ellipsis between numbers names nothing; one between variables is a slice."""
-        if not any(isinstance(item, tree.Reference) for item in tree.walk(run)):
-            return
-        found = mentions(self.scope, [run])
-        for mention in found:
-            self.add(mention)
-        self.shown[run.start] = listing(found), ()
+        """`x_1, ..., x_n` and `β_1 x_1 + ⋯ + β_p x_p` also name the members in between."""
+        for first, last in run_ends(run):
+            if self._has_own_stem(first) or self._has_own_stem(last):
+                for mention in mentions(
+                    self.scope, [tree.Run(("", "..."), (first, last), first.start, last.end)]
+                ):
+                    self.add(mention)
+        self.read(run.operands)
 
     def function(self, name: tree.Reference, arguments: tree.Arguments) -> None:
         """A name before a bracket is a variable if there is one, and otherwise a function."""
-        if name.name in PARENT_FUNCTIONS:
+        if name.name in PARENT_FUNCTIONS and not self._has_own_stem(name):
             raise messages.PARENT_SCHEMA.at(tree.span_of(name))
-        known = self._lookup.known
-        has_value = self.scope.counter(name.name) or self.scope.is_size(name.name)
-        stems = _joined_words(name)
-        if has_value or any(known.random.has_stem(s) or known.fixed.has_stem(s) for s in stems):
-            mention = self.scope.mention(name)
-            if has_value or self._is_known(mention) or name.name in known.random.single:
-                is_whole = name.name in known.random.indexed and not name.scripts
-                if is_whole and self._are_indices(arguments.items):
-                    raise messages.GLUED_INDEX.at(mention.span)
-                self._name(name)
-                return
-        if name.name not in FUNCTIONS and not is_distribution(name.name):
-            if self._read_glued(name):
-                return
-            if could_be_slip(name.name, known.random):
-                self.undefined.append(Undefined(name.name, tree.span_of(name), {}, True))
+        has_head = name.name in PROBABILITIES and arguments.signs
+        is_named = is_distribution(name.name) and name.font == "fancy"
+        if not (has_head or is_named) and (self._has_value(name.name) or self._has_own_stem(name)):
+            is_whole = name.name in self._known.random.indexed and not name.scripts
+            if is_whole and self._are_indices(arguments.items):
+                raise messages.GLUED_INDEX.at(tree.span_of(name))
+            self._name(name)
+            return
+        is_common = name.name in FUNCTIONS or is_distribution(name.name)
+        if not is_common and could_be_slip(name.name, self._known.random):
+            self.undefined.append(Undefined(name.name, tree.span_of(name), {}, True))
         self.label(name)
 
-    def label(self, function: tree.Reference) -> None:
+    def label(self, function: tree.Reference, is_arithmetic: bool = False) -> None:
         """A function's name. Its scripts are free text, but a variable in them is an argument."""
         self.scope.names.add("function", function.name, Span(function.start, function.name_end))
         for script in function.scripts:
-            if script.sign == "[":  # `exp[a + b]`
+            if script.sign == "[" or (is_arithmetic and script.sign == "^"):  # `exp[a + b]`, `e^x`
                 self.read(script.items)
             else:
                 self.labels(script.items)
         words = [s.items[0] for s in function.scripts if s.sign == "_" and s.is_bare]
-        for start, first in enumerate(words[:-1]):  # `p_z_1` and `f_blood_type`
-            if isinstance(first, tree.Reference) and start < _LONGEST_GLUED:
+        for first in words[:-1][:_LONGEST_LABEL]:  # `p_z_1` and `f_blood_type`
+            if isinstance(first, tree.Reference):
                 later = tuple(s for s in function.scripts if s.sign == "_" and s.start >= first.end)
-                self._label(first._replace(scripts=later, end=later[-1].end))
+                self._label(
+                    first._replace(scripts=later, end=later[-1].end if later else first.end)
+                )
 
     def labels(self, items: Iterable[tree.Item]) -> None:
         for item in items:
@@ -181,34 +246,58 @@ class FormulaReader:
 
     def _label(self, reference: tree.Reference) -> bool:
         """Whether a name in a label is an index, a size, an input or a variable."""
-        known, stems = self._lookup.known, _joined_words(reference)
-        has_value = self.scope.counter(reference.name) or self.scope.is_size(reference.name)
-        if not has_value and not any(
-            known.random.has_stem(s) or known.fixed.has_stem(s) for s in stems
-        ):
+        if not self._has_value(reference.name) and not self._has_own_stem(reference):
             return False
-        mention = self.scope.mention(reference)
-        held = {term.stem for term in (*self._heads, *(a.term for a in self.arguments))}
-        if not mention.term.positions and mention.term.stem in held:  # `p_z(z_i)`
-            self._lookup.record(
-                mention, "variable" if known.random.has_stem(mention.term.stem) else "input"
-            )
-        elif mention.term in self._heads:
-            self._lookup.record(mention, "variable")
-        elif has_value or self._is_known(mention):
-            self._name(reference)
+        mention, heads = self.scope.mention(reference), self._place.heads
+        held = {term.stem for term in (*heads, *(each.term for each in self.arguments))}
+        if mention.term in heads or (not mention.term.positions and mention.term.stem in held):
+            is_random = self._known.random.has_stem(mention.term.stem)  # `p_z(z_i)`
+            self._lookup.record(mention, "variable" if is_random else "input")
+            self._scripts(mention.powers)
         else:
-            return False
+            self._name(reference)
         return True
 
     def _letters_of_label(self, word: tree.Reference) -> None:
         """`ψ_{ij}` has two indices, and `p_{zw}` names two variables."""
-        known, scope = self._lookup.known, self.scope
-        scope.names.add("label", word.name, Span(word.start, word.name_end))
-        is_typed_so = len(word.name) == word.name_end - word.start <= _LONGEST_GLUED
-        if is_typed_so and all(scope.counter(c) or known.random.has_stem(c) for c in word.name):
-            for start, letter in enumerate(word.name, word.start):
-                self._label(tree.Reference(letter, start, start + 1, start + 1))
+        self.scope.names.add("label", word.name, Span(word.start, word.name_end))
+        is_typed_so = len(word.name) == word.name_end - word.start <= _LONGEST_LABEL
+        are_known = (self.scope.counter(c) or self._known.random.has_stem(c) for c in word.name)
+        for start, letter in enumerate(
+            word.name if is_typed_so and all(are_known) else "", word.start
+        ):
+            self._label(tree.Reference(letter, start, start + 1, start + 1))
+
+
+def run_ends(run: tree.Run) -> list[tuple[tree.Reference, tree.Reference]]:
+    """Each family's members on the two sides of an ellipsis."""
+    pairs = []
+    for before, after in zip(run.operands, run.operands[1:]):
+        left = {_bare(name): name for name in _outer_names(before)}
+        right = {_bare(name): name for name in reversed(_outer_names(after))}
+        for name in (name for name in left if name in right):
+            first, last = (
+                n._replace(
+                    scripts=tuple(
+                        s
+                        for s in n.scripts
+                        if s.sign != "^" or indices_of(n._replace(scripts=(s,)))
+                    )
+                )
+                for n in (left[name], right[name])
+            )
+            pairs += [(first, last)] if text_of(first) != text_of(last) else []
+    return pairs
+
+
+def _outer_names(item: tree.Item) -> list[tree.Reference]:
+    if isinstance(item, tree.Reference):
+        return [item]
+    return [name for child in tree.children(item) for name in _outer_names(child)]
+
+
+def _bare(name: tree.Reference) -> str:
+    return name.name if name.scripts else name.name.rstrip("0123456789")
 
 
 def _joined_words(reference: tree.Reference) -> list[str]:

@@ -38,8 +38,6 @@ def _one(scope: Scope, item: tree.Item) -> Mention:
 def not_a_variable(item: tree.Item) -> Fault:
     span = tree.span_of(item)
     match item:
-        case tree.Comparison():
-            return messages.EVENT.at(span)
         case tree.Sum(signs) if "-" in signs[1:]:
             return messages.HYPHEN.at(span)
         case tree.Call() | tree.Reference():

@@ -1,6 +1,6 @@
 """Looks a typed name up, and records its role."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from pgmdsl.diagnostics import Span
 from pgmdsl.program.families import Family
@@ -25,7 +25,7 @@ class Lookup:
             for part, place in list(zip(term.parts, each.places))[words:]:
                 if isinstance(part, str) and place.start not in names.recorded:
                     names.add("label", part, place)
-            if each.places:
+            if each.places and each.places[0].start >= 0:
                 span = Span(each.places[0].start, each.places[:words][-1].end)
                 reach = max(place.end for place in each.places) if mention.ends else each.span.end
                 names.recorded[span.start] = Occurrence(
@@ -37,6 +37,8 @@ class Lookup:
         term, family = mention.term, mention.term.family
         for families in self.known.random, self.known.fixed:
             if found := families.named_by(family):
+                is_bold = mention.font in ("bold", "guessed") and family not in self.known.bold
+                found += families.wider(family) if is_bold and found == [family] else []
                 terms = (self._widened(mention, each) for each in found)
                 return [Argument(t, mention.span, families is self.known.fixed) for t in terms]
         if Family(family.stem) in self.known.fixed:
@@ -65,20 +67,6 @@ class Lookup:
             raise Missing(mention.term.written_name(), mention.span)
         return found
 
-    def meaning(self, mention: Mention, heads: Collection[Term] = ()) -> list[Argument]:
-        """What a name in a factor stands for, and then the variables that select from that."""
-        source, found, selectors = self.selection(mention)
-        arguments = self._recorded(source, found, "names")
-        for selector in selectors:
-            if len(selector.term.parts) == 1 and not self.find(selector):
-                raise unbound(selector.term.stem, mention.span)
-            picked = self.meaning(selector, heads)
-            # In `y ~ N(0, σ_y)`, the subscript only says whose σ it is.
-            arguments += (a._replace(span=mention.span) for a in picked if a.term not in heads)
-        if selectors and source.term.is_slice:
-            self._program.selected_from.add(source.term.stem)
-        return arguments
-
     def selection(self, mention: Mention) -> tuple[Mention, list[Argument], list[Mention]]:
         """The name that is selected from, what it stands for, and the selectors."""
         selectors = list(mention.inner)
@@ -95,6 +83,14 @@ class Lookup:
             if found := self.find(source):
                 return source, found, selectors
         return first, [], list(mention.inner)
+
+    def with_selectors(self, mention: Mention) -> tuple[Mention, list[Mention]]:
+        """For a name that is not known: with an open slice for each variable that selects."""
+        places = [[n] for n, part in enumerate(mention.term.parts) if _selects(part)]
+        words = list(self._selecting_words(mention, takes_inputs=False))
+        indexed = (each for each, selector in words if selector.term.positions)
+        source = _without(mention, [*places, *indexed], is_opened=True)
+        return source, [*mention.inner, *(selector for _, selector in words)]
 
     def _selecting_words(
         self, mention: Mention, takes_inputs: bool

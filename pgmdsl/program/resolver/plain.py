@@ -4,90 +4,84 @@ A plain factor goes into the program as it is only where each name can mean noth
 """
 
 import re
+from collections.abc import Iterable, Sequence
 
-from pgmdsl.program.families import split_name
-from pgmdsl.program.program import Known
-from pgmdsl.program.resolver.outline import Outline, Placed
+from pgmdsl.program.families import Families, split_name
 from pgmdsl.program.vocabulary import FUNCTIONS, PROBABILITIES, is_conditional
 from pgmdsl.syntax import tree
+from pgmdsl.syntax.parser import Parsed, spelt_out
+
+_MAY_HAVE_INDEX = re.compile(r"_[a-z0-9]?[a-z]{1,3}[0-9]?(?![^\W_])")
 
 
 class ShortWay:
-    def __init__(self, outline: Outline, known: Known) -> None:
-        self._outline, self._known = outline, known
-        self._sizes = {*known.sizes, *known.open, *known.derived}
-        self._potentials_are_plain: bool | None = None
+    """Sorts a file into the plain parts that take it, and the statements that do not."""
 
-    def admit(self, factor: tree.PlainFactor) -> bool:
-        """Whether it may take the short way. If so, its variables are defined."""
+    def __init__(self, parsed: Parsed, sizes: Iterable[str]) -> None:
+        nodes = [each.node for each in parsed.statements]
+        parts = [p for node in nodes if isinstance(node, tree.PlainLines) for p in node.parts]
+        others = [s for s in parsed.statements if not isinstance(s.node, tree.PlainLines)]
+        factors = [part for part in parts if type(part) is tree.PlainFactor]
+        # Roles, states and assertions only refer to names, and so change no name's meaning.
+        formulas = [
+            s
+            for s in others
+            if s.tokens[0].text == "input" or s.tokens[0].kind not in ("ROLE", "var", "assert")
+        ]
+        self._words = {token.text for each in formulas for token in each.tokens}.union(sizes)
+        self._heads = {
+            f.before_bar[0] for f in factors if is_conditional(f.function, bool(f.after_bar))
+        }
+        self._admits_potentials = not formulas and _are_unrelated(factors)
+        self.random = Families()
+        self.factors: list[tree.PlainFactor] = []
+        self.declarations: list[tree.PlainStates] = []
+        long: list[tree.Plain] = []
+        for factor in factors:
+            (self.factors if self._admits(factor) else long).append(factor)
+        if long and self._admits_potentials:  # what those define may change a potential's meaning
+            long += (
+                f
+                for f in self.factors
+                if f.before_bar[0] not in self._heads
+                or not is_conditional(f.function, bool(f.after_bar))
+            )
+            self.factors = [
+                f for f in self.factors if is_conditional(f.function, bool(f.after_bar))
+            ]
+        for factor in self.factors:
+            for name in factor.before_bar:
+                self.random.add_name(name)
+        for part in (part for part in parts if type(part) is tree.PlainStates):
+            (self.declarations if part.name in self.random.single else long).append(part)
+        others += (spelt_out(part, parsed.source) for part in long)
+        self.statements = sorted(others, key=lambda each: each.span.start) if long else others
+
+    def _admits(self, factor: tree.PlainFactor) -> bool:
         function, heads, parents, text, _ = factor
-        if self._sizes and not self._sizes.isdisjoint(re.split(r"[(,|_) ]", text)):
+        if self._words and not self._words.isdisjoint(re.split(r"[(,|_) ]", text)[1:-1]):
+            return False
+        if "_" in text and _MAY_HAVE_INDEX.search(text):
+            return False
+        if function not in PROBABILITIES and function in FUNCTIONS:
             return False
         if function in PROBABILITIES or is_conditional(function, bool(parents)):
-            if len(heads) > 1 or function in FUNCTIONS:
-                return False
-        elif parents or len(set(heads)) < len(heads) or not self._has_only_plain_potentials():
-            return False
-        for name in heads:
-            if "_" in name:
-                self._known.random.add(split_name(name)[0])
-            else:
-                self._known.random.single.add(name)
-        return True
-
-    def _has_only_plain_potentials(self) -> bool:
-        """What a potential's argument means depends on the whole file, unless all is plain."""
-        if self._potentials_are_plain is None:
-            outline = self._outline
-            factors = [each for each in outline.factors if isinstance(each, tree.PlainFactor)]
-            names = {name for factor in factors for name in factor.before_bar}
-            families = {split_name(name)[0] for name in names if "_" in name}
-            stems = {family.stem for family in families}
-            functions = {factor.function for factor in factors} - PROBABILITIES
-            self._potentials_are_plain = (
-                len(factors) == len(outline.factors)
-                and not any(
-                    isinstance(d, Placed) and d.part.keyword == "input"
-                    for d in outline.declarations
-                )
-                and len(stems) == len(families)
-                and not any(family.tails and family.stem in names for family in families)
-                and (names | stems).isdisjoint(word for s in stems for word in s.split("_")[1:])
-                and functions.isdisjoint(FUNCTIONS | names | stems)
-            )
-        return self._potentials_are_plain
+            are_distinct = len(parents) < 2 or len(set(parents)) == len(parents)
+            return len(heads) == 1 and are_distinct and self._heads.issuperset(parents)
+        return self._admits_potentials and not parents and len(set(heads)) == len(heads)
 
 
-def has_known_parents(factor: tree.PlainFactor, known: Known) -> bool:
-    single, parents = known.random.single, factor.after_bar
-    are_known = single.issuperset(parents) or all(split_name(p)[0] in known.random for p in parents)
-    return are_known and (len(parents) < 2 or len(set(parents)) == len(parents))
-
-
-def indexed_stems(outline: Outline) -> set[str]:
-    """The names that have an index somewhere, not counting a size after an underscore."""
-    found = set()
-    for factor in outline.factors:
-        if isinstance(factor, tree.PlainFactor):
-            families = (split_name(name)[0] for name in factor.before_bar + factor.after_bar)
-            found |= {family.stem for family in families if family.tails}
-            continue
-        letters = {each.counter.name for each in factor.ranges} | set("0123456789")
-        for item in tree.walk(*factor.part.items):
-            if isinstance(item, tree.Reference) and (stem := _stem_if_indexed(item, letters)):
-                found.add(stem)
-    return found
-
-
-def _stem_if_indexed(reference: tree.Reference, letters: set[str]) -> str:
-    stem = reference.name
-    for script in reference.scripts:
-        if script.sign == "[" or (script.sign == "^" and not script.is_bare):
-            return stem
-        stem += "'" if script.sign == "'" else ""
-        for item in script.items if script.sign == "_" else ():
-            word = item.name if isinstance(item, tree.Reference) else "0"
-            if word in letters or letters.issuperset(word):
-                return stem
-            stem += f"_{word}"
-    return ""
+def _are_unrelated(factors: Sequence[tree.PlainFactor]) -> bool:
+    """Whether no name in them could be a part, a member or a selection of another."""
+    functions = {factor.function for factor in factors} - PROBABILITIES
+    if not functions:
+        return False
+    names = {name for factor in factors for name in factor.before_bar}
+    families = {split_name(name)[0] for name in names if "_" in name}
+    stems = {family.stem for family in families}
+    return (
+        len(stems) == len(families)
+        and not any(family.tails and family.stem in names for family in families)
+        and (names | stems).isdisjoint(word for stem in stems for word in stem.split("_")[1:])
+        and functions.isdisjoint(names | stems)
+    )

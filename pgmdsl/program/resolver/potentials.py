@@ -29,6 +29,7 @@ def define_arguments(potentials: Sequence[FactorReader], lookup: Lookup) -> None
             # Beside `p(x)`, the `x_i` of a potential is a part of `x`.
             term = mention.term._replace(parts=mention.term.parts[: mention.term.words], primes="")
             reader.heads[place] = mention._replace(term=term)
+            reader.parts.add(place)
         elif _defines(mention, lookup):
             reader.define(place)
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.extents import extremes
+from pgmdsl.program.forms.written import Range
 from pgmdsl.program.names import NameTable
 from pgmdsl.program.program import Counters, Known
-from pgmdsl.program.resolver.ranges import Range
 from pgmdsl.program.terms import (
     LARGEST_INDEX,
     Counter,
@@ -64,6 +64,8 @@ class Scope(NamedTuple):
         self.names.add("index", name, span, "defines", span.start)
         if len(self.counters) == DEEPEST_NESTING:
             raise messages.TOO_MANY_LOOPS.at(span, most=DEEPEST_NESTING)
+        if not written.low or not written.high:
+            raise messages.UNBOUNDED_PRODUCT.at(span)
         low, high = self.number(written.low), self.number(written.high)
         width = high.plus(low, -1)
         # `for i in 1..0` is how a program writes an empty loop.
@@ -146,6 +148,7 @@ class Scope(NamedTuple):
         return self.known.derived.get(name) or Index.of(Size(name))
 
     def mention(self, reference: tree.Reference) -> Mention:
+        reference = self.known.spelling.settled(reference) if self.known.spelling else reference
         word = Span(reference.start, reference.name_end)
         literal = Term.named(reference.name) if reference.font == "quoted" else None
         parts = [(part, word) for part in (literal.parts if literal else [reference.name])]
@@ -187,6 +190,16 @@ class Scope(NamedTuple):
         match item:
             case tree.Group() if script.is_bare:
                 raise messages.GLUED_INDEX.at(span)
+            case tree.Group(_, arguments) if len(script.items) == 1:  # `y_{(i,j)}`, `β_{[1:D]}`
+                return [
+                    p
+                    for each in arguments.items
+                    for p in self._subscript(each, script, before, inner)
+                ]
+            case tree.Mark(text) if text != "*":
+                return [(text, span)]
+            case tree.Sum(("-",), (tree.Reference(),)):  # `z_{-i}`, for all the others
+                return [(Stretch(), span)]
             case tree.Number(text) if text.isdigit():
                 return [(Index(int(text)) if _WHOLE_NUMBER.fullmatch(text) else text, span)]
             case tree.Reference(name, scripts=()) if letters := self._letters(item):
@@ -200,9 +213,11 @@ class Scope(NamedTuple):
                 mention = self.mention(item)
                 if not (mention.term.positions or mention.powers or self.value(mention)):
                     return list(zip(mention.term.parts, mention.places))
-            case tree.Product(signs, operands) if not any(signs):  # `z_{d n}` and `β_{0j}`
-                if all(self._letters(each) or self._is_lone_index(each) for each in operands):
-                    return [p for o in operands for p in self._subscript(o, script, before, inner)]
+            case tree.Product(signs, operands) if all(map(_is_word, operands)) and (
+                not any(signs) or not any(map(self._is_lone_index, operands))
+            ):
+                # `z_{d n}`, `β_{0j}` and `β_{N×K}`
+                return [p for o in operands for p in self._subscript(o, script, before, inner)]
             case tree.Sum(signs, (first, *rest)) if not signs[0] and self._letters(first):
                 *others, (last, place) = self._letters(first)  # `y_{it-1}`
                 shift = self._arithmetic(item._replace(signs=signs[1:], operands=(*rest,)), inner)
@@ -254,6 +269,10 @@ class Scope(NamedTuple):
                     raise messages.EMPTY_SLICE.at(tree.span_of(item))
                 return Stretch(low, high)
         return self._linear(item, inner)
+
+
+def _is_word(item: tree.Item) -> bool:
+    return isinstance(item, tree.Number) or (isinstance(item, tree.Reference) and not item.scripts)
 
 
 def _term(parts: Sequence[tuple[Part, Span]]) -> Term:

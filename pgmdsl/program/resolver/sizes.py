@@ -1,47 +1,65 @@
 """Finds the sizes that have no value: the free names in the bounds of loops and of slices."""
 
 from collections.abc import Iterable, Iterator, Set
-from itertools import pairwise
 
-from pgmdsl.program.program import Known
-from pgmdsl.program.resolver.outline import Outline, Placed, WrittenFactor
+from pgmdsl.diagnostics import Span
+from pgmdsl.program.forms.outline import Outline
+from pgmdsl.program.forms.written import Ranges, indices_of, variables_in
+from pgmdsl.program.resolver.formulas import run_ends
 from pgmdsl.syntax import tree
 
 
-def find_open_sizes(outline: Outline, known: Known) -> None:
-    """A name that an assertion alone uses is no size of the model."""
-    valued = {constant.part.name.name for constant in outline.constants} | set(known.sizes)
-    bounds: list[tuple[tree.Item, set[str]]] = [(c.part.value, set()) for c in outline.constants]
-    for placed in (*outline.factors, *outline.joints, *outline.declarations):
-        if not isinstance(placed, Placed):
-            continue
-        counters = {each.counter.name for each in placed.ranges}
-        bounds += ((end, counters) for each in placed.ranges for end in (each.low, each.high))
-        part = placed.part
-        if isinstance(part, tree.Declaration):
-            is_word = isinstance(part.size, tree.Reference) and len(part.size.name) > 2
-            bounds += [(part.size, counters)] if part.size and not is_word else []
-        else:
-            written = part if isinstance(part, WrittenFactor) else part.left
-            bounds += ((end, counters) for end in slice_ends(written.items))
-    for bound, counters in bounds:
-        for name, reference in _names(bound, counters):
-            if name not in valued and name not in counters:
-                known.open.setdefault(name, tree.span_of(reference))
+def free_sizes(outline: Outline, in_heads_only: bool = False) -> dict[str, Span]:
+    """Where each first stands. A name that an assertion alone uses is no size of the model."""
+    found: dict[str, Span] = {}
+    letters = {each.part.counter.name for each in outline.ranges}
+    letters |= {r.counter.name for each in outline.factors for r in each.ranges}
+    for bound, ranges in _bounds(outline, in_heads_only):
+        counters = {each.counter.name for each in ranges}
+        for name, reference in _names(bound, letters):
+            if name not in counters:
+                found.setdefault(name, tree.span_of(reference))
+    return found
 
 
-def _names(item: tree.Item, counters: Set[str]) -> Iterator[tuple[str, tree.Reference]]:
-    """`N_d` is an item of `N` inside a loop over `d`, and `n_obs` is one name."""
+def _bounds(outline: Outline, in_heads_only: bool) -> Iterator[tuple[tree.Item, Ranges]]:
+    yield from ((each.part.value, ()) for each in outline.constants)
+    alone = tuple(each.part for each in outline.ranges)
+    nests = [each.ranges for each in outline.factors] + [each.ranges for each in outline.joints]
+    nests += (each.ranges for each in outline.declarations)
+    for ranges in (*nests, alone if in_heads_only else ()):
+        yield from ((end, ranges) for r in ranges for end in (r.low, r.high) if end)
+    for factor, _, ranges in outline.factors:
+        items = factor.heads if in_heads_only else factor.items
+        yield from ((end, ranges) for end in _slice_ends(items))
+        operators = (o for o in tree.walk(*factor.items) if isinstance(o, tree.Operator))
+        for script in (s for each in operators for s in each.scripts if s.sign == "^"):
+            yield from ((end, ranges) for end in script.items if not isinstance(end, tree.Group))
+    for joint, _, ranges in outline.joints:
+        yield from ((end, ranges) for end in _slice_ends(joint.left.items))
+    for declaration, _, ranges in outline.declarations:
+        size = declaration.size
+        if size and not (isinstance(size, tree.Reference) and len(size.name) > 2):
+            yield size, ranges
+        yield from (
+            (end, ranges)
+            for end in _slice_ends(declaration.variables)
+            if declaration.keyword == "input"
+        )
+
+
+def _names(item: tree.Item, letters: Set[str]) -> Iterator[tuple[str, tree.Reference]]:
+    """`N_d` is an item of `N` where `d` is an index, and `n_obs` is one name."""
     if not isinstance(item, tree.Reference):
         for child in tree.children(item):
-            yield from _names(child, counters)
+            yield from _names(child, letters)
         return
     name = item.name
     for script in item.scripts:
-        words = [each.name for each in script.items if isinstance(each, tree.Reference)]
+        words = [each.name for each in variables_in(script.items)]
         if script.sign == "'":
             name += "'"
-        elif script.sign == "_" and len(words) == len(script.items) and counters.isdisjoint(words):
+        elif script.sign == "_" and len(words) == len(script.items) and letters.isdisjoint(words):
             name = "_".join([name, *words])
         else:
             break
@@ -49,26 +67,42 @@ def _names(item: tree.Item, counters: Set[str]) -> Iterator[tuple[str, tree.Refe
         yield name, item
 
 
-def slice_ends(items: Iterable[tree.Item]) -> Iterator[tree.Item]:
+def _slice_ends(items: Iterable[tree.Item]) -> Iterator[tree.Item]:
     """The ends of `x_{1:T}`, and the indices in which those of `x_1, ..., x_T` differ."""
     for item in tree.walk(*items):
-        if isinstance(item, tree.Reference):
-            inside = (each for script in item.scripts for each in _indices(script))
-            slices = (each for each in inside if isinstance(each, tree.Slice | tree.Run))
-            yield from (end for each in slices for end in each.operands)
-        for ends in pairwise(item.operands) if isinstance(item, tree.Run) else ():
-            first, last = (end.scripts if isinstance(end, tree.Reference) else () for end in ends)
-            for before, after in zip(first, last):
-                pairs = zip(_indices(before), _indices(after))
-                yield from (
-                    end for pair in pairs if _words(pair[0]) != _words(pair[1]) for end in pair
-                )
+        for index in indices_of(item) if isinstance(item, tree.Reference) else ():
+            yield from index.operands if isinstance(index, tree.Slice | tree.Run) else ()
+        for first, last in run_ends(item) if isinstance(item, tree.Run) else ():
+            for one, other in zip(indices_of(first), indices_of(last)):
+                yield from _differing(one, other)
 
 
-def _indices(script: tree.Script) -> tree.Items:
-    first = script.items[0] if script.items else None
-    return first.arguments.items if isinstance(first, tree.Group) else script.items
+def _differing(one: tree.Item, other: tree.Item) -> Iterator[tree.Item]:
+    """The names that only one of them has."""
+    words = [{name.name for name in tree.references(each)} for each in (one, other)]
+    return (name for name in tree.references(one, other) if name.name in words[0] ^ words[1])
 
 
-def _words(item: tree.Item) -> list[str]:
-    return [each.name for each in tree.walk(item) if isinstance(each, tree.Reference)]
+def indexed_stems(outline: Outline) -> set[str]:
+    """The names that have an index somewhere, not counting a size after an underscore."""
+    found = set()
+    for factor, _, ranges in outline.factors:
+        letters = {each.counter.name for each in ranges} | set("0123456789")
+        found |= {_stem_if_indexed(name, letters) for name in tree.references(*factor.items)}
+    return found
+
+
+def _stem_if_indexed(reference: tree.Reference, letters: Set[str]) -> str:
+    stem = reference.name
+    for script in reference.scripts:
+        if script.sign == "[" or (
+            script.sign == "^" and indices_of(reference._replace(scripts=(script,)))
+        ):
+            return stem
+        stem += "'" if script.sign == "'" else ""
+        for item in script.items if script.sign == "_" else ():
+            word = item.name if isinstance(item, tree.Reference) else "0"
+            if word in letters or letters >= set(word):
+                return stem
+            stem += f"_{word}"
+    return ""

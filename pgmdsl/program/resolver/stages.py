@@ -1,5 +1,5 @@
-"""Resolves names in stages, as each gives the next its meaning: sizes, then heads, then inputs,
-then the arguments of potentials, and then everything that only refers.
+"""Resolves names in stages, as each gives the next its meaning: sizes and indices, then heads, then
+inputs, then the arguments of potentials, and then everything that only refers.
 """
 
 from collections import Counter
@@ -8,24 +8,30 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from pgmdsl.diagnostics import Diagnostic, Fault
+from pgmdsl.diagnostics import Diagnostic, Fault, Span
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.audit import audit
 from pgmdsl.program.findings import Missing, Undefined
-from pgmdsl.program.program import Joint, Program, SymbolicFactor
-from pgmdsl.program.resolver import declarations, leftovers, plain
+from pgmdsl.program.forms.outline import Outline
+from pgmdsl.program.forms.plates import Plates
+from pgmdsl.program.forms.written import UNTYPED, Placed, WrittenFactor, names_in
+from pgmdsl.program.program import Assumption, Program
+from pgmdsl.program.resolver import declarations, joints, leftovers, sizes
+from pgmdsl.program.resolver.accounting import audited
 from pgmdsl.program.resolver.claims import read_claim
 from pgmdsl.program.resolver.factors import FactorReader
+from pgmdsl.program.resolver.finishing import finish
 from pgmdsl.program.resolver.formulas import FormulaReader
 from pgmdsl.program.resolver.lists import mentions
 from pgmdsl.program.resolver.lookup import Lookup
-from pgmdsl.program.resolver.outline import Outline, Placed, WrittenFactor, WrittenJoint
+from pgmdsl.program.resolver.noise import Resolved
+from pgmdsl.program.resolver.plain import ShortWay
 from pgmdsl.program.resolver.potentials import define_arguments
 from pgmdsl.program.resolver.scope import Scope
-from pgmdsl.program.resolver.sizes import find_open_sizes
+from pgmdsl.program.resolver.unknowns import Place, Unknowns
+from pgmdsl.program.resolver.unwritten import unwritten_priors
 from pgmdsl.program.terms import Sizes
 from pgmdsl.syntax import tree
-from pgmdsl.syntax.parser import Parsed, spelt_out
+from pgmdsl.syntax.parser import Parsed, has_two_phis
 
 
 def resolve(parsed: Parsed, overrides: Sizes | None = None) -> Program:
@@ -35,38 +41,50 @@ def resolve(parsed: Parsed, overrides: Sizes | None = None) -> Program:
 
 class _Resolver:
     def __init__(self, parsed: Parsed, overrides: Sizes) -> None:
-        self.parsed, self.overrides = parsed, overrides
-        self.program, self.outline = Program(), Outline()
+        self.parsed, self.overrides = parsed, dict(overrides)
+        self.program, self.plain = Program(), ShortWay(parsed, overrides)
         self.known, self.lookup = self.program.known, Lookup(self.program)
+        self.known.random = self.plain.random
+        self.outline = Outline(self.plain.statements, self.plain.random)
+        self.known.spelling = self.outline.spelling
+        self.known.has_two_phis = has_two_phis(parsed.tokens)
         self.top = Scope(self.known, self.program.names, lambda stem: stem in self._indexed_stems)
-        self.scopes: dict[int, Scope] = {}  # inside each range
+        self.scopes: dict[tuple[int, ...], Scope] = {}  # inside each nest of ranges
         self.readers: list[tuple[FactorReader, tree.Statement]] = []
-        self.plain: list[tree.PlainFactor] = []
         self.failed = {s.span.start: s for s in parsed.statements if s.is_partial}
 
     def run(self) -> Program:
-        program = self.program
+        program, outline = self.program, self.outline
+        program.names.plain = [*self.plain.factors, *self.plain.declarations]
+        program.declarations += self.plain.declarations
         for statement, error in self.parsed.errors:
             (program.other if statement.is_assertion else program.structural).append(error)
-        for statement in self.parsed.statements:
-            with self._guard(statement):
-                self.outline.add(statement)
-        self._read_sizes()
-        self._define_heads()
-        self._define_inputs()
-        self._define_arguments()
-        factors = self._finish_factors()
-        self._check_normalizers()
+        for fault, statement in outline.faults:
+            self._report(fault.diagnostic, statement)
+        plates = self._read_sizes()
+        for placed in outline.factors:
+            self._start(placed)
+        written = [each.part for each in outline.factors]
+        unknowns = Unknowns(program, self.lookup, written, plates.all_letters)
+        self._define_inputs(unknowns)
+        define_arguments([reader for reader, _ in self._potentials()], self.lookup)
+        for placed in unwritten_priors(outline, self.known):
+            self._start(placed)
+        resolved = self._read_factors(unknowns)
+        for normalizer in outline.normalizers:
+            with self._guard(normalizer.statement):
+                self._check_normalizer(normalizer, unknowns)
+        unknowns.settle()
+        faults = audited(program, outline, resolved, self.failed.keys(), self.parsed.tokens)
+        program.structural += list(faults)
+        finish(program, outline, resolved, self.plain.factors, set(plates.implied))
         self._read_the_rest()
-        for statement, made in factors.values():
-            if statement.span.start not in self.failed:
-                program.structural += audit(program, statement.tokens, made)
-        leftovers.account_for(program, self.failed.values(), self.parsed.source)
+        self._account_for_the_rest()
         return program
 
     @cached_property
     def _indexed_stems(self) -> set[str]:
-        return plain.indexed_stems(self.outline)
+        return sizes.indexed_stems(self.outline).union(self.known.random.indexed)
 
     @contextmanager
     def _guard(self, statement: tree.Statement) -> Iterator[None]:
@@ -79,68 +97,75 @@ class _Resolver:
 
     def _report(self, finding: Diagnostic | Undefined, statement: tree.Statement) -> None:
         """A partial tree is only a guess, so nothing more is said about it."""
-        self.failed.setdefault(statement.span.start, statement)
+        if not isinstance(finding, Undefined) or not finding.is_argument:
+            self.failed.setdefault(statement.span.start, statement)
         if statement.is_assertion and not statement.is_partial:
             self.program.other.append(finding)
         elif not statement.is_partial:
             self.program.structural.append(finding)
 
     def _scope(self, placed: Placed[Any]) -> Scope:
-        scope = self.top
+        scope, key = self.top, tuple[int, ...]()
         for each in placed.ranges:
-            if id(each) not in self.scopes:
-                self.scopes[id(each)] = scope.within(each)
-            scope = self.scopes[id(each)]
+            if (key := (*key, id(each))) not in self.scopes:
+                self.scopes[key] = scope.within(each)
+            scope = self.scopes[key]
         return scope
 
-    def _read_sizes(self) -> None:
-        self.known.sizes.update(self.overrides)
-        find_open_sizes(self.outline, self.known)
+    def _read_sizes(self) -> Plates:
+        """And gives free indices their ranges, which may need new sizes."""
+        outline, known = self.outline, self.known
+        valued = known.valued = {each.part.name.name for each in outline.constants}
+        named = valued | sizes.free_sizes(outline, in_heads_only=True).keys()
+        words = {token.text for each in self.plain.statements for token in each.tokens}
+        lefts = [joint.part.left for joint in outline.joints]
+        plain = known.random.single if outline.factors else set()
+        plates = Plates(outline.factors, lefts, outline.ranges, named, words, plain)
+        outline.factors = [plates.completed(each) for each in outline.factors]
+        for letter, (counter, low, high, size) in plates.implied.items():
+            plate = Assumption("plate", letter, tree.span_of(counter), f"{low}..{high}")
+            self.program.assumptions.append(plate)
+            if size and letter in self.overrides:
+                self.overrides[size] = self.overrides.pop(letter)
+            known.settable |= {letter, size} if size else set()
+        known.sizes.update(self.overrides)
+        for name, span in sizes.free_sizes(outline).items():
+            if name not in valued and name not in known.sizes:
+                known.open[name] = span if span.start != UNTYPED else Span(0, 0)
         seen: set[str] = set()
-        for node, statement, _ in self.outline.constants:
+        for node, statement, _ in outline.constants:
             with self._guard(statement):
                 declarations.read_constant(node, self.top, self.overrides, seen)
+        return plates
 
-    def _in_full(self, part: tree.Plain) -> Outline:
-        """Sends a plain factor or declaration the long way after all."""
-        statement, outline = spelt_out(part, self.parsed.source), Outline()
-        with self._guard(statement):
-            outline.add(statement)
-        return outline
-
-    def _start(self, placed: Placed[WrittenFactor] | tree.PlainFactor) -> None:
-        if isinstance(placed, tree.PlainFactor):
-            for each in self._in_full(placed).factors:
-                self._start(each)
-            return
+    def _start(self, placed: Placed[WrittenFactor]) -> None:
         with self._guard(placed.statement):
             reader = FactorReader(placed.part, self._scope(placed), self.lookup)
             for place in range(len(reader.heads)) if placed.part.is_conditional else ():
                 reader.define(place)
             self.readers.append((reader, placed.statement))
 
-    def _define_heads(self) -> None:
-        takes_short_way = plain.ShortWay(self.outline, self.known).admit
-        for factor in self.outline.factors:
-            if type(factor) is tree.PlainFactor and takes_short_way(factor):
-                self.plain.append(factor)
-            else:
-                self._start(factor)
-
-    def _define_inputs(self) -> None:
-        program = self.program
-        for placed in self.outline.declarations:
-            if isinstance(placed, Placed) and placed.part.keyword == "input":
-                with self._guard(placed.statement):
-                    scope = self._scope(placed)
-                    for mention in mentions(scope, placed.part.variables):
-                        program.inputs += declarations.add_input(mention, scope, self.lookup, True)
+    def _define_inputs(self, unknowns: Unknowns) -> None:
+        """Those that are declared, and those after the bar of a left side."""
+        inputs, outline = self.program.inputs, self.outline
+        for placed in (each for each in outline.declarations if each.part.keyword == "input"):
+            with self._guard(placed.statement):
+                scope = self._scope(placed)
+                for mention in mentions(scope, placed.part.variables):
+                    is_own = mention.term.written_name() in unknowns.in_own_factor
+                    inputs += declarations.declare_input(mention, scope, self.lookup, is_own)
         self._define_separate_priors()
-        for joint in self.outline.joints:
-            with self._guard(joint.statement):
-                scope = self._scope(joint)
-                for mention in declarations.conditions(joint.part.left, scope):
-                    program.inputs += declarations.add_input(mention, scope, self.lookup, False)
+        lefts = [Placed(j.part.left, j.statement, j.ranges) for j in outline.joints]
+        for factor, statement, ranges in outline.factors:
+            sides = (factor, *(other.part for other in factor.also))
+            lefts += (Placed(each, statement, ranges) for each in sides if each.form == "stated")
+        for left in lefts:
+            with self._guard(left.statement):
+                scope = self._scope(left)
+                for mention in joints.conditions(left.part, scope):
+                    inputs += declarations.condition_input(
+                        mention, scope, self.lookup, unknowns.letters
+                    )
 
     def _potentials(self) -> list[tuple[FactorReader, tree.Statement]]:
         return [each for each in self.readers if not each[0].written.is_conditional]
@@ -149,95 +174,70 @@ class _Resolver:
         """`π(θ)` on its own line is a prior, so `p(y | θ) = …` does not make θ an input."""
         potentials = self._potentials()
         uses = Counter(m.term.stem for reader, _ in potentials for m in reader.heads)
-        equations = {joint.statement.span for joint in self.outline.joints}
         priors = [
             reader
             for reader, statement in potentials
             if len(reader.heads) == 1 == uses[reader.heads[0].term.stem]
-            and statement.span not in equations
+            and reader.heads[0].term.stem not in self._given_in(statement)
         ]
-        define_arguments(priors if equations else [], self.lookup)
+        define_arguments(priors if self.outline.joints else [], self.lookup)
 
-    def _define_arguments(self) -> None:
-        define_arguments([reader for reader, _ in self._potentials()], self.lookup)
+    def _given_in(self, statement: tree.Statement) -> set[str]:
+        lefts = (joint.part.left for joint in self.outline.joints if joint.statement is statement)
+        return {name for left in lefts for name in names_in(left.conditions)}
 
-    def _finish_factors(self) -> dict[int, tuple[tree.Statement, list[SymbolicFactor]]]:
-        """Returns the factors of each statement that went the long way."""
-        program = self.program
-        for factor in self.plain:
-            if plain.has_known_parents(factor, self.known):
-                program.factors.append(factor)
-            else:
-                self._start(factor)
-        program.names.plain += (f for f in program.factors if isinstance(f, tree.PlainFactor))
-        made: dict[int, tuple[tree.Statement, list[SymbolicFactor]]] = {}
+    def _read_factors(self, unknowns: Unknowns) -> list[Resolved]:
+        resolved = []
         for reader, statement in self.readers:
             with self._guard(statement):
-                finished, formula = reader.finish()
+                factor, formula = reader.finish(unknowns)
                 for undefined in formula.undefined:
                     self._report(undefined, statement)
-                made.setdefault(statement.span.start, (statement, []))[1].append(finished)
                 if not statement.is_partial:
-                    program.factors.append(finished)
-        if made:
-            program.factors.sort(key=lambda factor: factor.span.start)
-        return made
+                    resolved.append(Resolved(factor, reader.written, statement))
+        return resolved
 
-    def _check_normalizers(self) -> None:
-        for placed in self.outline.normalizers:
-            with self._guard(placed.statement):
-                reader = FormulaReader(self._scope(placed), self.lookup)
-                reader.labels([placed.part])
-                for argument in reader.arguments:
-                    if not argument.is_fixed:
-                        span, name = tree.span_of(placed.part), argument.term.stem
-                        raise messages.RANDOM_NORMALIZER.at(span, name=name)
+    def _check_normalizer(self, placed: Placed[tree.Item], unknowns: Unknowns) -> None:
+        """It may depend only on what is fixed, or given on the left."""
+        item, span = placed.part, tree.span_of(placed.part)
+        reader = FormulaReader(self._scope(placed), self.lookup, unknowns, Place())
+        reader.labels(tree.children(item) if isinstance(item, tree.Reference) else [item])
+        self.outline.skipped.append(span)
+        given = {name.lower() for name in self._given_in(placed.statement)}
+        for argument in reader.arguments:
+            if not argument.is_fixed and argument.term.stem.lower() not in given:
+                raise messages.RANDOM_NORMALIZER.at(span, name=argument.term.stem)
 
     def _read_the_rest(self) -> None:
-        program = self.program
-        for joint in self.outline.joints:
+        program, outline, lookup = self.program, self.outline, self.lookup
+        for joint in outline.joints:
             if joint.statement.span.start not in self.failed:
                 with self._guard(joint.statement):
-                    program.joints.append(self._joint(joint.part, self._scope(joint)))
-        for declaration in self.outline.declarations:
-            self._declare(declaration)
-        for placed in self.outline.claims:
+                    program.joints.append(joints.read_joint(joint.part, self._scope(joint), lookup))
+        for name, statement, _ in outline.summed:
+            with self._guard(statement):
+                program.declarations += declarations.summed_out(name, self.top, lookup)
+        for placed in (each for each in outline.declarations if each.part.keyword != "input"):
             with self._guard(placed.statement):
-                span = placed.statement.span
-                claim = read_claim(placed.part, span, self._scope(placed), self.lookup)
-                if claim.is_search:
-                    raise messages.ASSERTED_SEARCH.at(span)
-                program.claims += [] if placed.statement.is_partial else [claim]
+                found = declarations.read_declaration(placed.part, self._scope(placed), lookup)
+                if found and not placed.statement.is_partial:
+                    program.declarations.append(found)
+        for claim in outline.claims:
+            with self._guard(claim.statement):
+                read = read_claim(claim.part, claim.statement.span, self._scope(claim), lookup)
+                if read.is_search:
+                    raise messages.ASSERTED_SEARCH.at(claim.statement.span)
+                if not claim.statement.is_partial:
+                    program.claims.append(read)
 
-    def _joint(self, written: WrittenJoint, scope: Scope) -> Joint:
-        left, lookup = written.left, self.lookup
-        if left.function:
-            FormulaReader(scope, lookup).label(left.function)
-        given = [a for m in declarations.conditions(left, scope) for a in lookup.find(m)]
-        heads = mentions(scope, left.heads)
-        joint = Joint(
-            None, given, scope.counters, left.span, written.right, written.is_proportional
-        )
-        if len(heads) == 1 and not heads[0].term.positions and not lookup.find(heads[0]):
-            scope.names.add("label", heads[0].term.stem, heads[0].span)
-            return joint
-        try:
-            return joint._replace(variables=[a for m in heads for a in lookup.named(m)])
-        except Missing as missing:
-            raise messages.ONLY_ON_THE_LEFT.at(missing.span, names=missing.name) from None
-
-    def _declare(self, placed: Placed[tree.Declaration] | tree.PlainStates) -> None:
+    def _account_for_the_rest(self) -> None:
         program = self.program
-        if not isinstance(placed, tree.PlainStates):
-            if placed.part.keyword != "input":
-                with self._guard(placed.statement):
-                    found = declarations.read_declaration(
-                        placed.part, self._scope(placed), self.lookup
-                    )
-                    program.declarations += [] if placed.statement.is_partial else [found]
-        elif placed.name in self.known.random.single:
-            program.declarations.append(placed)
-            program.names.plain.append(placed)
-        else:
-            for each in self._in_full(placed).declarations:
-                self._declare(each)
+        for statement in self.failed.values():
+            leftovers.name_the_rest(program, statement.tokens)
+            if not statement.is_assertion:
+                program.unread |= {token.text for token in statement.tokens}
+        undefined = (each for each in program.structural if isinstance(each, Undefined))
+        program.unread -= {each.name for each in undefined if not each.is_argument}
+        program.assumptions += leftovers.guessed_macros(self.plain.statements)
+        if not program.structural and not program.other:
+            program.other += leftovers.unused(program)

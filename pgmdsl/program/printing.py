@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from pgmdsl.program.program import Piece
+from pgmdsl.program.terms import Piece
 from pgmdsl.syntax import tree
 
-Shown = Mapping[int, tuple[list[Piece], tuple[tree.Script, ...]]]
+Shown = Mapping[tree.Item, tuple[list[Piece], tuple[tree.Script, ...]]]
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "|": "|"}
 _TIGHT_SIGNS = ("/", "//", ":", "..")
@@ -25,12 +25,12 @@ def pieces_of(items: Iterable[tree.Item], shown: Shown) -> Iterator[Piece]:
 
 def _item(item: tree.Item, shown: Shown) -> Iterator[Piece]:
     match item:
-        case tree.Reference() | tree.Run() if item.start in shown:
-            pieces, powers = shown[item.start]
+        case tree.Reference() if shown and item in shown:
+            pieces, powers = shown[item]
             yield from pieces
             yield from _scripts(powers, shown)
         case tree.Reference(name, scripts=scripts, font=font):
-            yield '"' + name.replace('"', '""') + '"' if font == "quoted" else name
+            yield '"' + name.replace('"', '""') + '"' if font == "quoted" or " " in name else name
             yield from _scripts(scripts, shown)
         case tree.Number(text) | tree.Mark(text):
             yield {"infty": "∞"}.get(text, text)

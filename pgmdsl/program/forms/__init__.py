@@ -1,0 +1,1 @@
+"""What each statement is, by its form alone: from trees to written factors."""

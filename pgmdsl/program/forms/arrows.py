@@ -1,0 +1,91 @@
+"""Reads a graph that is written with arrows or lines."""
+
+from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise
+
+from pgmdsl.messages import reading as messages
+from pgmdsl.program.forms.written import Placed, WrittenFactor, indices_of, offset_of, text_of, word
+from pgmdsl.syntax import tree
+
+Link = tuple[tree.Reference, str, tree.Reference]
+
+
+def links_of(formula: tree.Formula) -> list[Link]:
+    """Of `a -> b <- c` or `a -> {b, c}`."""
+    groups = []
+    for side in formula.sides:
+        items = side.items if isinstance(side, tree.Side) and side.given == () else ()
+        if len(items) != 1:
+            raise messages.LIST_BESIDE_ARROW.at(tree.span_of(side))
+        inside = items[0].arguments.items if isinstance(items[0], tree.Group) else items
+        groups.append([_node(item) for item in inside])
+    return [
+        (b, "->", a) if sign.kind == "<-" else (a, sign.kind, b)
+        for before, sign, after in zip(groups, formula.signs, groups[1:])
+        for a in before
+        for b in after
+    ]
+
+
+def hyphenated_links(items: Sequence[tree.Item]) -> list[Link]:
+    """Of `A - B - C, A - D`; none unless all of it is so."""
+    chains = [i.operands for i in items if isinstance(i, tree.Sum) and set(i.signs[1:]) == {"-"}]
+    if len(chains) < len(items) or not all(
+        isinstance(o, tree.Reference) for c in chains for o in c
+    ):
+        return []
+    return [(_node(a), "--", _node(b)) for chain in chains for a, b in pairwise(chain)]
+
+
+def _node(item: tree.Item) -> tree.Reference:
+    if isinstance(item, tree.Number) and item.text.isdigit():
+        return tree.Reference(item.text, item.start, item.end, item.end, font="quoted")
+    if not isinstance(item, tree.Reference):
+        raise messages.NOT_A_NODE.at(tree.span_of(item))
+    return item
+
+
+def factors_of(links: Sequence[Placed[Link]], written: Set[str]) -> Iterator[Placed[WrittenFactor]]:
+    """Each variable gets one conditional, with all its parents. `written` have factors already."""
+    lines = [link for link in links if link.part[1] == "--"]
+    if 0 < len(lines) < len(links):
+        raise messages.ARROWS_AND_LINES.at(lines[0].statement.span)
+    for (a, _, b), statement, ranges in lines:
+        yield Placed(WrittenFactor("call", statement.span, (a, b), word("ψ")), statement, ranges)
+    heads: dict[str, Placed[tree.Reference]] = {}
+    parents: dict[str, dict[str, tree.Reference]] = {}
+    for tail, head, (_, statement, ranges) in () if lines else _arrows(links):
+        if text_of(head) in written:
+            raise messages.ARROW_INTO_FACTOR.at(tree.span_of(head), name=text_of(head))
+        for node in tail, head:
+            heads.setdefault(text_of(node), Placed(node, statement, ranges))
+        parents.setdefault(text_of(head), {}).setdefault(text_of(tail), tail)
+    families = {heads[text].part.name for text in parents}
+    for text, (head, statement, ranges) in heads.items():
+        shifts = map(offset_of, indices_of(head))
+        is_lag = head.name in families and any(name and offset for name, offset in shifts)
+        if text in parents or not (text in written or is_lag):
+            given = (tuple(parents[text].values()),) if text in parents else ()
+            span = tree.span_of(head) if head.start >= 0 else statement.span
+            yield Placed(
+                WrittenFactor("call", span, (head,), word("P"), given, ("|",)), statement, ranges
+            )
+
+
+def _arrows(
+    links: Sequence[Placed[Link]],
+) -> Iterator[tuple[tree.Reference, tree.Reference, Placed[Link]]]:
+    for link in links:
+        a, sign, b = link.part
+        if sign == "->":
+            yield a, b, link
+        else:
+            yield from ((hidden_cause(a, b), end, link) for end in (a, b))
+
+
+def hidden_cause(a: tree.Reference, b: tree.Reference) -> tree.Reference:
+    """The latent parent that `a <-> b` stands for."""
+    ends = sorted("".join(filter(str.isalnum, text_of(end))) for end in (a, b))
+    return word("_".join(["U", *(f"v{end}" if end.isdigit() else end for end in ends)]))._replace(
+        font="quoted"
+    )

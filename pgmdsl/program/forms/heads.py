@@ -1,0 +1,120 @@
+"""Finds the variables in what stands before a bar, a `~` or an `=`."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pgmdsl.messages import reading as messages
+from pgmdsl.program.forms.ranges import read_ranges
+from pgmdsl.program.forms.written import WrittenFactor, text_of
+from pgmdsl.program.vocabulary import LINKS
+from pgmdsl.syntax import tree
+
+
+class Listed(NamedTuple):
+    variables: tree.Items
+    values: tree.Items  # the other side of each event, and the set after each `∈`
+    has_event: bool
+
+
+def listed(items: Sequence[tree.Item]) -> Listed:
+    """`X = x`, `(a, b)`, `{z_n}_{n=1}^N`, `σ^2` and `x ∈ ℝ` all name just their variables."""
+    variables: list[tree.Item] = []
+    values: list[tree.Item] = []
+    has_event = False
+    for item in items:
+        if isinstance(item, tree.Comparison) and not tree.is_left_out(item.operands[0]):
+            has_event |= item.signs[1] != "in"
+            values += item.operands[1:]
+            item = item.operands[0]
+        inner = list(_unbracketed(item))
+        if inner == [item]:
+            variables.append(without_power(item))
+        else:
+            more = listed(inner)
+            variables, values = [*variables, *more.variables], [*values, *more.values]
+    return Listed(tuple(variables), tuple(values), has_event)
+
+
+def _unbracketed(item: tree.Item) -> Iterator[tree.Item]:
+    match item:
+        case tree.Group("(" | "[" | "{", tree.Arguments((inside,))):
+            yield from inside
+        case tree.Scripted(tree.Group("(" | "[" | "{", tree.Arguments((inside,))), scripts):
+            yield from (_with_scripts(each, scripts) for each in inside)
+        case _:
+            yield item
+
+
+def _with_scripts(item: tree.Item, scripts: Sequence[tree.Script]) -> tree.Item:
+    """`[a, b]_t` is `a_t, b_t`; `{z_n}_{n=1}^N` is `z_{1:N}`; and a transpose changes nothing."""
+    lower = [script for script in scripts if script.sign == "_"]
+    if not lower or not isinstance(item, tree.Reference):
+        return item
+    if not any(isinstance(each, tree.Comparison) for each in lower[0].items):
+        return item._replace(scripts=(*item.scripts, *lower))
+    upper = (each for script in scripts if script.sign == "^" for each in script.items)
+    ranges = {r.counter.name: r for r in read_ranges(lower[0].items, next(upper, None))}
+
+    def sliced(node: tree.Item) -> tree.Item:
+        each = ranges.get(text_of(node)) if isinstance(node, tree.Reference) else None
+        if not each or not each.low or not each.high:
+            return node
+        return tree.Slice(("", ":"), (each.low, each.high), node.start, node.end)
+
+    return tree.rewritten(item, sliced)
+
+
+def without_power(item: tree.Item) -> tree.Item:
+    """`σ^2` and `Σ^{-1}` are known exactly when `σ` and `Σ` are."""
+    if not isinstance(item, tree.Reference):
+        return item
+    powers = ("2", "-1", "-2", "⊤", "1/2")
+    kept = (s for s in item.scripts if s.sign != "^" or text_of(*s.items) not in powers)
+    return item._replace(scripts=tuple(kept))
+
+
+def unlinked(item: tree.Item) -> tree.Item:
+    """`logit(p)`, `log σ` and `1/σ` as `p` and `σ`: each determines the other."""
+    match item:
+        case tree.Call(function, tree.Arguments(((only,),))) if function.name in LINKS:
+            return unlinked(only)
+        case tree.Reference(name, scripts=(tree.Script("[", (only,)),)) if name in LINKS:
+            return unlinked(only)
+        case tree.Product(("", ""), (tree.Reference(name), only)) if name in LINKS:
+            return unlinked(only)
+        case tree.Product(("", "/"), (tree.Number(), only)):
+            return unlinked(only)
+        case tree.Product(("", "/"), (odds, tree.Group(_, tree.Arguments(((rest,),))))):
+            return odds if text_of(rest) == f"1-{text_of(odds)}" else item
+        case tree.Group("(" | "{", tree.Arguments(((only,),))):
+            return unlinked(only)
+    return item
+
+
+def called(call: tree.Call, keeps_events: bool = False) -> WrittenFactor:
+    """`f(heads | given)`."""
+    (heads, *given), signs = call.arguments
+    bars = [sign for sign in signs if sign.kind == "|"]
+    for sign in bars[1:] + [sign for sign in signs if "⊥" in sign.kind]:
+        raise messages.SECOND_BAR.at(sign.span)
+    for sign, section in zip(signs, given):
+        if not section:
+            raise messages.NOTHING_GIVEN.at(sign.span)
+    kinds = tuple(sign.kind for sign in signs)
+    factor = WrittenFactor("call", tree.span_of(call), heads, call.function, tuple(given), kinds)
+    return factor if keeps_events else with_plain_heads(factor)
+
+
+def with_plain_heads(factor: WrittenFactor) -> WrittenFactor:
+    variables, values, has_event = listed([unlinked(head) for head in factor.heads])
+    has_event |= any(isinstance(item, tree.Comparison) for item in factor.conditions)
+    is_case = factor.is_case or has_event
+    return factor._replace(heads=variables, labels=(*factor.labels, *values), is_case=is_case)
+
+
+def are_variables(items: Sequence[tree.Item]) -> bool:
+    def is_variable(item: tree.Item) -> bool:
+        parts = item.operands if isinstance(item, tree.Run) else [item]
+        return all(isinstance(part, tree.Reference) for part in parts)
+
+    return bool(items) and all(map(is_variable, items))

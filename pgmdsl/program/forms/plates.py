@@ -1,0 +1,196 @@
+"""Gives each free index its range: `y_i ~ N(μ, σ)` is a plate over `i`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
+from itertools import chain, count, pairwise
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Fault
+from pgmdsl.program.forms.free_letters import Axis, FreeLetters, Subscript
+from pgmdsl.program.forms.ranges import operator_ranges
+from pgmdsl.program.forms.written import (
+    Placed,
+    Range,
+    WrittenFactor,
+    indices_of,
+    number,
+    offset_of,
+    shifted,
+    text_of,
+    variables_in,
+    whole_number,
+    word,
+)
+from pgmdsl.syntax import tree
+
+Ends = tuple[tree.Item, tree.Item]
+
+
+class Implied(NamedTuple):
+    """A range that the author did not write."""
+
+    counter: tree.Reference
+    low: str
+    high: str
+    size: str  # the new size that it runs to, if it needed one
+
+
+class Plates:
+    def __init__(
+        self,
+        factors: Sequence[Placed[WrittenFactor]],
+        lefts: Sequence[WrittenFactor],
+        standalone: Sequence[Placed[Range]],
+        sizes: Set[str],
+        words: Set[str],
+        plain: Set[str],
+    ) -> None:
+        """`words` are all that these statements have; `plain` are the variables of the others."""
+        self._factors, self._sizes, self._words = (
+            [each.part for each in factors],
+            sizes,
+            {*words, *plain},
+        )
+        self._lefts, self._standalone = lefts, standalone
+        written = [*(each.part for each in standalone), *(r for f in factors for r in f.ranges)]
+        self._letters = FreeLetters(
+            self._factors, {each.counter.name for each in written}, sizes, plain
+        )
+        self._defaults = {r.counter.name: r for r in reversed(written) if r.low and r.high}
+        self._head_indices: dict[Axis, set[tuple[str | None, int]]] = defaultdict(set)
+        for head in self._letters.heads:
+            for place, index in enumerate(indices_of(head)):
+                self._head_indices[head.name, place].add(offset_of(index))
+        self.implied: dict[str, Implied] = {}
+
+    @property
+    def all_letters(self) -> set[str]:
+        return self._letters.likely(self.implied.keys())
+
+    def completed(self, placed: Placed[WrittenFactor]) -> Placed[WrittenFactor]:
+        """With both ends of each of its ranges, and a range for each free index."""
+        heads = variables_in(placed.part.heads)
+        in_heads = {s.letter.name: s for head in heads[::-1] for s in self._letters.of(head)[::-1]}
+        bound = {each.counter.name for each in placed.ranges}
+        ranges: list[Range] = []
+
+        def add(written: Range) -> None:
+            whole = self._whole(written, in_heads.get(written.counter.name), placed.statement)
+            for name in tree.references(*filter(None, (whole.low, whole.high))):
+                for each in self._letters.of(name):  # the `d` of `N_d`
+                    add_free(each.letter)
+            ranges.append(whole)
+
+        def add_free(letter: tree.Reference) -> None:
+            if letter.name not in bound and self._letters.may_be_index(letter.name):
+                bound.add(letter.name)
+                add(Range(letter))
+
+        for each in placed.ranges:
+            add(each)
+        for head in heads:
+            for letter in self._letters.in_head(head, placed.part):
+                add_free(letter)
+        return placed._replace(ranges=tuple(ranges))
+
+    def _whole(self, written: Range, index: Subscript | None, statement: tree.Statement) -> Range:
+        """A range on its own row is taken as it is; any other skips members defined apart."""
+        if written.low and written.high:
+            return written
+        own = self._beside(written.counter.name, statement) or written
+        if own.low and own.high and not written.low:
+            return own
+        name = written.counter.name
+        if name not in self._defaults:
+            self._defaults[name] = self._implied_range(written.counter)
+        default, low = self._defaults[name], written.low or own.low
+        counter = written.counter if written.is_product else default.counter
+        whole = Range(counter, low or default.low, written.high or own.high or default.high)
+        return self._skipping(whole, index) if index and not low else whole
+
+    def _beside(self, name: str, statement: tree.Statement) -> Range | None:
+        """On the statement's row: the first that follows it, or else the first of all."""
+        ranges = (each.part for each in self._standalone if each.statement.row == statement.row)
+        own = (each for each in ranges if each.counter.name == name)
+        return min(own, key=lambda each: each.counter.start < statement.span.start, default=None)
+
+    def _implied_range(self, counter: tree.Reference) -> Range:
+        """That of a family that has this index, or else one that runs to a new size."""
+        name, size = counter.name, ""
+        axes = [axis for axis, letters in self._letters.on_axis.items() if name in letters]
+        if not (ends := next(self._known_ends(name, axes), None)):
+            size = self._new_size(name)
+            ends = self._first_value(name, axes), word(size)
+        self.implied[name] = Implied(counter, text_of(ends[0]), text_of(ends[1]), size)
+        return Range(counter, *ends)
+
+    def _known_ends(self, name: str, axes: Sequence[Axis]) -> Iterator[Ends]:
+        """From a slice, an ellipsis or a sum, and then from another letter in the same place."""
+        items = [item for each in (*self._factors, *self._lefts) for item in each.items]
+        sliced = (ends for axis, ends in _slices(items) if axis in axes)
+        for ends in chain(sliced, _sums_over(name, items)):
+            if all(each.name in self._sizes for each in tree.references(*ends)):
+                yield ends
+        for letter in (letter for axis in axes for letter in sorted(self._letters.on_axis[axis])):
+            if letter in self.implied and (other := self._defaults[letter]).low and other.high:
+                yield other.low, other.high
+
+    def _new_size(self, letter: str) -> str:
+        wishes = ["n", "I", "N", "M"] if letter == "i" else [letter.upper(), "N", "M"]
+        longer = (f"n{letter}{'s' * length}" for length in count())
+        size = next(each for each in chain(wishes, longer) if each not in self._words)
+        self._words.add(size)
+        return size
+
+    def _first_value(self, name: str, axes: Sequence[Axis]) -> tree.Item:
+        for written, _, _ in self._standalone:  # as in `t ≥ 0`
+            low = written.low if written.counter.name == name else None
+            if low and (whole_number(low) or 0) <= 1:
+                return low
+        return number(0 if any(map(self._needs_member_zero, axes)) else 1)
+
+    def _needs_member_zero(self, axis: Axis) -> bool:
+        """As `β_0` does beside `β_j ~ …`, where nothing else defines it and nothing recurs."""
+        family, place = axis
+        if axis in self._letters.recurring or ("", 0) in self._head_indices[axis]:
+            return False
+        others = (f for f in self._factors if all(h.name != family for h in variables_in(f.heads)))
+        uses = (n for f in others for n in tree.references(*f.items) if n.name == family)
+        return any(whole_number(i) == 0 for use in uses for i in indices_of(use)[place : place + 1])
+
+    def _skipping(self, whole: Range, index: Subscript) -> Range:
+        def inward(end: tree.Item | None, step: int) -> tree.Item:
+            assert end
+            (name, offset), skipped = offset_of(end), 0
+            apart = self._head_indices[index.axis] if name not in (None, index.letter.name) else ()
+            while (name, offset + skipped + index.shift) in apart:
+                skipped += step
+            return shifted(end, skipped)
+
+        return whole._replace(low=inward(whole.low, 1), high=inward(whole.high, -1))
+
+
+def _slices(items: Sequence[tree.Item]) -> Iterator[tuple[Axis, Ends]]:
+    """Each `x_{1:T}` and `x_1, ..., x_T`."""
+    for item in tree.walk(*items):
+        if isinstance(item, tree.Reference):
+            for place, index in enumerate(indices_of(item)):
+                ends = index.operands if isinstance(index, tree.Slice | tree.Run) else ()
+                if ends and not any(map(tree.is_left_out, ends)):
+                    yield (item.name, place), (ends[0], ends[-1])
+        for first, last in pairwise(variables_in([item]) if isinstance(item, tree.Run) else ()):
+            for place, (low, high) in enumerate(zip(indices_of(first), indices_of(last))):
+                if text_of(low) != text_of(high):
+                    starts_earlier = whole_number(low) == 2  # `x_1, x_2, ..., x_T`
+                    yield (last.name, place), (number(1) if starts_earlier else low, high)
+
+
+def _sums_over(letter: str, items: Sequence[tree.Item]) -> Iterator[Ends]:
+    for item in tree.walk(*items):
+        with suppress(Fault):
+            for counter, low, high, _ in (
+                operator_ranges(item) if type(item) is tree.Operator else ()
+            ):
+                if counter.name == letter and low and high:
+                    yield low, high

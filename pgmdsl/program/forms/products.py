@@ -1,0 +1,289 @@
+"""Reads one side of an equation as a product of factors."""
+
+from collections.abc import Iterator, Sequence
+
+from pgmdsl.diagnostics import Fault, Span
+from pgmdsl.messages import reading as messages
+from pgmdsl.program.forms.ellipses import filled_in
+from pgmdsl.program.forms.energies import Setting, energy_terms, exponent_of, potential
+from pgmdsl.program.forms.heads import are_variables, called, listed
+from pgmdsl.program.forms.ranges import limits_of, listed_pairs, operator_ranges
+from pgmdsl.program.forms.written import Ranges, WrittenFactor, names_in, text_of, variables_in
+from pgmdsl.program.vocabulary import (
+    FUNCTIONS,
+    POTENTIALS,
+    PROBABILITIES,
+    is_conditional,
+    is_distribution,
+)
+from pgmdsl.syntax import tree
+
+_OPERATOR_NAMES = {"Π": "∏", "prod": "∏", "Σ": "∑", "sum": "∑"}
+
+
+class ProductReader:
+    """Raises Fault. A `∏` reaches to the end of its bracket or statement."""
+
+    def __init__(self, items: tree.Items, ranges: Ranges, setting: Setting) -> None:
+        self._setting = setting
+        self.factors: list[tuple[WrittenFactor, Ranges]] = []
+        self.normalizers: list[tuple[tree.Item, Ranges]] = []  # which may hold no variable
+        self.summed: list[tree.Reference] = []
+        self.skipped: list[Span] = []  # such as `dz`, or the `p(y)` of Bayes' rule
+        self.is_marginal = self.is_posterior = False
+        self._read(items, ranges)
+
+    @property
+    def has_formula(self) -> bool:
+        return any(factor.form == "term" for factor, _ in self.factors)
+
+    def _read(self, items: Sequence[tree.Item], ranges: Ranges) -> None:
+        terms = []
+        for is_divisor, term in (each for item in items for each in _multiplied(item)):
+            if is_divisor or _is_inverse_of_z(term):
+                self._divisor(term, ranges)
+            else:
+                terms.append(term)
+        self._terms(terms, ranges)
+
+    def _terms(self, terms: Sequence[tree.Item], ranges: Ranges) -> None:
+        place = 0
+        while place < len(terms):
+            term, rest = (
+                _as_operator(terms[place : place + 2]),
+                terms[place + 1 :]
+                if isinstance(terms[place], tree.Operator | tree.Reference)
+                else (),
+            )
+            if isinstance(term, tree.Operator):
+                self._operator(term, rest, ranges)
+                return
+            if exponent := exponent_of([term, *rest]):
+                self.skipped.append(Span(term.start, exponent[0].end))
+                self.factors += energy_terms(exponent[0], ranges, self._setting)
+            else:
+                self._term(term, ranges, is_alone=len(terms) == 1 and not self.normalizers)
+            place += exponent[1] if exponent else 1
+
+    def _term(self, term: tree.Item, ranges: Ranges, is_alone: bool) -> None:
+        if isinstance(term, tree.Run):
+            self._ellipsis(term, ranges)
+        elif isinstance(term, tree.Group) and not term.arguments.signs and term.bracket != "|":
+            self._read(term.arguments.items, ranges)
+        elif isinstance(term, tree.Call) and self._is_factor(term):
+            self.factors.append((called(term), ranges))
+        elif inner := conditionals_in(term):
+            self._one_conditional(term, inner, ranges)
+        elif isinstance(term, tree.Number) and (
+            self._setting.variables or (term.text == "1" and not is_alone)
+        ):
+            return
+        elif self._setting.variables and not isinstance(term, tree.Number):
+            self.factors.append((potential(term, self._setting), ranges))
+        else:
+            raise _not_a_factor(term)
+
+    def _is_factor(self, call: tree.Call) -> bool:
+        name, sections = call.function.name, call.arguments.sections
+        if name in FUNCTIONS:
+            return False
+        if not self._setting.variables or name in PROBABILITIES:
+            return True
+        has_no_head = is_distribution(name) and not sections[1:]
+        return not has_no_head and are_variables(listed(sections[0]).variables)
+
+    def _operator(self, operator: tree.Operator, rest: Sequence[tree.Item], ranges: Ranges) -> None:
+        if not rest:
+            raise messages.EMPTY_PRODUCT.at(tree.span_of(operator))
+        whole = tree.Product(
+            ("",) * (len(rest) + 1), (operator, *rest), operator.start, rest[-1].end
+        )
+        inner = conditionals_in(whole)
+        if operator.sign == "∏":
+            pairs = listed_pairs(operator, self._setting.pairs)
+            self.skipped.append(tree.span_of(operator))
+            for more in pairs or [operator_ranges(operator, ranges)]:
+                self._terms(rest, (*ranges, *more))
+        elif operator.sign == "∫" or _sums_out(operator, rest):
+            self.is_marginal = True
+            self.skipped.append(tree.span_of(operator))
+            if operator.sign == "∑":
+                self.summed += _summed(operator, rest)
+            self._terms(self._without_differentials(rest) if operator.sign == "∫" else rest, ranges)
+        elif inner:
+            self._one_conditional(whole, inner, ranges)
+        else:
+            self._term(whole, ranges, is_alone=False)
+
+    def _without_differentials(self, terms: Sequence[tree.Item]) -> list[tree.Item]:
+        """`dz`, `d θ` and `dz_1 dz_2`, wherever they stand."""
+        if len(terms) == 1 and isinstance(terms[0], tree.Group) and terms[0].bracket == "{":
+            terms = [term for item in terms[0].arguments.items for _, term in _multiplied(item)]
+        kept, follows_d = [], False
+        for term in terms:
+            if not isinstance(term, tree.Reference) or not (follows_d or term.name[0] == "d"):
+                kept.append(term)
+                continue
+            self.skipped.append(tree.span_of(term))
+            if follows_d or term.name != "d":
+                start = term.start if follows_d else term.start + 1
+                self.summed.append(term._replace(name=term.name[start - term.start :], start=start))
+            follows_d = not follows_d and term.name == "d"
+        return kept
+
+    def _one_conditional(self, term: tree.Item, inner: Sequence[tree.Call], ranges: Ranges) -> None:
+        """A power or a weighted sum of factors with one head."""
+        first, *others = map(called, inner)
+        if any(text_of(*each.heads) != text_of(*first.heads) for each in others):
+            is_power = isinstance(term, tree.Scripted)
+            raise (messages.POWER_OF_FACTORS if is_power else messages.SUM).at(tree.span_of(term))
+        span = tree.span_of(term)
+        summands = term.operands if isinstance(term, tree.Sum) else ()
+        if not self._setting.variables and not all(map(conditionals_in, summands)):
+            raise messages.FORMULA.at(span)
+        self.factors.append(
+            (WrittenFactor("stated", span, first.heads, formula=(term,), is_case=True), ranges)
+        )
+        exponents = (
+            (e for s in term.scripts for e in s.items) if isinstance(term, tree.Scripted) else ()
+        )
+        for name in tree.references(
+            *exponents
+        ):  # the `z` of `p(x, z) = ∏_k (π_k p(x | θ_k))^{z_k}`
+            if isinstance(term, tree.Scripted) and name.name in self._setting.variables - names_in(
+                first.heads
+            ):
+                inside = (
+                    each for item in tree.children(term.base) for _, each in _multiplied(item)
+                )
+                weights = tuple(each for each in inside if not conditionals_in(each))
+                if isinstance(term.base, tree.Group) and weights:
+                    head = (
+                        name._replace(scripts=())
+                        if text_of(name).endswith(f"_{ranges[-1].counter.name if ranges else ''}")
+                        else name
+                    )
+                    self.factors.append(
+                        (WrittenFactor("stated", span, (head,), formula=weights), ranges)
+                    )
+
+    def _ellipsis(self, run: tree.Run, ranges: Ranges) -> None:
+        sides = [[term for _, term in _multiplied(each)] for each in run.operands]
+        done = [(term, ranges) for term in sides[0]]
+        for before, after, terms in zip(run.operands, run.operands[1:], sides[1:]):
+            filled = filled_in([term for term, _ in done], terms, Span(before.end, after.start))
+            outer = [each for _, each in done] + [ranges] * len(terms)
+            done = [(term, (*o, more) if more else o) for (term, more), o in zip(filled, outer)]
+        self.skipped.append(tree.span_of(run))
+        for term, inside in done:
+            if isinstance(term, tree.Operator):
+                raise messages.ELLIPSIS.at(tree.span_of(run))
+            self._terms([term], inside)
+
+    def _divisor(self, term: tree.Item, ranges: Ranges) -> None:
+        """`Z`, a constant, or the evidence of Bayes' rule."""
+        calls = [item for item in tree.walk(term) if isinstance(item, tree.Call)]
+        is_total = any(
+            isinstance(item, tree.Operator) and item.sign != "∏" for item in tree.walk(term)
+        )
+        heads = [
+            names_in(called(call).heads)
+            for call in conditionals_in(term)
+            if not is_total and call.function.name != "Z"
+        ]
+        name = term.function.name if isinstance(term, tree.Call) else ""
+        if (
+            name == "Z"
+            and isinstance(term, tree.Call)
+            and any(c.function.name in POTENTIALS for c in calls)
+        ):
+            self._read(term.arguments.items, ranges)  # in `1/Z (ψ(a, b))`, the brackets are not Z's
+            self.normalizers.append((term.function, ranges))
+        elif is_total or (heads and all(names <= self._setting.conditions for names in heads)):
+            self.is_posterior = True
+            self.skipped.append(tree.span_of(term))
+        elif heads:
+            raise messages.RATIO.at(tree.span_of(term))
+        elif _is_z(term) or not self._setting.variables:
+            self.is_posterior |= bool(self._setting.conditions)
+            self.normalizers.append((term, ranges))
+        else:
+            self.factors.append((potential(term, self._setting), ranges))
+
+
+def conditionals_in(item: tree.Item) -> list[tree.Call]:
+    """The calls in it that have a head."""
+    return [
+        each
+        for each in tree.walk(item)
+        if isinstance(each, tree.Call)
+        and each.function.name not in FUNCTIONS
+        and is_conditional(each.function.name, bool(each.arguments.signs))
+        and are_variables(listed(each.arguments.sections[0]).variables)
+    ]
+
+
+def _multiplied(item: tree.Item, is_divisor: bool = False) -> Iterator[tuple[bool, tree.Item]]:
+    """The terms of a product, each with whether it divides."""
+    if not isinstance(item, tree.Product) or not set(item.signs) <= {"", "*", "/"}:
+        yield is_divisor, item
+        return
+    for sign, operand in zip(item.signs, item.operands):
+        if sign == "/":
+            yield not is_divisor, operand
+        else:
+            yield from _multiplied(operand, is_divisor)
+
+
+def _as_operator(terms: Sequence[tree.Item]) -> tree.Item:
+    """`Π_i` or `Σ_z` before a factor."""
+    first = terms[0]
+    if (
+        isinstance(first, tree.Reference)
+        and first.name in _OPERATOR_NAMES
+        and first.scripts
+        and terms[1:]
+    ):
+        return tree.Operator(_OPERATOR_NAMES[first.name], first.scripts, first.start, first.end)
+    return first
+
+
+def _sums_out(operator: tree.Operator, terms: Sequence[tree.Item]) -> bool:
+    """Whether a sum runs over variables, or over their values, and not over components."""
+    names = names_in(listed(limits_of(operator)[0]).variables)
+    found: set[str] = set()
+    for call in (each for each in tree.walk(*terms) if isinstance(each, tree.Call)):
+        variables, values, _ = listed(call.arguments.items)
+        found |= names_in(variables) | {name.name for name in tree.references(*values)}
+    return bool(found) and all(name in found or name.lower() in found for name in names)
+
+
+def _summed(operator: tree.Operator, terms: Sequence[tree.Item]) -> list[tree.Reference]:
+    """In `Σ_k P(z = k) …`, the variable is `z`."""
+    events = (each.operands for each in tree.walk(*terms) if isinstance(each, tree.Comparison))
+    subjects = {text_of(*values): subject for subject, *values in events}
+    names = listed(limits_of(operator)[0]).variables
+    return variables_in([subjects.get(text_of(name), name) for name in names])
+
+
+def _is_z(term: tree.Item) -> bool:
+    name = term.function if isinstance(term, tree.Call) else term
+    return isinstance(name, tree.Reference) and name.name.partition("^")[0] in ("Z", "C", "z")
+
+
+def _is_inverse_of_z(term: tree.Item) -> bool:
+    powers = term.scripts if isinstance(term, tree.Reference | tree.Scripted) else ()
+    base = term.base if isinstance(term, tree.Scripted) else term
+    return _is_z(base) and any(s.sign == "^" and text_of(*s.items) == "-1" for s in powers)
+
+
+def _not_a_factor(term: tree.Item) -> Fault:
+    span = tree.span_of(term)
+    match term:
+        case tree.Number():
+            return messages.LOOSE_NUMBERS.at(span)
+        case tree.Reference(name, scripts=(tree.Script("["), *_)) if name in PROBABILITIES:
+            return messages.SQUARE_CALL.at(span)
+        case tree.Reference():
+            return messages.NOT_A_FACTOR.at(span)
+    return messages.FORMULA.at(span)

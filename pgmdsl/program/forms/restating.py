@@ -1,0 +1,136 @@
+"""Joins the statements that say more about one factor: its formula, its moments or its cases."""
+
+from collections.abc import Sequence
+
+from pgmdsl.diagnostics import Span
+from pgmdsl.program.forms.heads import without_power
+from pgmdsl.program.forms.written import (
+    Placed,
+    WrittenFactor,
+    WrittenJoint,
+    indices_of,
+    names_in,
+    text_of,
+    variables_in,
+)
+from pgmdsl.program.vocabulary import FUNCTIONS, INDEX_LETTERS, PROBABILITIES
+from pgmdsl.syntax import tree
+
+Factors = list[Placed[WrittenFactor]]
+
+_RANKS = {"call": 0, "draw": 1, "stated": 2, "definition": 3, "term": 4}
+
+
+def without_spelt_out(
+    factors: Factors, joints: list[Placed[WrittenJoint]], dropped: list[Span]
+) -> Factors:
+    """In `p(y | θ) p(θ)` beside `p(y | θ) = ∏ p(y_i | θ)`, the second stands for the first."""
+    lefts = {_signature(joint.part.left): joint for joint in joints if joint.part.left.heads}
+    kept = []
+    for placed in factors:
+        joint = lefts.get(_signature(placed.part)) if placed.part.form == "call" else None
+        if not joint or joint.statement is placed.statement or placed.part.rows is not None:
+            kept.append(placed)
+            continue
+        dropped.append(placed.part.span)
+        for place, other in enumerate(joints):
+            if other.statement is placed.statement:
+                part = other.part._replace(right=(*other.part.right, *joint.part.right))
+                joints[place] = other._replace(part=part)
+    return kept
+
+
+def _signature(factor: WrittenFactor) -> tuple[str, frozenset[str]]:
+    return text_of(*factor.heads), frozenset(map(text_of, factor.conditions))
+
+
+def joined(factors: Factors, in_products: set[int]) -> Factors:
+    """`in_products` has the starts of the statements that have a left side."""
+    by_name: dict[str, list[int]] = {}
+    result = dict(enumerate(map(_turned(factors), factors)))
+    for place, placed in sorted(result.items(), key=lambda each: _RANKS[each[1].part.form]):
+        factor = placed.part
+        if not factor.heads or factor.rows is not None:
+            continue
+        same = by_name.setdefault(" ".join(sorted(names_in(factor.heads))), [])
+        targets = (
+            [n for n in same if _restates(placed, result[n], in_products)]
+            if factor.form != "call" or factor.is_case
+            else []
+        )
+        matches = [(n, m) for n in targets if (m := _as_member(placed, result[n].part))]
+        for target, member in matches:
+            part = result[target].part
+            result[target] = result[target]._replace(part=part._replace(also=(*part.also, member)))
+        if matches:
+            del result[place]
+        else:
+            same.append(place)
+    return list(result.values())
+
+
+def _restates(
+    placed: Placed[WrittenFactor], target: Placed[WrittenFactor], in_products: set[int]
+) -> bool:
+    factor, other = placed.part, target.part
+    if factor.form == "term":
+        return other.form == "call" and not other.is_conditional
+    if factor.is_case and other.is_case:
+        return True
+    if factor.form == "draw":
+        is_bare = other.function is not None and other.function.name in PROBABILITIES
+        return other.form == "call" and is_bare and target.statement.span.start in in_products
+    is_number = all(isinstance(item, tree.Number) for item in factor.formula)
+    return factor.form == "stated" or (
+        factor.form == "definition" and other.form != "definition" and not is_number
+    )
+
+
+def _as_member(
+    placed: Placed[WrittenFactor], target: WrittenFactor
+) -> Placed[WrittenFactor] | None:
+    """The factor with the target's indices for its own free ones, if it then has the same heads."""
+    factor = placed.part
+    if sorted(map(text_of, factor.heads)) == sorted(map(text_of, target.heads)):
+        return placed
+    own, theirs = variables_in(factor.heads), variables_in(target.heads)
+    has_same_parents = names_in(factor.conditions) == names_in(target.conditions)
+    if len(own) != 1 or len(theirs) != 1 or target.form != "call" or not has_same_parents:
+        return None
+    pairs = zip(map(text_of, indices_of(own[0])), indices_of(theirs[0]))
+    values = {letter: index for letter, index in pairs if letter in INDEX_LETTERS}
+
+    def moved(items: Sequence[tree.Item]) -> tree.Items:
+        def change(node: tree.Item) -> tree.Item:
+            return values.get(text_of(node), node) if isinstance(node, tree.Reference) else node
+
+        return tuple(tree.rewritten(item, change) for item in items)
+
+    heads = moved(factor.heads)
+    if text_of(*heads) != text_of(*target.heads):
+        return None
+    given = tuple(map(moved, factor.given))
+    return placed._replace(
+        part=factor._replace(heads=heads, given=given, formula=moved(factor.formula))
+    )
+
+
+def _turned(factors: Factors):  # type: ignore[no-untyped-def]
+    drawn = {
+        text_of(h) for each in factors if each.part.form != "definition" for h in each.part.heads
+    }
+    defined = {name for each in factors for name in names_in(each.part.heads)}
+
+    def turned(placed: Placed[WrittenFactor]) -> Placed[WrittenFactor]:
+        """Beside `τ ~ Gamma(1, 1)`, `τ = 1/σ^2` defines `σ`."""
+        factor = placed.part
+        names = [r for r in tree.references(*factor.formula) if r.name not in FUNCTIONS]
+        if factor.form != "definition" or text_of(*factor.heads) not in drawn or len(names) != 1:
+            return placed
+        if names[0].name in defined and text_of(without_power(names[0])) in drawn:
+            return placed
+        return placed._replace(
+            part=factor._replace(heads=(without_power(names[0]),), formula=factor.heads)
+        )
+
+    return turned

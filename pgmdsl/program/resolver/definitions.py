@@ -1,0 +1,121 @@
+"""Looks through definitions such as `μ_i = α + β x_i`, to the random variables behind them."""
+
+from collections.abc import Sequence, Set
+
+from pgmdsl.program.families import Family
+from pgmdsl.program.program import DEFINITION, Argument, SymbolicFactor
+from pgmdsl.program.terms import Index, Stretch
+from pgmdsl.program.widening import parents_behind, widened, with_parents
+
+_MOST_ARGUMENTS = 5_000  # behind one definition; past that, it stays a variable
+
+
+def heads_of(factor: SymbolicFactor) -> list[Family]:
+    return [argument.term.family for argument in factor.arguments if argument.defines]
+
+
+class Definitions:
+    """A definition stays a variable if it has a role, or cannot be looked through exactly."""
+
+    def __init__(self, factors: Sequence[SymbolicFactor], with_roles: Set[str]) -> None:
+        self._written: dict[Family, list[SymbolicFactor]] = {}
+        for factor in factors:
+            for family in heads_of(factor):
+                self._written.setdefault(family, []).append(factor)
+        self._behind: dict[Family, list[SymbolicFactor]] = {}
+        waiting = {
+            family: found
+            for family, found in self._written.items()
+            if family.stem not in with_roles and _is_simple(family, found)
+        }
+        self._settle(waiting)
+        self.families = set(self._behind)
+
+    def _settle(self, waiting: dict[Family, list[SymbolicFactor]]) -> None:
+        """Each after those that it uses. Those in a circle are left."""
+        needs = {
+            family: {a.term.family for f in found for a in f.arguments[f.heads :]}
+            & waiting.keys() - {family}
+            for family, found in waiting.items()
+        }
+        users: dict[Family, list[Family]] = {}
+        for family, needed in needs.items():
+            for other in needed:
+                users.setdefault(other, []).append(family)
+        ready = [family for family, needed in needs.items() if not needed]
+        for family in ready:
+            found = [self.looked_through(_without_recursion(each)) for each in waiting[family]]
+            if sum(len(each.arguments) for each in found) <= _MOST_ARGUMENTS:
+                self._behind[family] = found
+            for user in users.get(family, ()):
+                needs[user].discard(family)
+                ready += [] if needs[user] else [user]
+
+    def looked_through(self, factor: SymbolicFactor) -> SymbolicFactor:
+        rest = factor.arguments[factor.heads :]
+        if self._behind.keys().isdisjoint(each.term.family for each in rest):
+            return factor
+        return with_parents(factor, [parent for each in rest for parent in self.behind(each)])
+
+    def behind(self, argument: Argument) -> list[Argument]:
+        family = argument.term.family
+        if argument.is_fixed or family not in self._behind:
+            return [argument]
+        return [
+            parent
+            for source in self._behind[family]
+            for parent in parents_behind(argument, source, heads_of(source).index(family))
+        ]
+
+
+def _is_simple(family: Family, factors: Sequence[SymbolicFactor]) -> bool:
+    """Whether only definitions give its members: one for all of them, or one for each."""
+    if any(factor.function != DEFINITION for factor in factors):
+        return False
+    heads = [a.term for factor in factors for a in factor.arguments if a.defines]
+    is_whole = len(factors) == 1 and (not _recursions(factors[0]) or _lag_place(factors[0]) >= 0)
+    is_itemized = len(set(heads)) == len(heads) and all(None not in head.key for head in heads)
+    return is_whole or (is_itemized and not any(map(_recursions, factors)))
+
+
+def _recursions(factor: SymbolicFactor) -> list[Argument]:
+    own = heads_of(factor)
+    return [a for a in factor.arguments[factor.heads :] if a.term.family in own and not a.is_fixed]
+
+
+def _lag_place(factor: SymbolicFactor) -> int:
+    """The one index along which a recursion looks back; otherwise -1."""
+    own, places = factor.arguments[0].term.positions, set()
+    for argument in _recursions(factor):
+        for place, (mine, other) in enumerate(zip(own, argument.term.positions)):
+            gap = (
+                other.plus(mine, -1)
+                if isinstance(mine, Index) and isinstance(other, Index)
+                else None
+            )
+            is_lag = (
+                gap
+                and gap.offset < 0
+                and not gap.multiples
+                and isinstance(mine, Index)
+                and mine.shifted_counter()
+            )
+            places |= set() if mine == other else {place if is_lag else -1}
+        places |= {-1} if own == argument.term.positions else set()
+    return places.pop() if len(places) == 1 and factor.heads == 1 else -1
+
+
+def _without_recursion(factor: SymbolicFactor) -> SymbolicFactor:
+    """`s_t = s_{t-1} + a_t` depends on every `a` up to `a_t`."""
+    if not (recursions := _recursions(factor)):
+        return factor
+    position = factor.arguments[0].term.positions[_lag_place(factor)]
+    assert isinstance(position, Index)
+    counter = next(iter(position.counters()))
+    own = type(counter)(counter.name, counter.low, counter.high)  # so that it is not widened again
+    reach = {counter: Stretch(None, Index.of(own))}
+    others = (each for each in factor.arguments[1:] if each not in recursions)
+    terms = (
+        (each, widened(each.term, reach).substitute({own: Index.of(counter)})) for each in others
+    )
+    return with_parents(factor, [each._replace(term=term) for each, term in terms])

@@ -1,0 +1,226 @@
+"""What a name with no factor stands for: a part of a random variable, a slip, or a fixed input.
+
+An extra edge can only hide an independence, so in doubt the name is the random variable.
+"""
+
+from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
+
+from pgmdsl.program.families import Family
+from pgmdsl.program.findings import Missing
+from pgmdsl.program.forms.written import WrittenFactor, names_in, text_of
+from pgmdsl.program.program import Argument, Assumption, Input, Program
+from pgmdsl.program.resolver.lookup import Lookup
+from pgmdsl.program.resolver.scope import Mention
+from pgmdsl.program.resolver.slips import could_be_slip
+from pgmdsl.program.terms import Index, Stretch, Term
+from pgmdsl.syntax import tree
+from pgmdsl.syntax.spellings import GREEK
+
+
+class Place(NamedTuple):
+    """Where in a factor a name stands."""
+
+    heads: Sequence[Term] = ()
+    others: Set[str] = frozenset()  # all the names in the factor, as typed
+    is_strict: bool = False  # after the bar of `P`, where only a Greek letter may be fixed
+    multiplies: bool = False  # a member of the family with its small letter
+
+
+class Unknowns:
+    def __init__(
+        self, program: Program, lookup: Lookup, factors: Sequence[WrittenFactor], letters: Set[str]
+    ) -> None:
+        """`letters` are the file's indices."""
+        self._program, self._lookup, self._known, self.letters = (
+            program,
+            lookup,
+            program.known,
+            letters,
+        )
+        self._assumed: set[Term] = set()
+        self._in_formulas: set[str] = set()
+        self._typed: set[str] = set()
+        self.in_own_factor: set[str] = set()  # as `μ_0` is in `μ ~ N(μ_0, 1)`
+        for factor in factors:
+            for each in (factor, *(other.part for other in factor.also)):
+                is_loose = each.function is not None and each.function.name not in ("P", "p", "Pr")
+                formula = list(
+                    tree.references(*each.formula, *(each.conditions if is_loose else ()))
+                )
+                self._in_formulas |= {name.name for name in formula}
+                used = [*formula, *tree.references(*each.conditions)]
+                self._typed |= {
+                    text_of(n._replace(scripts=tuple(s for s in n.scripts if s.sign != "^")))
+                    for n in used
+                }
+                own = (name for name in used if name.name in names_in(each.heads))
+                self.in_own_factor |= {
+                    text_of(
+                        n._replace(
+                            scripts=n.scripts[:1]
+                            if n.scripts[:1] and n.scripts[0].sign == "_"
+                            else n.scripts[1:2]
+                        )
+                    )
+                    for n in own
+                }
+
+    def arguments(self, mention: Mention, place: Place) -> list[Argument]:
+        """What a name in a factor stands for, and then what selects from that. Raises Missing."""
+        lookup = self._lookup
+        source, found, selectors = lookup.selection(mention)
+        if self._is_own_parameter(source, found, place):
+            found = self._fixed(source)
+        elif found and not self._is_another_scale(source, mention, place):
+            lookup.record(source, "input" if found[0].is_fixed else "variable")
+        else:
+            source, selectors = lookup.with_selectors(mention)
+            found = self._inferred(source, mention, place)
+        if selectors and source.term.is_slice:
+            self._program.selected_from.add(source.term.stem)
+        for selector in selectors:
+            found += self._selector(selector, mention, place)
+        return found
+
+    def _selector(self, selector: Mention, mention: Mention, place: Place) -> Iterator[Argument]:
+        is_free_index = len(selector.term.parts) == 1 and selector.term.stem in self.letters
+        if is_free_index and not self._lookup.find(selector):
+            self._program.names.add("label", selector.term.stem, selector.span)
+            return
+        if not selector.term.positions and any(selector.term.stem == h.stem for h in place.heads):
+            self._lookup.record(selector, "variable")  # the `y` of `y ~ N(0, σ_y)` names its owner
+            return
+        for argument in self.arguments(selector, place._replace(is_strict=False, multiplies=False)):
+            if argument.term not in place.heads:
+                is_label = not selector.term.positions and "[" not in mention.signs
+                yield argument._replace(span=mention.span, is_label=is_label)
+
+    def _is_own_parameter(self, mention: Mention, found: Sequence[Argument], place: Place) -> bool:
+        """The `μ` of `μ_j ~ N(μ, 1)`, which as the whole family would be a cycle."""
+        is_whole = bool(found) and not mention.term.positions and found[0].term.is_slice
+        is_own = any(head.stem == mention.term.stem for head in place.heads)
+        return is_whole and is_own and not found[0].is_fixed and self._may_be_fixed(mention, place)
+
+    def _is_another_scale(self, source: Mention, mention: Mention, place: Place) -> bool:
+        """`σ_w` in w's factor, beside a `σ` that the file also uses by itself."""
+        labels = mention.term.parts[len(source.term.parts) :]
+        if any(mention.term.parts == (head.stem, head.stem) for head in place.heads):
+            return True
+        is_own_label = bool(labels) and all(
+            label in {h.stem for h in place.heads} for label in labels
+        )
+        is_own = source.term in place.heads and bool(labels)
+        return is_own or (is_own_label and source.term.stem in self._typed)
+
+    def _inferred(self, mention: Mention, typed: Mention, place: Place) -> list[Argument]:
+        if found := self._whole_of(mention, typed, place) or self._twin_of(mention, place):
+            return [each for each in found if each.term not in place.heads]
+        name = mention.term.written_name()
+        if could_be_slip(mention.term.stem, self._known.random) or not self._may_be_fixed(
+            mention, place
+        ):
+            self._lookup.record(mention, "variable")
+            raise Missing(typed.term.written_name() or name, mention.span)
+        return self._fixed(mention)
+
+    def _may_be_fixed(self, mention: Mention, place: Place) -> bool:
+        first = str(mention.term.parts[0])
+        is_input = self._known.fixed.has_stem(first.upper()) or self._known.fixed.has_stem(first)
+        return (
+            not place.is_strict
+            or first[0] in _GREEK_LETTERS
+            or first in self._in_formulas
+            or is_input
+        )
+
+    def _whole_of(self, mention: Mention, typed: Mention, place: Place) -> list[Argument]:
+        """The random variable that `f_i`, `β_{age}` or `z_{t,1}` is a part or a member of."""
+        parts, random = mention.term.parts, self._known.random
+        stems = ((n, "_".join(map(str, parts[:n]))) for n in range(mention.term.words, 0, -1))
+        length, stem = next(((n, s) for n, s in stems if random.has_stem(s)), (0, ""))
+        if not stem or self._is_hyperparameter(typed, stem, place):
+            return []
+        rest = [Stretch() if isinstance(part, str) else part for part in parts[length:]]
+        families = [
+            f for f in random.indexed.get(stem, ()) if len(f.tails) >= len(rest)
+        ] or random.indexed.get(stem, [])
+        terms = [Term.of(family, self._positions(family, rest)) for family in families]
+        if stem in random.single and not any(len(family.tails) == len(rest) for family in families):
+            terms = [Term.named(stem)]
+        whole = Term((*parts[:length], *rest))
+        self._lookup.record(mention._replace(term=whole), "variable")
+        for word, span in list(zip(typed.term.parts, typed.places))[length:]:
+            if isinstance(word, str) and span.start not in self._program.names.recorded:
+                self._program.names.add("label", word, span)
+        return [Argument(term, mention.span) for term in terms]
+
+    def _positions(self, family: Family, typed: Sequence[Index | Stretch]) -> list[Index | Stretch]:
+        """With too many indices, those with the family's own letters are its own."""
+        if len(typed) <= len(family.tails):
+            return [*typed, *[Stretch()] * (len(family.tails) - len(typed))]
+        letters = self._known.letters.get(family, set())
+        own = [
+            p for p in typed if isinstance(p, Index) and {c.name for c in p.counters()} & letters
+        ]
+        return list(own) if len(own) == len(family.tails) else [Stretch()] * len(family.tails)
+
+    def _is_hyperparameter(self, mention: Mention, stem: str, place: Place) -> bool:
+        """`μ_0` in `μ ~ N(μ_0, σ_0)`, anywhere in the file; and that `σ_0`."""
+        term = mention.term
+        if None in term.key or (stem not in self._known.random.single and term.positions):
+            return False
+        name, label = term.written_name(), term.parts[-1]
+        if name in self.in_own_factor and not term.positions[1:] and label not in self.letters:
+            return True
+        has_own_zero = any(f"{head.stem}_0" in place.others for head in place.heads)
+        is_own_label = label in {head.stem for head in place.heads} and stem in self._typed
+        return is_own_label or (label == Index(0) and has_own_zero)
+
+    def _twin_of(self, mention: Mention, place: Place) -> list[Argument]:
+        """`X` for all of `x`, and `x_t` for the value of `X_t`."""
+        letter = str(mention.term.parts[0])
+        twin = _OTHER_PHI.get(letter) or letter.swapcase()
+        is_own = any(head.stem == twin for head in place.heads) and not mention.term.counters()
+        is_beside = twin in self._known.random.single and twin in place.others
+        if len(letter) > 1 or mention.font == "fancy" or is_own or is_beside or place.multiplies:
+            return []
+        if letter in ("Σ", "I", "Λ", "Γ") or not self._known.random.has_stem(twin):
+            return []
+        other = mention._replace(term=mention.term._replace(parts=(twin, *mention.term.parts[1:])))
+        found = self._lookup.find(other) or self._whole_of(other, other, place)
+        own = {head.family for head in place.heads}
+        if any(each.term.is_slice and each.term.family in own for each in found):
+            return []
+        self._lookup.record(other, "variable")
+        return found
+
+    def _fixed(self, mention: Mention) -> list[Argument]:
+        """The whole name is an input if it has a free index, and otherwise just this member."""
+        parts = tuple(
+            Stretch() if part in self.letters else part for part in mention.term.parts[1:]
+        )
+        term = mention.term._replace(parts=(mention.term.parts[0], *parts))
+        is_member = None not in term.key and not any(term.family.tails)
+        whole = term if is_member else Term.named(term.stem)
+        self._lookup.record(mention._replace(term=term), "input")
+        for word, span in list(zip(mention.term.parts, mention.places))[term.words :]:
+            if isinstance(word, str) and span.start not in self._program.names.recorded:
+                self._program.names.add("label", word, span)
+        is_declared = Family(term.stem) in self._known.fixed and not term.positions
+        if whole not in self._assumed and not is_declared:
+            self._assumed.add(whole)
+            self._program.inputs.append(Input(whole, mention.span))
+            self._program.assumptions.append(
+                Assumption("fixed", whole.written_name(), mention.span)
+            )
+        return [Argument(term, mention.span, is_fixed=True)]
+
+    def settle(self) -> None:
+        """From here on, questions and declarations know the assumed inputs."""
+        for term in self._assumed:
+            self._known.fixed.add(term.family)
+
+
+_OTHER_PHI = {"φ": "ϕ", "ϕ": "φ"}
+_GREEK_LETTERS = frozenset({*GREEK.values(), *"ϕϑϱςϖ"})

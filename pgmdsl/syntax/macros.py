@@ -1,0 +1,125 @@
+"""Expands a file's own TeX macros, and the few that can be read without a definition.
+
+What a macro expands to stands where the macro was used; its arguments stay where they were typed.
+"""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pgmdsl.syntax.spellings import GREEK
+from pgmdsl.syntax.tokens import Token, tokenize
+
+MOST_EXPANDED = 200_000  # tokens
+
+_HEADER = re.compile(
+    r"\\(?P<definer>[A-Za-z]+)\*?\s*\{?\s*\\(?P<name>[A-Za-z]+)\s*\}?\s*"
+    r"(?:\[(?P<count>[0-9])\]\s*(?:\[(?P<default>[^]]*)\])?|(?P<numbered>(?:#[0-9])+))?\s*=?"
+)
+_STYLED_LETTER = re.compile(
+    rf"(?:(?P<bold>bf|bm|bs|mb|vec|b|v)|cal|c)(?P<letter>[A-Za-z]|{'|'.join(GREEK)})"
+)
+_BARS = ("given", "giv", "cond")
+
+
+class _Macro(NamedTuple):
+    body: list[Token]
+    arity: int = 0
+    default: list[Token] | None = None  # for the first, which is then optional
+
+
+def expand(tokens: Sequence[Token], source: str) -> Iterator[Token]:
+    """A letter that is guessed from a macro's name has the font `guessed`."""
+    macros = dict(_definition(t, source) for t in tokens if t.kind == "DEFINITION")
+    pending, made = deque(tokens), 0
+    while pending:
+        token = pending.popleft()
+        if token.command in macros and token.kind != "DEFINITION":
+            expansion = _expansion(token, macros[token.command], pending)
+            if (made := made + len(expansion) + 1) > MOST_EXPANDED:
+                yield Token("ENDLESS", token.command, *token.span)
+                macros = {}
+            pending.extendleft(reversed(expansion if macros else []))
+        elif token.kind == "COMMAND":
+            yield _guessed(token)
+        else:
+            yield token
+
+
+def _guessed(token: Token) -> Token:
+    if token.command in _BARS:
+        return Token("|", "|", *token.span)
+    found = _STYLED_LETTER.fullmatch(token.command)
+    if not found or not (found["bold"] or found["letter"].isupper()):
+        return token
+    letter = GREEK.get(found["letter"], found["letter"])
+    word = token.moved(*token.span)
+    word.kind, word.text, word.font = "WORD", letter, "guessed" if found["bold"] else "fancy"
+    return word
+
+
+def _definition(token: Token, source: str) -> tuple[str, _Macro]:
+    header = _HEADER.match(source, *token.span)
+    assert header
+    text = source[header.end() : token.end].strip()
+    text = text[1:-1] if text.startswith("{") else text
+    if header["definer"] == "DeclareMathOperator":
+        text = f"\\operatorname{{{text}}}"
+    count = int(header["count"] or 0) or len(header["numbered"] or "") // len("#1")
+    default = None if header["default"] is None else _body(header["default"])
+    return header["name"], _Macro(_body(text), count, default)
+
+
+def _body(text: str) -> list[Token]:
+    """With its spaces as tokens, since its own offsets mean nothing where it is used."""
+    body: list[Token] = []
+    for place, piece in enumerate(re.split(r"#([1-9])", text)):
+        if place % 2:
+            body.append(Token("PARAMETER", piece, 0, 0))
+            continue
+        end = 0
+        for token in tokenize(piece):
+            if token.start > end or token.kind == "NEWLINE":
+                body.append(Token("SPACE", " ", 0, 0))
+            if token.kind == "SCRIPT":  # it would be read again from the source
+                token.kind = "STRAY"
+            body += [] if token.kind == "NEWLINE" else [token]
+            end = token.end
+    return body
+
+
+def _expansion(use: Token, macro: _Macro, pending: deque[Token]) -> list[Token]:
+    arguments = []
+    if macro.default is not None:
+        has_option = pending and pending[0].kind == "["
+        arguments.append(_argument(pending, "[", "]") if has_option else _moved(macro.default, use))
+    while len(arguments) < macro.arity:
+        arguments.append(_argument(pending, "{", "}"))
+    found, at = [], use
+    for token in macro.body:
+        if token.kind != "PARAMETER":
+            found += _moved([token], at)
+        elif int(token.text) <= len(arguments) and (argument := arguments[int(token.text) - 1]):
+            found += (each.moved(each.start, each.end) for each in argument)
+            end = max(at.end, argument[-1].end)
+            at = Token("", "", end, end)
+    return found
+
+
+def _moved(tokens: Sequence[Token], to: Token) -> list[Token]:
+    return [token.moved(to.start, to.end) for token in tokens]
+
+
+def _argument(pending: deque[Token], opener: str, closer: str) -> list[Token]:
+    """Takes a group without its brackets, or else one token."""
+    while pending and pending[0].kind == "NEWLINE":
+        pending.popleft()
+    taken, depth = [], 0
+    while pending:
+        taken.append(token := pending.popleft())
+        if not token.command:  # `\{` is a character, and groups nothing
+            depth += (token.kind == opener) - (token.kind == closer)
+        if depth <= 0:
+            break
+    return taken[1:-1] if taken and taken[0].kind == opener and depth == 0 else taken

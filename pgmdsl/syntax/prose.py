@@ -1,0 +1,84 @@
+"""Words among the mathematics: those that join statements or qualify them, and remarks."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from pgmdsl.syntax.tokens import Token, tokenize
+
+# Each kind of token, and the words that are one.
+_CONNECTIVES = {
+    "for": r"for(?: (?:all|each|every|any))?|对于|对所有|对每个",
+    "if": r"if|when(?:ever)?|given|with prob(?:ability|\.)?|w\.p\.|若|如果|当",
+    "else": r"otherwise|else|o\.w\.|否则|其他|其它",
+    "where": r"where|with|and|such that|s\.t\.|then|i\.e\.|其中|并且|且|和",
+    "iid": r"i\.? ?i\.? ?d\.?|ind(?:ep)?\.?|independent(?:ly)?|独立同分布",
+}
+_CONNECTIVE = re.compile(
+    "[(,;，（ ]*(?:" + "|".join(f"(?P<_{k}>{words})" for k, words in _CONNECTIVES.items()) + ")"
+    r"(?![A-Za-z_'-])",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(rf"(?<![A-Za-z])(?:{_CONNECTIVES['if']}|where|else)(?![A-Za-z])", re.I)
+_NAME = re.compile(r"\w[\w .'-]*")
+_FORMULA = re.compile(r"[=<>∈~]|\\(?:in|sim|[lg]eq?)\b")
+_ROW_ENDS = ("NEWLINE", "BREAK")
+
+
+def states_a_condition(text: str) -> bool:
+    return bool(_CONDITION.search(text))
+
+
+def connective(word: str) -> str:
+    """The kind of token that a word may be, if any."""
+    found = _CONNECTIVE.fullmatch(word)
+    return (found.lastgroup or "").removeprefix("_") if found else ""
+
+
+def read_text(tokens: Iterable[Token], source: str) -> Iterator[Token]:
+    """Each `TEXT` token becomes a connective, a name in the font `text`, or a `GAP`."""
+    pending = deque(tokens)
+    while pending:
+        token = pending.popleft()
+        if token.kind != "TEXT":
+            yield token
+        elif found := _CONNECTIVE.match(token.text):
+            kind, rest = (found.lastgroup or "").removeprefix("_"), token.text[found.end() :]
+            yield Token(kind, kind, token.start, token.start + 1 if rest else token.end)
+            pending.extendleft(reversed(_after_connective(rest.strip(), token, source)))
+        elif _NAME.fullmatch(token.text):
+            yield Token("QUOTED", token.text, *token.span, font="text")
+        else:
+            if token.text.count("[") + token.text.count("(") and not _is_closed(token.text):
+                _skip_remark(token, pending)
+            yield Token("GAP", "", *token.span)
+
+
+def _after_connective(rest: str, text: Token, source: str) -> list[Token]:
+    """`z = 1` in `\\text{if z = 1}` is mathematics; other words are a remark."""
+    if not _FORMULA.search(rest):
+        return [Token("TEXT", rest, *text.span)] if _CONNECTIVE.match(rest) else []
+    start = (
+        source.find(rest.split()[0], source.index("{", text.start), text.end)
+        if text.command
+        else -1
+    )
+    found = (
+        tokenize(source, start, text.end - 1) if start >= 0 else [Token("STRAY", "", *text.span)]
+    )
+    return [token for token in found if token.text != "$"]
+
+
+def _is_closed(text: str) -> bool:
+    return text.endswith(("]", ")"))
+
+
+def _skip_remark(opening: Token, pending: deque[Token]) -> None:
+    """`\\text{[prior for }\\phi\\text{]}`. One that states a condition is left to be read."""
+    for count, token in enumerate(pending, 1):
+        if token.kind in _ROW_ENDS or states_a_condition(opening.text):
+            return
+        if token.kind == "TEXT" and _is_closed(token.text):
+            for _ in range(count):
+                pending.popleft()
+            return

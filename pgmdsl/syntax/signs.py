@@ -1,0 +1,101 @@
+"""Signs that take several tokens to type, or that one token can spell in two senses."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from pgmdsl.syntax.tokens import Token
+
+_BESIDE_ELLIPSIS = (",", "*", "+")
+
+
+def read_tildes(tokens: Sequence[Token]) -> list[Token]:
+    """In a line of TeX that has its relation already, a typed `~` is a space."""
+    for _, found in groupby(tokens, lambda token: token.kind in ("NEWLINE", "BREAK")):
+        line, depth, has_equals = list(found), 0, False
+        is_tex = any(token.command for token in line)
+        has_sim = any(token.kind == "~" and token.command for token in line)
+        for place, token in enumerate(line):
+            depth += (token.kind in ("(", "[")) - (token.kind in (")", "]"))
+            has_equals |= token.kind in ("=", "∝") and line[0].text != "for"
+            is_beside_sign = any(t.kind in (",", "+", "~") for t in line[max(place - 1, 0) : place])
+            is_space = has_sim or is_beside_sign or (is_tex and (depth or has_equals))
+            if token.kind == "~" and not token.command and is_space:
+                token.kind = "SPACE"
+    return list(tokens)
+
+
+def join_signs(tokens: Sequence[Token]) -> list[Token]:
+    """`\\perp\\!\\!\\perp`, `, \\dots,` and `Half-Cauchy` are each one token."""
+    joined: list[Token] = []
+
+    def last(count: int = 1) -> list[str]:
+        return [token.kind for token in joined[-count:]]
+
+    def replace(count: int, kind: str, text: str, end: int) -> None:
+        first = joined[-count]
+        joined[-count:] = [Token(kind, text, first.start, end, first.font)]
+        joined[-1].is_apart = first.is_apart
+
+    for token, following in zip(tokens, [*(each.kind for each in tokens[1:]), ""]):
+        kind = token.kind
+        if kind == "*" and last(2) == ["*", "*"]:
+            del joined[-2:]
+            kind = "..."
+        if kind == "..." or (kind == ".." and (last() == [","] or following == ",")):
+            while last() == ["GAP"]:
+                joined.pop()
+            is_absorbing = bool(joined) and joined[-1].kind in _BESIDE_ELLIPSIS
+            joined += [] if is_absorbing else [token]
+            replace(1, "...", "...", token.end)
+        elif last() == ["..."] and kind in (*_BESIDE_ELLIPSIS, "GAP", ".", "..."):
+            continue
+        elif kind == "⊥" and last() in (["⊥"], ["!⊥"], ["!"]):
+            replace(1, "⊥" if last() == ["⊥"] else "!⊥", "⊥", token.end)
+        elif kind == "=" and last() == [":"] and not token.is_apart:
+            replace(1, "=", "=", token.end)
+        elif kind == "!" and following != "⊥" and last() in (["WORD"], [")"], ["}"], ["NUMBER"]):
+            continue  # a factorial
+        elif kind in ("+", "-") and _is_mark(last(2), following):
+            token.kind = "SIGN_AS_MARK"
+            joined.append(token)
+        elif kind == "COMMAND" and last() == ["~"] and following in ("(", "_", "^", "NUMBER"):
+            token.kind, token.font = "WORD", "fancy"  # an unknown macro that is a distribution
+            joined.append(token)
+        elif (
+            kind == "NUMBER"
+            and last(2) == ["~", "WORD"]
+            and joined[-1].command
+            and joined[-1].font == "fancy"
+            and following == "("
+        ):
+            replace(1, "WORD", joined[-1].text + token.text, token.end)
+        elif kind == "WORD" and (count := _words_of_distribution(joined[-3:], token)):
+            replace(count, "WORD", f"{joined[-count].text}-{token.text}", token.end)
+        else:
+            joined.append(token)
+    return _unbraced_marks(joined)
+
+
+def _is_mark(before: Sequence[str], following: str) -> bool:
+    """As in `N^+(0, 1)` and `x^{-}`."""
+    if before[-1:] in (["^"], ["_"]):
+        return following not in ("WORD", "NUMBER")
+    return before in (["^", "{"], ["_", "{"]) and following == "}"
+
+
+def _unbraced_marks(tokens: list[Token]) -> list[Token]:
+    places = [n for n, token in enumerate(tokens) if token.kind == "SIGN_AS_MARK"]
+    for place in reversed(places):
+        if tokens[place - 1].kind == "{":
+            tokens[place - 1 : place + 2] = [tokens[place]]
+    return tokens
+
+
+def _words_of_distribution(before: Sequence[Token], word: Token) -> int:
+    """How many tokens after a `~` belong with a word, as `Inverse-` does with `Gamma`."""
+    kinds = [token.kind for token in before]
+    count = 2 if kinds == ["~", "WORD", "-"] else 1 if kinds[-2:] == ["~", "WORD"] else 0
+    first = before[-count] if count else word
+    is_named = first.text[:1].isupper() or first.font in ("text", "upright")
+    goes_on = word.text[:1].isupper() or word.text in ("t", "χ") or word.font == first.font != ""
+    return count if len(first.text) > 2 and is_named and goes_on else 0
