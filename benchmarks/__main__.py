@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import pgmdsl
-from benchmarks import algorithms, claims, editor, growth, processes
+from benchmarks import algorithms, claims, data, editor, growth, processes
 from benchmarks.measure import Row
 
 PARTS = [
@@ -22,6 +22,7 @@ PARTS = [
     algorithms.structure,
     algorithms.junction,
     claims.proofs,
+    data.data_tests,
     editor.editor,
     growth.growth,
 ]

@@ -47,7 +47,7 @@ import os, sys; sys.stdout.flush(); os._exit(0)
 """
 
 
-def _unpacked(name, folder):
+def unpacked(name, folder):
     path = folder / f"{name}.bif"
     path.write_bytes(gzip.decompress((corpus() / f"{name}.bif.gz").read_bytes()))
     return str(path)
@@ -63,7 +63,7 @@ def _agree(path, name, peer):
 
 
 def start_up(folder):
-    bif, pgm = _unpacked("asia", folder), corpus() / "asia.pgm"
+    bif, pgm = unpacked("asia", folder), corpus() / "asia.pgm"
     commands = [[*PGMDSL, "report", pgm], python(_AGRUM.format(path=bif, name="lung"))]
     ours, agrum = side_by_side(commands, 30)
     (pgmpy,) = side_by_side([python(_PGMPY.format(path=bif, name="lung"))], 3)
@@ -73,7 +73,7 @@ def start_up(folder):
 
 
 def munin(folder):
-    path, name = _unpacked("munin", folder), "DIFFN_TYPE"
+    path, name = unpacked("munin", folder), "DIFFN_TYPE"
     ours, agrum = side_by_side(
         [_blanket(path, name), python(_AGRUM.format(path=path, name=name))], 15
     )

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from pgmdsl.analysis.query import Answer
     from pgmdsl.api.results import (
         Adjustment,
+        DataTests,
         Difference,
         Drawing,
         Explanation,
@@ -316,6 +317,12 @@ class Model:
         from pgmdsl.api.results import Adjustment
 
         return Adjustment(self._analyzer, x, y, direct, include, exclude)
+
+    def test(self, data: Any, *, alpha: float = 0.05) -> DataTests:
+        """The testable independences against a pandas or polars frame, or a table at a path."""
+        from pgmdsl.api.results import DataTests
+
+        return DataTests(self._analyzer, data, alpha)
 
     def diff(self, new: Model) -> Difference:
         """What the edit from this model to `new` did to the assumptions."""

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from pgmdsl.analysis import adjustment, difference, evidence, moralization
+from pgmdsl.analysis import adjustment, data_tests, difference, evidence, moralization
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.families.answers import FamilyAnswers, FamilyReport, UnrolledReport
 from pgmdsl.analysis.parameters import Parameters
 from pgmdsl.analysis.query import Answer
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.drawing.picture import Picture
+from pgmdsl.present import data_tests as data_tests_text
 from pgmdsl.present import difference as difference_text
 from pgmdsl.present import moralization as moralization_text
 from pgmdsl.present import query, report
@@ -134,6 +135,25 @@ class Adjustment(adjustment.Adjustment):
 
     def __repr__(self) -> str:
         return one_line(self._analyzer, self)
+
+
+class DataTests(data_tests.DataTests):
+    """It prints as `pgmdsl test` does. True as a condition when nothing is rejected."""
+
+    def __init__(self, analyzer: Analyzer, data: object, alpha: float) -> None:
+        if isinstance(data, str | os.PathLike):
+            from pgmdsl.workspace.files import read_data
+
+            data = data_tests.DataFile(*read_data(os.fspath(data)))
+        super().__init__(analyzer, data, alpha)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `pgmdsl test --format json` holds."""
+        return dict(json.loads("".join(chunks(data_tests_text.data(self)))))
+
+    def __repr__(self) -> str:
+        sections = data_tests_text.sections(self._analyzer, self, data_tests_text.ROWS)
+        return "\n".join(as_text(sections))
 
 
 class Difference(difference.Difference):

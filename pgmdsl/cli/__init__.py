@@ -19,6 +19,7 @@ COMMANDS = {
     "moralize": "what moralization will lose",
     "junction": "what exact inference will cost",
     "adjust": "what to control for to estimate an effect",
+    "test": "whether data contradict the model",
     "diff": "what an edit did to the assumptions",
     "equivalent": "the factorizations that say the same",
     "convert": "the same model in another format",

@@ -12,7 +12,7 @@ from pgmdsl.messages.wording import printable
 from pgmdsl.present.output.page import Paint, Section, ansi, as_text, unpainted
 
 _IN_ASCII = {"⊥": "_|_", "→": "->", "←": "<-", "—": "--", "…": "...", "×": "x", "∏": "prod"}
-_IN_ASCII |= {"∝": "oc", "≤": "<=", "ψ": "psi"}
+_IN_ASCII |= {"∝": "oc", "≤": "<=", "ψ": "psi", "↔": "<->"}
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
@@ -72,8 +72,8 @@ def complain(error: Exception) -> None:
     print(f"{paint_for(sys.stderr)('error', 'error')}: {printable(str(error))}", file=sys.stderr)
 
 
-def show_progress(done: int, total: int) -> None:
+def show_progress(done: int, total: int, doing: str = "searching") -> None:
     """On a terminal only; the line is wiped when the work is done."""
     if sys.stderr.isatty():
-        line = f"searching: {100 * done // total}%" if done < total else ""
+        line = f"{doing}: {100 * done // total}%" if done < total else ""
         print(f"\r{line:<20}\r", end="", file=sys.stderr, flush=True)

@@ -10,6 +10,7 @@ from pgmdsl import formats
 from pgmdsl.diagnostics import Lines, PgmError
 
 LARGEST_FILE = 64 * 2**20  # bytes, after unpacking
+LARGEST_TABLE = 2 * 2**30
 
 _STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
 _NETPBM = re.compile(rb"P[1-6]\s+(?:#[^\r\n]*\s+)*[0-9]+\s+(?:#[^\r\n]*\s+)*[0-9]")
@@ -33,16 +34,7 @@ def is_image(data: bytes) -> bool:
 
 def read_source(path: str, format: str | None = None) -> Source:
     """`-` is standard input. With no format given, the name tells, or else the first words."""
-    shown = "<stdin>" if path == "-" else path
-    try:
-        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise PgmError(f"cannot read {shown}: {(error.strerror or str(error)).lower()}") from None
-    if is_packed := data.startswith(b"\x1f\x8b"):
-        data = _unpack(data, shown)
-    if len(data) > LARGEST_FILE:
-        raise PgmError(f"{shown} is too large: the limit is {LARGEST_FILE // 2**20} MiB")
+    shown, data, is_packed = _read(path, LARGEST_FILE)
     if is_image(data):
         raise IsAnImage(f"{shown} is a Netpbm image, not a model")
     format = format or formats.detect(path.removesuffix(".gz"), data)
@@ -59,13 +51,33 @@ def read_source(path: str, format: str | None = None) -> Source:
     return Source(shown, text, format, data.startswith(b"\xef\xbb\xbf"), is_rewritable)
 
 
-def _unpack(data: bytes, shown: str) -> bytes:
+def read_data(path: str) -> tuple[str, bytes]:
+    """A table's name, as messages give it, and its content."""
+    shown, data, _ = _read(path, LARGEST_TABLE)
+    return shown, data
+
+
+def _read(path: str, largest: int) -> tuple[str, bytes, bool]:
+    shown = "<stdin>" if path == "-" else path
+    try:
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+            data = file.read(largest + 1)
+    except OSError as error:
+        raise PgmError(f"cannot read {shown}: {(error.strerror or str(error)).lower()}") from None
+    if is_packed := data.startswith(b"\x1f\x8b"):
+        data = _unpack(data, shown, largest)
+    if len(data) > largest:
+        raise PgmError(f"{shown} is too large: the limit is {largest // 2**20:,} MiB")
+    return shown, data, is_packed
+
+
+def _unpack(data: bytes, shown: str, largest: int) -> bytes:
     import gzip
     import io
     import zlib
 
     try:
-        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST_FILE + 1)
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(largest + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise PgmError(f"cannot unpack {shown}: {error}") from None
 

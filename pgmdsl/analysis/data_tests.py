@@ -1,0 +1,232 @@
+"""A model's testable independences, against a table of data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from importlib.util import find_spec
+from itertools import groupby, islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from pgmdsl.analysis.analyzer import Analyzer, Result
+from pgmdsl.analysis.independences import Independences
+from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.data.findings import FEWEST_ROWS, Estimate, Method, Reading, Untestable
+from pgmdsl.graph.separation.additions import additions, undone
+from pgmdsl.ground.notation import quote
+from pgmdsl.messages import data as messages
+
+if TYPE_CHECKING:
+    from pgmdsl.data.columns import Column
+    from pgmdsl.data.table import Table
+
+Progress = Callable[[int, int], None]
+
+ALPHA = 0.05
+_MOST_TESTS = 200_000
+_MOST_SEPARATIONS_TRIED = 200_000
+_FEWEST_PAIRS_TRIED = 5
+
+
+class DataFile(NamedTuple):
+    name: str
+    content: bytes
+
+
+class Tested(NamedTuple):
+    x: Names
+    y: Names
+    given: Names
+    n: int
+    method: Method
+    statistic: float  # to be compared with a χ² of `df` degrees of freedom
+    df: float
+    p: float
+    effect: float
+    interval: tuple[float, float]
+    adjusted_p: float
+    rejected: bool
+
+    @property
+    def statement(self) -> Independence:
+        return Independence(self.x, self.y, self.given)
+
+
+class Untested(NamedTuple):
+    x: Names
+    y: Names
+    given: Names
+    n: int
+    reason: str
+
+    @property
+    def statement(self) -> Independence:
+        return Independence(self.x, self.y, self.given)
+
+
+class MissingArrow(NamedTuple):
+    first: str
+    link: str  # `->`; `<->` for a hidden common cause; `--` for a potential
+    second: str
+    explains: tuple[Tested, ...]  # the rejected statements that the model would no longer imply
+
+
+class DataTests(Result):
+    """True as a condition when nothing is rejected."""
+
+    source: str
+    rows: int
+    alpha: float
+    columns: tuple[Reading, ...]
+    unused_columns: Names
+    tests: tuple[Tested, ...]
+    untested: tuple[Untested, ...]
+
+    def __init__(
+        self,
+        analyzer: Analyzer,
+        data: object,
+        alpha: float = ALPHA,
+        progress: Progress = lambda done, total: None,
+    ) -> None:
+        """`data` is a DataFile or a data frame."""
+        if not 0 < alpha < 1:
+            raise messages.BAD_LEVEL.error(value=alpha)
+        self._analyzer = analyzer
+        table = _table(data, analyzer.model.variables.names)
+        columns, unused = _columns(analyzer, table)
+        statements = list(islice(Independences(analyzer, testable=True), _MOST_TESTS + 1))
+        if len(statements) > _MOST_TESTS:
+            raise messages.TOO_MANY_TESTS.error(most=f"{_MOST_TESTS:,}")
+        inputs = tuple(name for name in analyzer.inputs if name in columns)
+        statements = [each._replace(given=each.given + inputs) for each in statements]
+        outcomes = _outcomes(statements, columns, progress)
+        estimates = {s: e for s, (_, e) in outcomes.items() if isinstance(e, Estimate)}
+        adjusted = holm([estimate.p for estimate in estimates.values()])
+        vars(self).update(
+            source=table.source,
+            rows=len(table.column(0)),
+            alpha=alpha,
+            columns=tuple(column.reading for column in columns.values()),
+            unused_columns=unused,
+            tests=tuple(
+                Tested._make((*statement, outcomes[statement][0], *estimate, p, p <= alpha))
+                for (statement, estimate), p in zip(estimates.items(), adjusted)
+            ),
+            untested=tuple(
+                _untested(statement, n, why)
+                for statement, (n, why) in outcomes.items()
+                if isinstance(why, Untestable)
+            ),
+        )
+
+    @cached_property
+    def by_effect(self) -> tuple[Tested, ...]:
+        """The rejected statements and then the others, each with the largest effect first."""
+        return tuple(sorted(self.tests, key=lambda test: (not test.rejected, -abs(test.effect))))
+
+    @cached_property
+    def rejected(self) -> int:
+        return sum(test.rejected for test in self.tests)
+
+    def __bool__(self) -> bool:
+        return not self.rejected
+
+    @cached_property
+    def missing_arrows(self) -> tuple[MissingArrow, ...]:
+        """Edges between the two sides of a rejected statement, those that explain the most first.
+
+        An edge explains no dependence that is clearly stronger than that between its own ends. A
+        statement counts as the square of its effect. Among equals, the better edge gives up fewer
+        of the statements that the data bear out.
+        """
+        graph, name, tests = self._analyzer.graph, self._analyzer.name, self.by_effect
+        number = {each: v for v, each in enumerate(self._analyzer.model.variables.names)}
+        separations = [
+            (number[t.x[0]], number[t.y[0]], tuple(number[v] for v in t.given if v in number))
+            for t in tests
+        ]
+        pairs = max(_MOST_SEPARATIONS_TRIED // (3 * len(tests) + 1), _FEWEST_PAIRS_TRIED)
+        ranked = []
+        for own, (x, y, _) in zip(tests[: min(pairs, self.rejected)], separations):
+            reach = max(map(abs, own.interval))
+            for edge in additions(graph, *sorted((x, y))):
+                lost = [tests[place] for place in undone(graph, edge, separations)]
+                explains = tuple(
+                    t for t in lost if t.rejected and min(map(abs, t.interval)) <= reach
+                )
+                arrow = MissingArrow(name(edge.first), edge.link, name(edge.second), explains)
+                ranked.append(((-sum(test.effect**2 for test in explains), len(lost)), arrow))
+        return tuple(arrow for _, arrow in sorted(ranked, key=lambda pair: pair[0]))
+
+
+def holm(ps: Sequence[float]) -> list[float]:
+    """Rejecting where these are at most α errs at all with chance α, however the tests relate."""
+    adjusted, highest = [1.0] * len(ps), 0.0
+    for done, place in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
+        highest = max(highest, ps[place] * (len(ps) - done))
+        adjusted[place] = min(highest, 1.0)
+    return adjusted
+
+
+def _untested(statement: Independence, n: int, why: Untestable) -> Untested:
+    details = {"variable": quote(why.variable), "n": n, "fewest": FEWEST_ROWS}
+    return Untested(*statement, n, messages.UNTESTABLE[why.obstacle].format(**details))
+
+
+def _table(data: object, variables: Names) -> Table:
+    for library in "numpy", "scipy", "polars":
+        if find_spec(library) is None:
+            raise messages.NO_EXTRA.error(name=library)
+    from pgmdsl.data import table
+
+    if isinstance(data, DataFile):
+        return table.from_bytes(*data, variables)
+    return table.from_frame(data)
+
+
+def _columns(analyzer: Analyzer, table: Table) -> tuple[dict[str, Column], Names]:
+    """An input or a selected variable needs no column: without one it is the same in every row."""
+    from pgmdsl.data.columns import read_column
+
+    model = analyzer.model
+    visible = [v for v in range(len(model.variables)) if v not in model.latent]
+    inputs = [~number for number in range(len(model.inputs))]
+    places = table.places([model.name(v) for v in visible + inputs])
+    used = set(places.values())
+    unused = tuple(name for place, name in enumerate(table.header) if name and place not in used)
+    needed = analyzer.names(v for v in visible if v not in model.roles["selected"])
+    if absent := [quote(name) for name in needed if name not in places]:
+        raise messages.no_column(table.source, absent, unused)
+    if not table.header or not len(table.column(0)):
+        raise messages.NO_ROWS.error(source=table.source)
+    columns = {
+        name: read_column(name, model.domain(v), table.column(places[name]))
+        for v in visible + inputs
+        if (name := model.name(v)) in places
+    }
+    return columns, unused
+
+
+def _outcomes(
+    statements: Sequence[Independence], columns: Mapping[str, Column], progress: Progress
+) -> dict[Independence, tuple[int, Estimate | Untestable]]:
+    """Each statement's number of rows, and what came of it."""
+    from pgmdsl.data.sample import Sample
+
+    def shared(statement: Independence) -> tuple[list[str], list[str]]:
+        given = sorted(name for name in statement.given if name in columns)
+        names = [*statement.x, *statement.y, *given]
+        return given, sorted(name for name in names if columns[name].reading.missing)
+
+    ordered = sorted(statements, key=shared)
+    found: dict[Independence, tuple[int, Estimate | Untestable]] = {}
+    for (given, incomplete), group in groupby(ordered, shared):
+        sample = Sample(columns, given, incomplete)
+        for statement in group:
+            try:
+                found[statement] = sample.size, sample.test(*statement.x, *statement.y)
+            except Untestable as why:
+                found[statement] = sample.size, why.with_traceback(None)
+            progress(len(found), len(ordered))
+    return {statement: found[statement] for statement in statements}

@@ -1,0 +1,30 @@
+import argparse
+from functools import partial
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.data_tests import ALPHA, DataFile, DataTests
+from pgmdsl.cli import options, terminal
+from pgmdsl.present import data_tests
+from pgmdsl.workspace.files import read_data
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+    help = "a CSV, TSV or Parquet table with a column for each variable that is not latent"
+    options.completes_files(parser.add_argument("data", metavar="DATA", help=help))
+    help = f"the chance of rejecting a right model (default: {ALPHA})"
+    parser.add_argument("--alpha", type=float, default=ALPHA, metavar="RATE", help=help)
+    options.add_output(parser)
+
+
+def tested(analyzer: Analyzer, path: str, alpha: float = ALPHA) -> DataTests:
+    progress = partial(terminal.show_progress, doing="testing")
+    return DataTests(analyzer, DataFile(*read_data(path)), alpha, progress)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _, analyzer = options.load(arguments)
+    found = tested(analyzer, arguments.data, arguments.alpha)
+    page = data_tests.sections(analyzer, found, options.limit(arguments, data_tests.ROWS))
+    options.answer(arguments, page, lambda: data_tests.data(found), analyzer.model.examples)
+    return 0 if found else 1

@@ -1,0 +1,48 @@
+"""Effect sizes, with 95% intervals."""
+
+from math import atanh, sqrt, tanh
+
+from scipy.special import chdtr, chdtrc, chndtrinc
+
+from pgmdsl.data.findings import Estimate, Method
+
+_Z = 1.959964
+_LARGEST_INVERTED = 1000  # past this, the root of a noncentral χ² is as good as normal
+
+
+def chi_square_estimate(method: Method, statistic: float, df: float, scale: float) -> Estimate:
+    """The effect is Cramér's V, less what chance gives. `scale` is the statistic where V is 1."""
+
+    def strength(noncentrality: float) -> float:
+        return min(sqrt(max(noncentrality, 0) / scale), 1.0)
+
+    effect = strength(statistic - df)
+    low, high = (strength(end) for end in _noncentralities(statistic, df))
+    p = float(chdtrc(df, statistic))
+    return Estimate(method, statistic, df, p, effect, (min(low, effect), high))
+
+
+def _noncentralities(statistic: float, df: float) -> tuple[float, float]:
+    # A statistic below its mean is luck, and no reason to claim a narrower interval.
+    statistic = max(statistic, df)
+    if statistic > _LARGEST_INVERTED:
+        excess = statistic - df
+        margin = _Z * sqrt(2 * df + 4 * excess + 4 * _Z**2)
+        return excess + _Z**2 - margin, excess + _Z**2 + margin
+    low = chndtrinc(statistic, df, 0.975) if chdtr(df, statistic) > 0.975 else 0
+    return float(low), float(chndtrinc(statistic, df, 0.025))
+
+
+def correlation_interval(r: float, effective_rows: float) -> tuple[float, float]:
+    """By Fisher's transformation."""
+    if abs(r) >= 1:
+        return r, r
+    margin = _Z / sqrt(max(effective_rows - 2, 1))
+    return tanh(atanh(r) - margin), tanh(atanh(r) + margin)
+
+
+def either(first: Estimate, second: Estimate, share: float) -> Estimate:
+    """One test made of two, by Bonferroni's bound. The first has `share` of the error rate."""
+    first_p, second_p = first.p / share, second.p / (1 - share)
+    is_clearer = second_p < min(first_p, 0.05)
+    return (second if is_clearer else first)._replace(p=min(first_p, second_p, 1.0))

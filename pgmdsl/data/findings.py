@@ -1,0 +1,35 @@
+"""What reading a column and testing a statement can find."""
+
+from typing import Literal, NamedTuple
+
+FEWEST_ROWS = 20
+
+Method = Literal["chi-square", "G-test", "Mantel-Haenszel", "correlation", "regression", "curve"]
+Obstacle = Literal["constant", "identifier", "few rows", "thin", "determined", "many levels"]
+
+
+class Reading(NamedTuple):
+    """How the column of a variable was taken."""
+
+    variable: str
+    column: str
+    kind: Literal["categories", "measurement", "constant", "identifier"]
+    is_declared: bool  # `var` decided the kind
+    distinct: int
+    missing: int
+    levels: tuple[str, ...] = ()  # of categories
+    counts_rows: bool = False  # a measurement that is 1, 2, 3, … in some order
+
+
+class Estimate(NamedTuple):
+    method: Method
+    statistic: float
+    df: float
+    p: float
+    effect: float  # a correlation, or else a strength from 0 to 1
+    interval: tuple[float, float]
+
+
+class Untestable(Exception):
+    def __init__(self, obstacle: Obstacle, variable: str = "") -> None:
+        self.obstacle, self.variable = obstacle, variable

@@ -1,0 +1,167 @@
+"""Finds each variable's column in a file or a data frame.
+
+The model names the columns. So the header of a text file is the line, and its separator the
+character, that give the most of those names: titles above it need no guessing.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+import polars as pl
+
+from pgmdsl.ground.notation import quote
+from pgmdsl.messages import data as messages
+
+_SEPARATORS = ",\t;| "
+_LINES_BEFORE_HEADER = 50
+_OTHER_FORMATS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Excel's two
+
+
+class Table(NamedTuple):
+    source: str
+    header: Sequence[str]
+    column: Callable[[int], pl.Series]
+
+    def places(self, variables: Sequence[str]) -> dict[str, int]:
+        """Each by its very name, or else in other capitals, or punctuated as R would write it."""
+        found: dict[str, int] = {}
+        for spelling in _composed, _folded, _loose:
+            free: dict[str, list[int]] = {}
+            for place in sorted(set(range(len(self.header))).difference(found.values())):
+                free.setdefault(spelling(self.header[place]), []).append(place)
+            takers: dict[str, str] = {}
+            for variable in variables:
+                if variable in found or (name := spelling(variable)) not in free:
+                    continue
+                place, *others = free[name]
+                if others:
+                    raise messages.TWO_COLUMNS.error(
+                        source=self.source, name=quote(variable), a=place + 1, b=others[0] + 1
+                    )
+                if takers.setdefault(name, variable) != variable:
+                    both = {"first": quote(takers[name]), "second": quote(variable)}
+                    raise messages.SHARED_COLUMN.error(source=self.source, column=place + 1, **both)
+                found[variable] = place
+        return found
+
+
+def _composed(name: str) -> str:
+    return normalize("NFC", name.strip())
+
+
+def _folded(name: str) -> str:
+    return _composed(name).casefold()
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[][\s._,()-]+", "_", _folded(name)).strip("_") or name
+
+
+def from_frame(frame: Any) -> Table:
+    if isinstance(frame, pl.LazyFrame):
+        frame = frame.collect()
+    if isinstance(frame, pl.DataFrame):
+        return Table(messages.FRAME, frame.columns, frame.to_series)
+    if not hasattr(frame, "iloc") or not hasattr(frame, "columns"):
+        raise messages.NOT_A_FRAME.error(type=type(frame).__name__)
+    header = list(map(str, frame.columns))
+    return Table(messages.FRAME, header, lambda n: _from_pandas(header[n], frame.iloc[:, n]))
+
+
+def _from_pandas(name: str, column: Any) -> pl.Series:
+    """polars' own conversion would need pyarrow."""
+    if column.dtype.kind in "mM":
+        column = (column - column.min()).dt.total_seconds()
+    if column.dtype.kind in "biuf":
+        return pl.Series(name, column.astype("Float64").to_numpy(float, na_value=float("nan")))
+    texts = pl.Series(name, column.astype("string").fillna("").tolist(), pl.String)
+    return texts.cast(pl.Categorical) if column.dtype.name == "category" else texts
+
+
+def from_bytes(source: str, content: bytes, variables: Sequence[str]) -> Table:
+    if content.startswith(_OTHER_FORMATS):
+        raise messages.WORKBOOK.error(source=source)
+    try:
+        if content.startswith(b"PAR1"):
+            return from_frame(pl.read_parquet(content))._replace(source=source)
+        return _from_text(source, content, variables)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, csv.Error) as error:
+        raise messages.UNREADABLE.error(source=source, why=str(error).split("\n")[0]) from None
+    except UnicodeDecodeError:
+        raise messages.NOT_UTF8.error(source=source) from None
+
+
+def _records(content: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each with the number of its last line."""
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline="")
+    reader = csv.reader(text, delimiter=separator)
+    return ((reader.line_num, fields) for fields in reader if any(map(str.strip, fields)))
+
+
+def _from_text(source: str, content: bytes, variables: Sequence[str]) -> Table:
+    separator, line, header = _header(source, content, variables)
+    rows = ((n, fields) for n, fields in _records(content, separator) if n > line)
+    first_line, first = next(rows, (0, []))
+    if not first:
+        raise messages.NO_ROWS.error(source=source)
+    ending = "\n" if b"\n" in content else "\r"
+    # R's `write.table` leaves the row names without a heading. An unquoted comma may be a decimal.
+    if len(first) == len(header) + 1 and first[-1]:
+        start = content.split(ending.encode(), first_line)[-2:]
+        if separator != "," or any(part.startswith(b'"%s",' % first[0].encode()) for part in start):
+            header = ["", *header]
+    # One more column than the header has takes a separator at the end of a line.
+    schema = dict.fromkeys(map(str, range(len(header) + 1)), pl.String)
+    try:
+        frame = pl.read_csv(
+            content,
+            has_header=False,
+            separator=separator,
+            eol_char=ending,
+            skip_lines=first_line - 1 - sum(field.count("\n") for field in first),
+            schema=schema,
+            missing_columns="insert",
+        )
+    except pl.exceptions.PolarsError:
+        _refuse_ragged(source, _records(content, separator), line, len(header))
+        raise
+    if frame[:, -2].null_count() or frame[:, -1].count():
+        _refuse_ragged(source, _records(content, separator), line, len(header))
+        frame = frame.filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
+    return Table(source, header, lambda place: frame.to_series(place).alias(header[place].strip()))
+
+
+def _header(source: str, content: bytes, variables: Sequence[str]) -> tuple[str, int, list[str]]:
+    names = set(map(_loose, variables))
+    if b"\0" in content[:4096]:
+        raise messages.NOT_UTF8.error(source=source)
+    candidates = []
+    for separator in _SEPARATORS:
+        with suppress(csv.Error):  # the wrong separator can make one field of the whole file
+            for line, fields in islice(_records(content, separator), _LINES_BEFORE_HEADER):
+                candidates.append((separator, line, fields))
+    if not candidates:
+        raise messages.NO_ROWS.error(source=source)
+
+    def merit(candidate: tuple[str, int, list[str]]) -> tuple[bool, int, int]:
+        separator, _, fields = candidate
+        found = len(names.intersection(map(_loose, fields)))
+        # A title may name the variables too, between spaces.
+        return found > 0 and separator != " ", found, 0 if separator == " " else len(fields)
+
+    return max(candidates, key=merit)
+
+
+def _refuse_ragged(
+    source: str, records: Iterator[tuple[int, list[str]]], header_line: int, width: int
+) -> None:
+    for line, fields in records:
+        if line > header_line and (len(fields) < width or any(fields[width:])):
+            refusal = messages.SHORT_ROW if len(fields) < width else messages.LONG_ROW
+            raise refusal.error(source=source, line=f"{line:,}", count=len(fields), width=width)
