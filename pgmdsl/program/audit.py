@@ -85,7 +85,7 @@ class Audit:
         have.update(text[0] for text in scripts.values() if text[1:])
         fitting = (w for w in map(_words_of, stems) if w[0] == typed[0])
         spelt = (words for words in fitting if Counter(typed) <= Counter(words) <= have)
-        return max(spelt, key=len, default=())
+        return max(spelt, key=lambda words: (len(words), len("".join(words))), default=())
 
     def remarks(self, tokens: Sequence[Token], used: Set[int]) -> Iterator[Diagnostic]:
         """Text that no statement took in must not make a factor depend on a variable."""

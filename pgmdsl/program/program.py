@@ -63,7 +63,7 @@ class Joint(NamedTuple):
     is_proportional: bool
     is_marginal: bool = False  # what it does not list is summed out
     rest: Argument | None = None  # a name such as `D`, which stands for all that it does not list
-    is_complete: bool = True  # a likelihood lists no variable
+    is_complete: bool = True  # a likelihood lists no variable, and `p(θ | D)` not the data
 
     def has_on_right(self, factor: SymbolicFactor) -> bool:
         return any(start <= factor.span.start < end for start, end in self.right)

@@ -19,6 +19,8 @@ FUNCTIONS = _words(
 CONSTANTS = _words("e I 𝟙")  # with a script, or in a fancy font
 LINKS = _words("log ln logit Logit probit cloglog exp sqrt atanh logistic expit log10")
 MOMENTS = _words("E Var var Cov cov V")
+ENERGIES = _words("E H U Energy")
+DATA_SETS = _words("D data Data")
 EPSILONS = _words("ε epsilon eps varepsilon noise err error")
 INDEX_LETTERS = _words("i j k l m n t s d g")
 # As in `Normal(mu=0, sigma=1)`, where they name no variable.

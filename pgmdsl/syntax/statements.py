@@ -119,7 +119,9 @@ def _without_remarks(line: list[Token]) -> list[Token]:
         is_text = token.font == "text" and not token.depth
         if not token.depth and (length := _equation_number(kinds[place + 1 :], token, before)):
             place += length
-        elif is_text and kinds[place + 2] in ("GAP", "where", "for") and _is_apart(kept, before):
+        elif (
+            is_text and kinds[place + 2] in ("GAP", "where", "for") and _is_apart(kept, before)
+        ) or (is_text and not kept and _is_caption(token, kinds[place + 2 :])):
             place += 1
         elif not kept and token.kind in ("WORD", "QUOTED") and kinds[place + 2] == ":":
             is_label = is_text or len(line) == 2 or _RELATIONS.intersection(kinds[place + 3 :])
@@ -132,6 +134,13 @@ def _without_remarks(line: list[Token]) -> list[Token]:
         kept.pop()
     is_bullet = kept and kept[0].text in ("-", "*") and "~" in (t.kind for t in kept if not t.depth)
     return kept[1:] if is_bullet else kept
+
+
+def _is_caption(text: Token, following: Sequence[str]) -> bool:
+    """As in `\\text{Prior } μ ~ …`. A link, such as `logit`, starts with a small letter."""
+    first = next((kind for kind in following if kind != "GAP"), "")
+    is_title = not text.text[0].islower() and text.text.lower() not in ("log", "logit", "var")
+    return is_title and first == "WORD" and bool(_RELATIONS.intersection(following))
 
 
 def _is_apart(before: Sequence[Token], previous: str) -> bool:

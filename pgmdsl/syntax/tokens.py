@@ -108,6 +108,8 @@ def _tokens(typed: str, offset: int, has_plain_lines: bool) -> list[Token]:
         elif kind == "WORD" and not typed[start:place].isascii():
             text = normalize("NFC", text.replace(INVISIBLE, ""))
             font = "bold" if "BOLD" in name(typed[start], "") else ""
+        elif text == "\\\\" and _is_escaped_command(plain, place):
+            kind, text, place = "LAYOUT", "\\", place - 1
         elif kind == "command":
             command = text[1:]
             kind, text, place = _command(plain, start, place)
@@ -129,6 +131,12 @@ def _tokens(typed: str, offset: int, has_plain_lines: bool) -> list[Token]:
 def _plain_lines(plain: str, start: int) -> str:
     found = _PLAIN_LINES.match(plain, start)
     return found[0].rstrip() if found and is_normalized("NFC", found[0]) else ""
+
+
+def _is_escaped_command(plain: str, place: int) -> bool:
+    """Markdown and program strings double the backslash, as in `\\\\beta`."""
+    word = re.compile("[A-Za-z]{2,}").match(plain, place)
+    return bool(word and any(word[0] in names for names in (WORDS, COMMANDS, FONTS, ACCENTS)))
 
 
 def _end_of_line(plain: str, start: int) -> int:

@@ -23,6 +23,7 @@ OPERAND_ENDS = CLOSERS | {"WORD", "QUOTED", "NUMBER", "'", "⊤"}
 
 _SCRIPT_STARTS = OPERAND_STARTS | {"FONT", "ACCENT", "COMMAND", "*", "∞"}
 _OPERATOR_WORDS = {"Π": "∏", "prod": "∏", "Σ": "∑", "sum": "∑"}
+_MARKS = {"~": "tilde", "-": "bar", "^": "hat"}  # as in `\overset{\sim}{x}`
 _LONGEST_LIMITS = 40  # tokens
 
 
@@ -150,9 +151,8 @@ class _Typesetter:
             marks = "".join(ACCENTS[accent.text] for accent in reversed(accents))
             text = normalize("NFC", token.text + marks)
             token = Token("WORD", text, accents[0].start, token.end, token.font)
-            for _ in range(
-                0 if accents[0].end >= token.end else self._source.count("{", *token.span)
-            ):
+            opened = self._source.count("{", *token.span) if accents[0].end < token.end else 0
+            for _ in range(opened):
                 if self._next() == "}":
                     self._close(self._take())
                     token.end = self._end
@@ -211,7 +211,9 @@ class _Typesetter:
             self._take()
             self._argument()
         kinds = [each.kind for each in self._shown[-3:]]
-        is_argument = len(kinds) == 3 and kinds[0] in ("_", "^", "frac", "}")
+        is_argument = len(kinds) == 3 and (
+            kinds[0] in ("_", "^", "frac") or (kinds[0] == "}" and self._shown[-1].text != "P")
+        )
         if kind in ("style", "annotated"):
             self._follows_tex = True
         elif kinds[-2:] == ["{", "WORD"] and self._opens_call() and not is_argument:
@@ -290,8 +292,10 @@ class _Typesetter:
         elif any(each.kind in ("∏", "∑") for each in below):  # `\underset{i}{\prod}`
             sign = Token("_" if token.text == "underset" else "^", "", token.end, token.end)
             self._put_back([*(each for each in below if each.kind in ("∏", "∑")), sign, *above])
+        elif accent := next((_MARKS[each.kind] for each in above if each.kind in _MARKS), ""):
+            self._put_back([Token("ACCENT", accent, *token.span), *below])
         else:
-            self._put_back(each for each in below[1:-1] or below)
+            self._put_back(below[1:-1] or below)
 
     def _annotate(self, sign: Token, note: Sequence[Token]) -> None:
         words = "".join(each.text for each in note if each.kind in ("WORD", "QUOTED", "iid"))

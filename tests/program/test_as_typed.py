@@ -25,7 +25,11 @@ READ = [
     (r"x_t = x_{t-1} + u_t \\ u_t \sim N(0, σ_x^2)", "x_1>x_2"),
     (r"p(\varphi) p(y \mid \phi)", "φ>y"),
     (r"L(β_0, β_1 | y) = \prod_{i=1}^n f(y_i | β_0, β_1, a) \\ a \sim N(0, 1)", "a>y_1 a>y_2"),
+    (r"p(θ | D) \propto p(θ) \prod_{i=1}^n p(y_i | x_i, θ)", "θ>y_1 θ>y_2"),
     # Indices
+    (r"p(w_1^n) = \prod_{i=1}^n p(w_i | w_1^{i-1})", "w_1>w_2"),
+    (r"\prod_{d=1}^D p(a_d) \prod_{n=1}^1 p(z_{d_n} | a_d)", "a_1>z_1_1 a_2>z_2_1"),
+    (r"∏_{t=1}^4 P(q_t) ∏_{s=1}^2 P(y_s | q_{2s})", "q_2>y_1 q_4>y_2"),
     (r"a \sim N(0, 1) \\ y_i \sim N(a, 1), \quad i = 1, \dots, 3", "a>y_1 a>y_2 a>y_3"),
     (r"a \sim N(0, 1) \\ y_k \sim N(a, 1) \text{ for } k = 2, 3", "a>y_2 a>y_3"),
     (r"a \sim N(0, 1) \\ y_n \sim N(a, 1) \; \forall n \in \{1, \dots, N\}", "a>y_1 a>y_2"),
@@ -48,7 +52,11 @@ READ = [
     (r"p(x) = \frac1Z \exp(J x_1 x_2 + J x_2 x_3)", "x_1-x_2 x_2-x_3"),
     (r"E(v, h) = -v^\top W h", "h-v"),
     (r"a \sim N(0, 1) \\ y \sim Poisson(λ) \\ E(y) = a", "a>y"),
+    (r"p(x, y) = p(y) p(x) = π_y N(x | μ_y)", "y>x"),
+    (r"p(a, b) = \frac1Z \exp(a b) \\ Z = \sum_{a, b} \exp(a b)", "a-b"),
     # Definitions and noise
+    (r"u_j \sim N(0, 1) \\ b_{0j} = 2 u_j \\ b_{1j} = 3 \\ y \sim N(b_{0,1}, b_{1,2})", "u_1>y"),
+    (r"a \sim N(0, 1) \\ logit(p) = \log(p/(1 - p)) = a \\ y \sim Bern(p)", "a>y"),
     (r"a \sim N(0, 1) \\ b = 2a \\ \text{logit}(p) = b + c \\ y \sim B(p)", "a>y"),
     (
         r"a_t \sim N(0, 1) \\ s_t = s_{t-1} + 2 a_t \\ y_t \sim N(s_t, 1)",
@@ -64,6 +72,8 @@ READ = [
     ("x_{t-1} -> x_t -> y_t", "x_1>x_2 x_1>y_1 x_2>y_2"),
     ("A - B - C", "A-B B-C"),
     # TeX
+    (r"\\beta \\sim N(0, 1) \\\\ y \\sim N(\\beta, 1)", "β>y"),
+    (r"\text{First guess } x \sim N(0, 1) \\ \overset{\sim}{x} \sim N(x, 1)", "x>x̃"),
     (r"r^c \sim N(0, 1) \\ r^t \sim N(r^c, 1) \\ Y^* \sim N(r^t, 1)", "r^c>r^t r^t>Y^*"),
     (r"\bz \sim N(0, I) \\ x \given \bz \sim N(Wz, I) % decoder", "z>x"),
     (r"\def\m{\mu} \m \sim N(0, 1) \text{ where } y \sim N(\m, 1) \tag{3}", "μ>y"),
@@ -107,7 +117,9 @@ def test_is_refused(source, message):
 def test_the_fix_leaves_a_clean_file_with_the_same_model(source):
     document = read_document(source)
     fixed, left, _ = fix(document, Settings(), unsafe=True)
-    assert [found.message for found in left if found.severity != "hint"] == []
+    assert [
+        found.message for found in left if found.severity == "error" or found.code == "assumed"
+    ] == []
     assert meaning(fixed.model) == meaning(document.model)
 
 

@@ -6,12 +6,20 @@ from itertools import pairwise
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.forms.written import Placed, WrittenFactor, indices_of, offset_of, text_of, word
 from pgmdsl.syntax import tree
+from pgmdsl.syntax.statements import ARROWS
 
 Link = tuple[tree.Reference, str, tree.Reference]
 
 
 def links_of(formula: tree.Formula) -> list[Link]:
-    """Of `a -> b <- c` or `a -> {b, c}`."""
+    """Of `a -> b <- c`, `a -> {b, c}` or `A - B - C`. None of `m <- a + b`, which assigns."""
+    kinds, last = [sign.kind for sign in formula.signs], formula.sides[-1]
+    ends = last.items if isinstance(last, tree.Side) else ()
+    if not kinds:
+        return _hyphenated(ends)
+    is_arithmetic = any(isinstance(item, tree.Chain | tree.Call | tree.Scripted) for item in ends)
+    if ARROWS.isdisjoint(kinds) or (kinds == ["<-"] and is_arithmetic):
+        return []
     groups = []
     for side in formula.sides:
         items = side.items if isinstance(side, tree.Side) and side.given == () else ()
@@ -27,12 +35,11 @@ def links_of(formula: tree.Formula) -> list[Link]:
     ]
 
 
-def hyphenated_links(items: Sequence[tree.Item]) -> list[Link]:
+def _hyphenated(items: Sequence[tree.Item]) -> list[Link]:
     """Of `A - B - C, A - D`; none unless all of it is so."""
     chains = [i.operands for i in items if isinstance(i, tree.Sum) and set(i.signs[1:]) == {"-"}]
-    if len(chains) < len(items) or not all(
-        isinstance(o, tree.Reference) for c in chains for o in c
-    ):
+    are_names = all(isinstance(each, tree.Reference) for chain in chains for each in chain)
+    if len(chains) < len(items) or not are_names:
         return []
     return [(_node(a), "--", _node(b)) for chain in chains for a, b in pairwise(chain)]
 
@@ -67,9 +74,8 @@ def factors_of(links: Sequence[Placed[Link]], written: Set[str]) -> Iterator[Pla
         if text in parents or not (text in written or is_lag):
             given = (tuple(parents[text].values()),) if text in parents else ()
             span = tree.span_of(head) if head.start >= 0 else statement.span
-            yield Placed(
-                WrittenFactor("call", span, (head,), word("P"), given, ("|",)), statement, ranges
-            )
+            factor = WrittenFactor("call", span, (head,), word("P"), given, ("|",))
+            yield Placed(factor, statement, ranges)
 
 
 def _arrows(
@@ -86,6 +92,5 @@ def _arrows(
 def hidden_cause(a: tree.Reference, b: tree.Reference) -> tree.Reference:
     """The latent parent that `a <-> b` stands for."""
     ends = sorted("".join(filter(str.isalnum, text_of(end))) for end in (a, b))
-    return word("_".join(["U", *(f"v{end}" if end.isdigit() else end for end in ends)]))._replace(
-        font="quoted"
-    )
+    name = "_".join(["U", *(f"v{end}" if end.isdigit() else end for end in ends)])
+    return word(name)._replace(font="quoted")

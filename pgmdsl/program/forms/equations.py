@@ -1,4 +1,4 @@
-"""Reads `A = B ∝ C`: a factorization, a factor with its formula, a table or a definition."""
+"""Reads `A = B ∝ C`: a factorization, a factor with its formula, or a definition."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.forms.energies import Setting, energy_terms
-from pgmdsl.program.forms.heads import are_variables, called, listed, unlinked, with_plain_heads
-from pgmdsl.program.forms.products import ProductReader, conditionals_in
+from pgmdsl.program.forms.heads import (
+    are_variables,
+    called,
+    conditionals_in,
+    listed,
+    unlinked,
+    with_plain_heads,
+)
+from pgmdsl.program.forms.logarithms import exponentiated, is_logarithm
+from pgmdsl.program.forms.products import ProductReader
 from pgmdsl.program.forms.written import (
     Placed,
     WrittenFactor,
@@ -17,7 +25,14 @@ from pgmdsl.program.forms.written import (
     text_of,
     variables_in,
 )
-from pgmdsl.program.vocabulary import FUNCTIONS, MOMENTS, POTENTIALS, PROBABILITIES, is_distribution
+from pgmdsl.program.vocabulary import (
+    ENERGIES,
+    FUNCTIONS,
+    MOMENTS,
+    POTENTIALS,
+    PROBABILITIES,
+    is_distribution,
+)
 from pgmdsl.syntax import tree
 
 if TYPE_CHECKING:
@@ -25,219 +40,170 @@ if TYPE_CHECKING:
 
 _DENSITIES = PROBABILITIES | {"q", "Q", "π", "p̃", "P̃", "p̂"}
 _LIKELIHOODS = frozenset({"L", "l", "ℓ", "lik", "Lik", "likelihood", "Likelihood"})
-_ENERGIES = frozenset({"E", "H", "U", "Energy"})
 
 
 class EquationReader:
     """Adds what an equation states to an outline. Raises Fault."""
 
     def __init__(self, placed: Placed[tree.Formula], outline: "Outline") -> None:
-        self._outline, (self._formula, self._statement, self._ranges) = outline, placed
-        self._sides = [_items(side) for side in self._formula.sides]
+        self._outline, self._usage = outline, outline.usage
+        self._formula, self._statement, self._ranges = placed
         self._span = Span(self._formula.sides[0].start, self._formula.sides[-1].end)
+        self._sides = [_items(side) for side in self._formula.sides]
+        if self._sides[1:] and is_logarithm(self._sides[0]) and is_logarithm(self._sides[-1]):
+            self._sides = [tuple(map(exponentiated, side)) for side in self._sides]
+            outline.skipped.append(self._span)
+        self._right = tuple(item for side in self._sides[1:] for item in side)
 
     def read(self) -> None:
-        if all(map(_is_logarithm, self._sides[:1] + self._sides[-1:])) and self._sides[1:]:
-            self._sides = [tuple(map(_without_logarithms, side)) for side in self._sides]
-            self._outline.skipped.append(self._span)
-        first, *others = self._sides
+        first = self._sides[0]
         call = _only_call(first)
         name = call.function.name if call else ""
-        has_factors = any(conditionals_in(item) for side in others for item in side)
-        if not others:
-            self._factorization([], 0, ProductReader(first, self._ranges, self._setting(None)))
-        elif moment := _moment(first, others):
-            self._add(moment._replace(span=self._span, formula=self._rest()))
+        has_factors = any(map(conditionals_in, self._right))
+        if not self._right:
+            self._factorization({0: ProductReader(first, self._ranges, self._setting(None))}, 0)
+        elif _is_normalizer(first, self._right):
+            self._outline.skipped.append(self._span)
+        elif moment := _moment(first, self._right):
+            self._add(moment)
         elif call and name in POTENTIALS and not has_factors:
-            self._add(
-                called(call)._replace(
-                    form="term",
-                    function=None,
-                    span=self._span,
-                    formula=self._rest(),
-                    given=(),
-                    labels=call.arguments.items,
-                )
-            )
-        elif (
-            call
-            and name in _ENERGIES
-            and not has_factors
-            and not call.arguments.signs[1:]
-            and "|" not in (s.kind for s in call.arguments.signs)
-        ):
+            heads = called(call).heads
+            self._add(WrittenFactor("term", self._span, heads, labels=call.arguments.items))
+        elif call and name in ENERGIES and not has_factors and not _has_bar(call):
             self._energy(call)
-        elif (
-            name in _DENSITIES
-            or has_factors
-            or (call and self._is_density(call))
-            or any(map(conditionals_in, first))
-        ):
-            self._distribution(call)
+        elif has_factors or any(map(conditionals_in, first)) or (call and self._is_density(call)):
+            self._distribution(called(call) if call else None)
         else:
             self._definition(first)
 
     def _add(self, factor: WrittenFactor) -> None:
-        self._outline.factors.append(Placed(factor, self._statement, self._ranges))
+        """With the whole of the right as its formula."""
+        whole = factor._replace(span=self._span, formula=self._right)
+        self._outline.factors.append(Placed(whole, self._statement, self._ranges))
 
-    def _rest(self) -> tree.Items:
-        return tuple(item for side in self._sides[1:] for item in side)
+    def _is_called_elsewhere(self, call: tree.Call) -> bool:
+        return self._usage.is_called_elsewhere(call.function.name, self._statement)
 
     def _is_density(self, call: tree.Call) -> bool:
         """`f(x | θ) = …`, `f(x) ∝ …` and `g(a, b, c) = f(a, b) h(b, c)`, but not `f(x) = w x`."""
-        last = [item for item in tree.walk(*self._sides[-1]) if isinstance(item, tree.Call)]
-        is_proportional = any(sign.kind == "∝" for sign in self._formula.signs)
-        has_bar = any(sign.kind == "|" for sign in call.arguments.signs)
-        is_used = self._outline.is_called_elsewhere(call.function.name, self._statement)
-        is_split = sum(each.function.name == call.function.name for each in last) > 1
+        calls = [each for each in tree.walk(*self._sides[-1]) if isinstance(each, tree.Call)]
         return (
-            has_bar
-            or is_proportional
-            or is_split
-            or (bool(last) and not is_used and unlinked(call) is call)
+            call.function.name in _DENSITIES
+            or _has_bar(call)
+            or any(sign.kind == "∝" for sign in self._formula.signs)
+            or sum(each.function.name == call.function.name for each in calls) > 1
+            or (bool(calls) and not self._is_called_elsewhere(call) and unlinked(call) is call)
         )
 
     def _setting(self, left: WrittenFactor | None) -> Setting:
         heads, conditions = (left.heads, listed(left.conditions).variables) if left else ((), ())
-        if left and left.function and left.function.name in _LIKELIHOODS:
+        if left and _is_likelihood(left):
             heads, conditions = conditions, heads
-        return Setting(
-            names_in(heads), names_in(conditions), self._outline.pairs, self._outline.functions
-        )
+        pairs, energies = self._outline.pairs, self._usage.energies
+        return Setting(names_in(heads), names_in(conditions), pairs, energies)
 
-    def _distribution(self, call: tree.Call | None) -> None:
+    def _distribution(self, left: WrittenFactor | None) -> None:
         """The last side that is a factorization is the model; failing that, the left side is."""
-        left = called(call) if call else None
-        readings: dict[int, ProductReader | Fault] = {}
-        for place, side in list(enumerate(self._sides))[1 if left else 0 :]:
-            only = _only_call(side)
-            if not (left and only and _has_same_heads(only, left)):
-                try:
-                    readings[place] = ProductReader(side, self._ranges, self._setting(left))
-                except Fault as fault:
-                    readings[place] = fault
-        products = {n: r for n, r in readings.items() if isinstance(r, ProductReader) and r.factors}
-        pure = [n for n, reading in products.items() if not reading.has_formula]
+        products, faults = self._products(left)
+        pure = [n for n, product in products.items() if not product.has_formula]
         several = [n for n in pure if not _only_call(self._sides[n])]
-        with_heads = [n for n, r in products.items() if any(f.is_conditional for f, _ in r.factors)]
-        faults = [
-            r
-            for n, r in readings.items()
-            if isinstance(r, Fault) and (not left or any(map(conditionals_in, self._sides[n])))
+        with_heads = [n for n, product in products.items() if product.has_conditional]
+        # A side with no conditional in it may be any formula.
+        grave = [
+            f for n, f in faults.items() if not left or any(map(conditionals_in, self._sides[n]))
         ]
-        is_one = (
-            left is not None
-            and not with_heads
-            and not faults
-            and self._is_one_factor(left, bool(pure))
-        )
-        if left and is_one:
-            self._add(left._replace(form="stated", span=self._span, formula=self._rest()))
-        elif faults and not (several and several[-1] == len(self._sides) - 1):
-            raise faults[-1]
-        elif chosen := (several or with_heads or pure or list(products))[-1:]:
-            earlier = [r for n, r in products.items() if n < chosen[0]]
-            self._factorization(earlier, chosen[0], products[chosen[0]])
+        if left and not with_heads and not grave and self._is_one_factor(left, bool(pure)):
+            self._add(left._replace(form="stated"))
+        elif grave and len(self._sides) - 1 not in several:
+            raise grave[-1]
+        elif candidates := several or with_heads or pure or list(products):
+            wanted = names_in(left.heads) if left else set()
+            whole = [n for n in candidates if wanted <= products[n].names]
+            self._factorization(products, (whole or candidates)[-1])
         else:
-            first = next((r for r in readings.values() if isinstance(r, Fault)), None)
-            raise first or messages.FORMULA.at(self._span)
+            raise next(iter(faults.values()), messages.FORMULA.at(self._span))
+
+    def _products(
+        self, left: WrittenFactor | None
+    ) -> tuple[dict[int, ProductReader], dict[int, Fault]]:
+        """Each side, by its place, that does more than name the left side's distribution."""
+        products, faults = {}, {}
+        for place, side in enumerate(self._sides):
+            if left and (not place or _has_same_heads(side, left)):
+                continue
+            try:
+                products[place] = ProductReader(side, self._ranges, self._setting(left))
+            except Fault as fault:
+                faults[place] = fault
+        return {place: each for place, each in products.items() if each.factors}, faults
 
     def _is_one_factor(self, left: WrittenFactor, has_potentials: bool) -> bool:
         """Whether the right side shows no structure among the left side's variables."""
-        names, heads = names_in(left.heads), variables_in(left.heads)
-        if not are_variables(left.heads) or (left.function and left.function.name in _LIKELIHOODS):
+        if not are_variables(left.heads) or _is_likelihood(left):
             return False
-        on_right = [
-            r for r in tree.references(*self._rest()) if r.name in names or r.name.upper() in names
-        ]
+        names, (head, *other_heads) = names_in(left.heads), variables_in(left.heads)
+        on_right = list(tree.references(*self._right))
+        own = [each for each in on_right if each.name in names or each.name.upper() in names]
+        if not own:
+            is_drawn = self._usage.any_drawn_elsewhere({r.name for r in on_right}, self._statement)
+            return not has_potentials or is_drawn or bool(left.given)
         conditions = names_in(listed(left.conditions).variables)
-        is_conditional = self._outline.any_drawn_elsewhere(conditions, self._statement)
-        has_parts = (
-            len(left.heads) > 1
-            or len(heads) > 1
-            or any(
-                len(indices_of(r)) > len(indices_of(heads[0]))
-                or any(isinstance(i, tree.Slice) for i in indices_of(heads[0]))
-                for r in on_right
-            )
+        if self._usage.any_drawn_elsewhere(conditions, self._statement):
+            return True
+        is_slice = any(isinstance(index, tree.Slice) for index in indices_of(head))
+        has_members = any(len(indices_of(each)) > len(indices_of(head)) for each in own)
+        return not (other_heads or is_slice or has_members) or _has_same_heads(
+            self._sides[-1], left
         )
-        if not on_right:
-            others = {r.name for r in tree.references(*self._rest())}
-            return (
-                not has_potentials
-                or self._outline.any_drawn_elsewhere(others, self._statement)
-                or bool(left.given)
-            )
-        last = _only_call(self._sides[-1])
-        return is_conditional or not has_parts or bool(last and _has_same_heads(last, left))
 
-    def _factorization(
-        self, earlier: Sequence[ProductReader], place: int, product: ProductReader
-    ) -> None:
-        outline, statement = self._outline, self._statement
-        restated = {
-            text_of(*f.heads): Placed(f, statement, r)
-            for each in earlier
-            for f, r in each.factors
-            if f.function and f.function.name in PROBABILITIES
-        }
+    def _factorization(self, products: dict[int, ProductReader], place: int) -> None:
+        """A factor keeps the parents that it has in an earlier `P`, or in any later form."""
+        outline, statement, product = self._outline, self._statement, products[place]
+        earlier = (each for n, other in products.items() if n < place for each in other.factors)
+        restated = {text_of(*f.heads): Placed(f, statement, r) for f, r in earlier if _is_bare(f)}
+        later = [f for n, other in products.items() if n > place for f, _ in other.factors]
         for factor, ranges in product.factors:
-            is_named = not (factor.function and factor.function.name in PROBABILITIES)
-            if is_named and (same := restated.get(text_of(*factor.heads))):
+            for other in later if factor.is_conditional else ():
+                if other.is_conditional and text_of(*other.heads) == text_of(*factor.heads):
+                    factor = factor._replace(
+                        labels=factor.labels + other.conditions + other.formula
+                    )
+            if not _is_bare(factor) and (same := restated.get(text_of(*factor.heads))):
                 factor = factor._replace(also=(same,))
             outline.factors.append(Placed(factor, statement, ranges))
-        outline.normalizers += (
-            Placed(item, statement, ranges) for item, ranges in product.normalizers
-        )
+        outline.normalizers += (Placed(item, statement, r) for item, r in product.normalizers)
         outline.summed += (Placed(name, statement) for name in product.summed)
-        outline.skipped += product.skipped
-        outline.skipped += (
-            tree.span_of(side) for n, side in enumerate(self._formula.sides) if n != place
-        )
-        right = (tree.span_of(self._formula.sides[place]),)
+        spans = [tree.span_of(side) for side in self._formula.sides]
+        outline.skipped += [*product.skipped, *spans[:place], *spans[place + 1 :]]
         for number, side in enumerate(self._sides[:place]):
             if (call := _only_call(side)) and call.function.name not in FUNCTIONS:
+                left = called(call)
+                if _is_likelihood(left) and names_in(left.heads).isdisjoint(product.names):
+                    left = left._replace(heads=(), given=(left.heads,))
                 signs = {sign.kind for sign in self._formula.signs[number:place]}
                 is_proportional = "∝" in signs or product.is_posterior
-                left = called(call)
-                if call.function.name in _LIKELIHOODS and names_in(left.heads).isdisjoint(
-                    n for f, _ in product.factors for n in names_in(f.heads)
-                ):
-                    left = left._replace(heads=(), given=(left.heads,))
-                joint = WrittenJoint(left, right, is_proportional, product.is_marginal)
+                joint = WrittenJoint(left, (spans[place],), is_proportional, product.is_marginal)
                 outline.joints.append(Placed(joint, statement, self._ranges))
 
     def _energy(self, call: tree.Call) -> None:
         """`E(v, h) = …` states the potentials, unless a distribution in the file uses it."""
         self._outline.skipped.append(self._span)
-        if self._outline.is_called_elsewhere(call.function.name, self._statement):
-            return
-        left = called(call)
-        for factor, ranges in energy_terms(self._sides[-1][0], self._ranges, self._setting(left)):
-            self._outline.factors.append(Placed(factor, self._statement, ranges))
+        if not self._is_called_elsewhere(call):
+            terms = energy_terms(self._sides[-1][0], self._ranges, self._setting(called(call)))
+            self._outline.factors += (Placed(f, self._statement, ranges) for f, ranges in terms)
 
     def _definition(self, first: tree.Items) -> None:
         """`μ_i = …`, `logit(p_i) = …` or `f(x) = …`; but `y = Bernoulli(p)` is a draw."""
-        factor = WrittenFactor("definition", self._span, first, formula=self._rest(), left=first)
-        call, last = _only_call(first), _only_call(self._sides[-1])
-        if call and unlinked(call) is call:
-            if not self._outline.is_called_elsewhere(call.function.name, self._statement):
+        is_draw = (last := _only_call(self._sides[-1])) and _is_named_distribution(last.function)
+        factor = WrittenFactor("draw" if is_draw else "definition", self._span, first, left=first)
+        if call := _only_call(tuple(map(unlinked, first))):
+            if not self._is_called_elsewhere(call):
                 raise messages.UNKNOWN_LINK.at(tree.span_of(call), name=call.function.name)
             factor = factor._replace(heads=(call.function,), labels=call.arguments.items)
-        if (
-            last
-            and is_distribution(last.function.name)
-            and (
-                len(last.function.name) > 1
-                or last.function.font == "fancy"
-                or last.function.name == "N"
-            )
-        ):
-            factor = factor._replace(form="draw")
-        factor = with_plain_heads(factor)
-        self._outline.skipped.append(tree.span_of(self._formula.sides[0]))
+        factor, left_span = with_plain_heads(factor), tree.span_of(self._formula.sides[0])
         if not are_variables(factor.heads):
-            raise messages.NOT_A_DEFINITION.at(tree.span_of(self._formula.sides[0]))
+            raise messages.NOT_A_DEFINITION.at(left_span)
+        self._outline.skipped.append(left_span)
         self._add(factor)
 
 
@@ -255,67 +221,51 @@ def _only_call(items: tree.Items) -> tree.Call | None:
     return items[0] if len(items) == 1 and isinstance(items[0], tree.Call) else None
 
 
-def _has_same_heads(call: tree.Call, left: WrittenFactor) -> bool:
-    return bool(conditionals_in(call)) and text_of(*called(call).heads) == text_of(*left.heads)
+def _has_bar(call: tree.Call) -> bool:
+    return any(sign.kind == "|" for sign in call.arguments.signs)
 
 
-def _moment(first: tree.Items, others: Sequence[tree.Items]) -> WrittenFactor | None:
-    """`E(y_i) = …` and `Var[y | x] = …` state parents of `y`."""
-    item = first[0]
-    name = item.function if isinstance(item, tree.Call) else item
-    if first[1:] or not isinstance(name, tree.Reference) or name.name not in MOMENTS:
-        return None
-    if isinstance(item, tree.Call):
-        heads, given = item.arguments.sections[0], item.arguments.items[1:]
-    else:
-        inside = next((script.items for script in name.scripts if script.sign == "["), ())
-        heads, given = inside[:1], inside[1:]
-    is_on_right = names_in(heads) & {r.name for side in others for r in tree.references(*side)}
-    if (
-        len(heads) != 1
-        or not are_variables(heads)
-        or (
-            is_on_right
-            and name.name == "E"
-            and not given
-            and not indices_of(variables_in(heads)[0])
-        )
-    ):
-        return None
-    return WrittenFactor("stated", Span(0, 0), heads, given=(given,) if given else ())
-
-
-def _is_logarithm(side: tree.Items) -> bool:
-    names = {name.name for name in tree.references(*side)}
-    return (
-        bool(names & {"log", "ln"})
-        and any(map(conditionals_in, side))
-        and isinstance(side[0], tree.Sum | tree.Product | tree.Call)
-        and text_of(side[0]).lstrip("∑").count("log") + text_of(side[0]).count("ln")
-        >= len(conditionals_in(side[0]))
+def _has_same_heads(side: tree.Items, left: WrittenFactor) -> bool:
+    call = _only_call(side)
+    return bool(
+        call and conditionals_in(call) and text_of(*called(call).heads) == text_of(*left.heads)
     )
 
 
-def _without_logarithms(item: tree.Item) -> tree.Item:
-    """`log p(a) + Σ_i log p(b_i)` as `p(a) [∏_i p(b_i)]`."""
-    match item:
-        case tree.Sum(signs, operands) if "-" not in "".join(signs):
-            terms = tuple(
-                tree.Group("[", tree.Arguments(((_without_logarithms(o),),)), o.start, o.end)
-                for o in operands
-            )
-            return tree.Product(("",) * len(terms), terms, item.start, item.end)
-        case tree.Product(signs, operands) if not any(signs):
-            kept = tuple(
-                _without_logarithms(o) for o in operands if text_of(o) not in ("log", "ln")
-            )
-            return (
-                kept[0] if len(kept) == 1 else item._replace(signs=("",) * len(kept), operands=kept)
-            )
-        case tree.Operator("∑"):
-            return item._replace(sign="∏")
-        case tree.Group(_, tree.Arguments(((only,),))) | tree.Call(
-            tree.Reference("log" | "ln"), tree.Arguments(((only,),))
-        ):
-            return _without_logarithms(only)
-    return item
+def _is_likelihood(left: WrittenFactor) -> bool:
+    return left.function is not None and left.function.name in _LIKELIHOODS
+
+
+def _is_bare(factor: WrittenFactor) -> bool:
+    return factor.function is not None and factor.function.name in PROBABILITIES
+
+
+def _is_named_distribution(name: tree.Reference) -> bool:
+    """A lone `B` or `U` before a bracket is more often a matrix or a function."""
+    return is_distribution(name.name) and (name.name not in ("B", "U") or name.font == "fancy")
+
+
+def _is_normalizer(first: tree.Items, right: tree.Items) -> bool:
+    """`Z(x) = Σ_y exp(…)` only says what the constant is."""
+    name = first[0].function if isinstance(first[0], tree.Call) else first[0]
+    total = right[0].operands[0] if isinstance(right[0], tree.Product) else None
+    if not isinstance(total, tree.Operator) or total.sign == "∏" or text_of(name) != "Z":
+        return False
+    return not any(script.sign == "^" for script in total.scripts)
+
+
+def _moment(first: tree.Items, right: Sequence[tree.Item]) -> WrittenFactor | None:
+    """`E(y_i) = …` and `Var[y | x] = …` state parents of `y`; but `E(x) = x^2` is an energy."""
+    match first:
+        case (tree.Call(tree.Reference(name), arguments),) if len(arguments.sections[0]) == 1:
+            heads, given = arguments.items[:1], arguments.items[1:]
+        case (tree.Reference(name, scripts=(tree.Script("[", inside),)),):
+            heads, given = inside[:1], inside[1:]
+        case _:
+            return None
+    if name not in MOMENTS or not isinstance(head := heads[0], tree.Reference):
+        return None
+    is_on_right = any(each.name == head.name for each in tree.references(*right))
+    if is_on_right and name == "E" and not given and not indices_of(head):
+        return None
+    return WrittenFactor("stated", tree.span_of(head), heads, given=(given,) if given else ())

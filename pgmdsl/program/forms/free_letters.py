@@ -107,8 +107,10 @@ class FreeLetters:
             return True
         if _is_bare_call(factor):
             return letter.name in _SUREST_LETTERS and len(head.name) == 1 and factor.is_conditional
-        has_others = len(self.of(head)) > 1
-        return letter.name in INDEX_LETTERS or (has_others and letter.name in self._alone)
+        letters = {each.letter.name for each in self.of(head)}
+        is_beside_index = len(letters) == 2 and bool(letters & self._alone & _SUREST_LETTERS)
+        is_alone_elsewhere = len(letters) > 1 and letter.name in self._alone
+        return letter.name in INDEX_LETTERS or is_alone_elsewhere or is_beside_index
 
 
 def _is_bare_call(factor: WrittenFactor) -> bool:

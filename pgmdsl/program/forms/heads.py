@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.forms.ranges import read_ranges
 from pgmdsl.program.forms.written import WrittenFactor, text_of
-from pgmdsl.program.vocabulary import LINKS
+from pgmdsl.program.vocabulary import FUNCTIONS, LINKS, is_conditional
 from pgmdsl.syntax import tree
 
 
@@ -107,6 +107,7 @@ def called(call: tree.Call, keeps_events: bool = False) -> WrittenFactor:
 
 def with_plain_heads(factor: WrittenFactor) -> WrittenFactor:
     variables, values, has_event = listed([unlinked(head) for head in factor.heads])
+    variables = tuple(without_power(unlinked(each)) for each in variables)
     has_event |= any(isinstance(item, tree.Comparison) for item in factor.conditions)
     is_case = factor.is_case or has_event
     return factor._replace(heads=variables, labels=(*factor.labels, *values), is_case=is_case)
@@ -118,3 +119,15 @@ def are_variables(items: Sequence[tree.Item]) -> bool:
         return all(isinstance(part, tree.Reference) for part in parts)
 
     return bool(items) and all(map(is_variable, items))
+
+
+def conditionals_in(item: tree.Item) -> list[tree.Call]:
+    """The calls in it that have a head."""
+    return [
+        each
+        for each in tree.walk(item)
+        if isinstance(each, tree.Call)
+        and each.function.name not in FUNCTIONS
+        and is_conditional(each.function.name, bool(each.arguments.signs))
+        and are_variables(listed(each.arguments.sections[0]).variables)
+    ]

@@ -181,7 +181,7 @@ def _slices(items: Sequence[tree.Item]) -> Iterator[tuple[Axis, Ends]]:
                     yield (item.name, place), (ends[0], ends[-1])
         for first, last in pairwise(variables_in([item]) if isinstance(item, tree.Run) else ()):
             for place, (low, high) in enumerate(zip(indices_of(first), indices_of(last))):
-                if text_of(low) != text_of(high):
+                if first.name == last.name and text_of(low) != text_of(high):
                     starts_earlier = whole_number(low) == 2  # `x_1, x_2, ..., x_T`
                     yield (last.name, place), (number(1) if starts_earlier else low, high)
 

@@ -6,14 +6,13 @@ from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.forms.ellipses import filled_in
 from pgmdsl.program.forms.energies import Setting, energy_terms, exponent_of, potential
-from pgmdsl.program.forms.heads import are_variables, called, listed
+from pgmdsl.program.forms.heads import are_variables, called, conditionals_in, listed
 from pgmdsl.program.forms.ranges import limits_of, listed_pairs, operator_ranges
 from pgmdsl.program.forms.written import Ranges, WrittenFactor, names_in, text_of, variables_in
 from pgmdsl.program.vocabulary import (
     FUNCTIONS,
     POTENTIALS,
     PROBABILITIES,
-    is_conditional,
     is_distribution,
 )
 from pgmdsl.syntax import tree
@@ -37,6 +36,15 @@ class ProductReader:
     def has_formula(self) -> bool:
         return any(factor.form == "term" for factor, _ in self.factors)
 
+    @property
+    def has_conditional(self) -> bool:
+        return any(factor.is_conditional for factor, _ in self.factors)
+
+    @property
+    def names(self) -> set[str]:
+        """Of the variables that it defines."""
+        return {name for factor, _ in self.factors for name in names_in(factor.heads)}
+
     def _read(self, items: Sequence[tree.Item], ranges: Ranges) -> None:
         terms = []
         for is_divisor, term in (each for item in items for each in _multiplied(item)):
@@ -49,12 +57,8 @@ class ProductReader:
     def _terms(self, terms: Sequence[tree.Item], ranges: Ranges) -> None:
         place = 0
         while place < len(terms):
-            term, rest = (
-                _as_operator(terms[place : place + 2]),
-                terms[place + 1 :]
-                if isinstance(terms[place], tree.Operator | tree.Reference)
-                else (),
-            )
+            term = _as_operator(terms[place : place + 2])
+            rest = terms[place + 1 :] if isinstance(term, tree.Operator) or _is_exp(term) else ()
             if isinstance(term, tree.Operator):
                 self._operator(term, rest, ranges)
                 return
@@ -74,14 +78,11 @@ class ProductReader:
             self.factors.append((called(term), ranges))
         elif inner := conditionals_in(term):
             self._one_conditional(term, inner, ranges)
-        elif isinstance(term, tree.Number) and (
-            self._setting.variables or (term.text == "1" and not is_alone)
-        ):
-            return
-        elif self._setting.variables and not isinstance(term, tree.Number):
+        elif not self._setting.variables:
+            if is_alone or not (isinstance(term, tree.Number) and term.text == "1"):
+                raise _not_a_factor(term)
+        elif not isinstance(term, tree.Number):
             self.factors.append((potential(term, self._setting), ranges))
-        else:
-            raise _not_a_factor(term)
 
     def _is_factor(self, call: tree.Call) -> bool:
         name, sections = call.function.name, call.arguments.sections
@@ -141,31 +142,24 @@ class ProductReader:
         summands = term.operands if isinstance(term, tree.Sum) else ()
         if not self._setting.variables and not all(map(conditionals_in, summands)):
             raise messages.FORMULA.at(span)
-        self.factors.append(
-            (WrittenFactor("stated", span, first.heads, formula=(term,), is_case=True), ranges)
-        )
+        factor = WrittenFactor("stated", span, first.heads, formula=(term,), is_case=True)
+        self.factors.append((factor, ranges))
+        if isinstance(term, tree.Scripted) and isinstance(term.base, tree.Group):
+            self._indicator(term, names_in(first.heads), ranges)
+
+    def _indicator(self, power: tree.Scripted, heads: set[str], ranges: Ranges) -> None:
+        """In `p(x, z) = ∏_k (π_k p(x | θ_k))^{z_k}`, the weights are the factor of `z`."""
+        inside = (term for item in tree.children(power.base) for _, term in _multiplied(item))
+        weights = tuple(term for term in inside if not conditionals_in(term))
         exponents = (
-            (e for s in term.scripts for e in s.items) if isinstance(term, tree.Scripted) else ()
+            item for script in power.scripts if script.sign == "^" for item in script.items
         )
-        for name in tree.references(
-            *exponents
-        ):  # the `z` of `p(x, z) = ∏_k (π_k p(x | θ_k))^{z_k}`
-            if isinstance(term, tree.Scripted) and name.name in self._setting.variables - names_in(
-                first.heads
-            ):
-                inside = (
-                    each for item in tree.children(term.base) for _, each in _multiplied(item)
-                )
-                weights = tuple(each for each in inside if not conditionals_in(each))
-                if isinstance(term.base, tree.Group) and weights:
-                    head = (
-                        name._replace(scripts=())
-                        if text_of(name).endswith(f"_{ranges[-1].counter.name if ranges else ''}")
-                        else name
-                    )
-                    self.factors.append(
-                        (WrittenFactor("stated", span, (head,), formula=weights), ranges)
-                    )
+        for name in tree.references(*exponents) if weights else ():
+            if name.name in self._setting.variables - heads:
+                is_component = ranges and text_of(name).endswith(f"_{ranges[-1].counter.name}")
+                head = name._replace(scripts=()) if is_component else name
+                prior = WrittenFactor("stated", tree.span_of(power), (head,), formula=weights)
+                self.factors.append((prior, ranges))
 
     def _ellipsis(self, run: tree.Run, ranges: Ranges) -> None:
         sides = [[term for _, term in _multiplied(each)] for each in run.operands]
@@ -182,21 +176,12 @@ class ProductReader:
 
     def _divisor(self, term: tree.Item, ranges: Ranges) -> None:
         """`Z`, a constant, or the evidence of Bayes' rule."""
-        calls = [item for item in tree.walk(term) if isinstance(item, tree.Call)]
-        is_total = any(
-            isinstance(item, tree.Operator) and item.sign != "∏" for item in tree.walk(term)
-        )
-        heads = [
-            names_in(called(call).heads)
-            for call in conditionals_in(term)
-            if not is_total and call.function.name != "Z"
-        ]
-        name = term.function.name if isinstance(term, tree.Call) else ""
-        if (
-            name == "Z"
-            and isinstance(term, tree.Call)
-            and any(c.function.name in POTENTIALS for c in calls)
-        ):
+        nodes = list(tree.walk(term))
+        is_total = any(isinstance(each, tree.Operator) and each.sign != "∏" for each in nodes)
+        functions = [each.function.name for each in nodes if isinstance(each, tree.Call)]
+        densities = (call for call in conditionals_in(term) if call.function.name != "Z")
+        heads = [] if is_total else [names_in(called(call).heads) for call in densities]
+        if isinstance(term, tree.Call) and functions[0] == "Z" and POTENTIALS & {*functions}:
             self._read(term.arguments.items, ranges)  # in `1/Z (ψ(a, b))`, the brackets are not Z's
             self.normalizers.append((term.function, ranges))
         elif is_total or (heads and all(names <= self._setting.conditions for names in heads)):
@@ -209,18 +194,6 @@ class ProductReader:
             self.normalizers.append((term, ranges))
         else:
             self.factors.append((potential(term, self._setting), ranges))
-
-
-def conditionals_in(item: tree.Item) -> list[tree.Call]:
-    """The calls in it that have a head."""
-    return [
-        each
-        for each in tree.walk(item)
-        if isinstance(each, tree.Call)
-        and each.function.name not in FUNCTIONS
-        and is_conditional(each.function.name, bool(each.arguments.signs))
-        and are_variables(listed(each.arguments.sections[0]).variables)
-    ]
 
 
 def _multiplied(item: tree.Item, is_divisor: bool = False) -> Iterator[tuple[bool, tree.Item]]:
@@ -238,13 +211,9 @@ def _multiplied(item: tree.Item, is_divisor: bool = False) -> Iterator[tuple[boo
 def _as_operator(terms: Sequence[tree.Item]) -> tree.Item:
     """`Π_i` or `Σ_z` before a factor."""
     first = terms[0]
-    if (
-        isinstance(first, tree.Reference)
-        and first.name in _OPERATOR_NAMES
-        and first.scripts
-        and terms[1:]
-    ):
-        return tree.Operator(_OPERATOR_NAMES[first.name], first.scripts, first.start, first.end)
+    match terms:
+        case (tree.Reference(name, start, end, scripts=scripts), _) if name in _OPERATOR_NAMES:
+            return tree.Operator(_OPERATOR_NAMES[name], scripts, start, end) if scripts else first
     return first
 
 
@@ -264,6 +233,10 @@ def _summed(operator: tree.Operator, terms: Sequence[tree.Item]) -> list[tree.Re
     subjects = {text_of(*values): subject for subject, *values in events}
     names = listed(limits_of(operator)[0]).variables
     return variables_in([subjects.get(text_of(name), name) for name in names])
+
+
+def _is_exp(term: tree.Item) -> bool:
+    return isinstance(term, tree.Reference) and term.name == "exp"
 
 
 def _is_z(term: tree.Item) -> bool:

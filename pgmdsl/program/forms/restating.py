@@ -1,6 +1,6 @@
 """Joins the statements that say more about one factor: its formula, its moments or its cases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pgmdsl.diagnostics import Span
 from pgmdsl.program.forms.heads import without_power
@@ -46,19 +46,17 @@ def _signature(factor: WrittenFactor) -> tuple[str, frozenset[str]]:
 
 def joined(factors: Factors, in_products: set[int]) -> Factors:
     """`in_products` has the starts of the statements that have a left side."""
-    by_name: dict[str, list[int]] = {}
-    result = dict(enumerate(map(_turned(factors), factors)))
+    by_name: dict[frozenset[str], list[int]] = {}
+    result = dict(enumerate(_turned(factors)))
     for place, placed in sorted(result.items(), key=lambda each: _RANKS[each[1].part.form]):
         factor = placed.part
         if not factor.heads or factor.rows is not None:
             continue
-        same = by_name.setdefault(" ".join(sorted(names_in(factor.heads))), [])
-        targets = (
-            [n for n in same if _restates(placed, result[n], in_products)]
-            if factor.form != "call" or factor.is_case
-            else []
-        )
-        matches = [(n, m) for n in targets if (m := _as_member(placed, result[n].part))]
+        same = by_name.setdefault(frozenset(names_in(factor.heads)), [])
+        may_restate = factor.form != "call" or factor.is_case
+        others = same if may_restate else ()
+        targets = (n for n in others if _restates(placed, result[n], in_products))
+        matches = [(n, member) for n in targets if (member := _as_member(placed, result[n].part))]
         for target, member in matches:
             part = result[target].part
             result[target] = result[target]._replace(part=part._replace(also=(*part.also, member)))
@@ -115,22 +113,16 @@ def _as_member(
     )
 
 
-def _turned(factors: Factors):  # type: ignore[no-untyped-def]
-    drawn = {
-        text_of(h) for each in factors if each.part.form != "definition" for h in each.part.heads
-    }
-    defined = {name for each in factors for name in names_in(each.part.heads)}
-
-    def turned(placed: Placed[WrittenFactor]) -> Placed[WrittenFactor]:
-        """Beside `τ ~ Gamma(1, 1)`, `τ = 1/σ^2` defines `σ`."""
+def _turned(factors: Factors) -> Iterator[Placed[WrittenFactor]]:
+    """Beside `τ ~ Gamma(1, 1)`, `τ = 1/σ^2` defines `σ`."""
+    random = (each.part for each in factors if each.part.form != "definition")
+    drawn = {text_of(head) for factor in random for head in factor.heads}
+    for placed in factors:
         factor = placed.part
-        names = [r for r in tree.references(*factor.formula) if r.name not in FUNCTIONS]
-        if factor.form != "definition" or text_of(*factor.heads) not in drawn or len(names) != 1:
-            return placed
-        if names[0].name in defined and text_of(without_power(names[0])) in drawn:
-            return placed
-        return placed._replace(
-            part=factor._replace(heads=(without_power(names[0]),), formula=factor.heads)
-        )
-
-    return turned
+        if factor.form == "definition" and text_of(*factor.heads) in drawn:
+            names = [
+                each for each in tree.references(*factor.formula) if each.name not in FUNCTIONS
+            ]
+            if len(names) == 1 and text_of(head := without_power(names[0])) not in drawn:
+                factor = factor._replace(heads=(head,), formula=factor.heads, left=())
+        yield placed._replace(part=factor)

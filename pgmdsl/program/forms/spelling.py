@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from pgmdsl.diagnostics import Span
 from pgmdsl.program.forms.written import indices_of, text_of
-from pgmdsl.program.vocabulary import FUNCTIONS, INDEX_LETTERS, is_distribution
+from pgmdsl.program.vocabulary import FUNCTIONS, INDEX_LETTERS, PROBABILITIES, is_distribution
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.spellings import GREEK
 
@@ -63,6 +63,7 @@ class Spelling:
             if (node.start, node.end) in untouched:
                 return node
             if isinstance(node, tree.Call):
+                node = _with_spans(node) if node.function.name in PROBABILITIES else node
                 *before, function = self._separate(node.function, is_tex, is_called=True)
                 return _product([*before, node._replace(function=function, start=function.start)])
             if isinstance(node, tree.Scripted) and (cut := self._cut(node.scripts, "", False)):
@@ -197,8 +198,33 @@ def _text(script: tree.Script) -> str:
 def _superscripts(name: tree.Reference) -> Iterator[tree.Script]:
     for script in name.scripts:
         is_index = bool(script.items) and isinstance(script.items[0], tree.Group)
-        if script.sign == "^" and not is_index and _text(script) != "*":
+        ends_span = _is_span(name) and _text(script) not in ("t", "i", "j", "k")
+        if script.sign == "^" and not is_index and not ends_span and _text(script) != "*":
             yield script
+
+
+def _is_span(name: tree.Reference) -> bool:
+    """`w_1^n` and `w_{i-2}^{i-1}`, which in a probability are slices."""
+    match name.scripts:
+        case (tree.Script("_", (low,)), tree.Script("^", (high,))):
+            is_start = text_of(low) in ("0", "1") or isinstance(low, tree.Sum)
+            is_end = isinstance(high, tree.Sum) or (
+                len(text_of(high)) == 1 and text_of(high).isalpha()
+            )
+            return is_start and is_end and any(tree.references(high))
+    return False
+
+
+def _with_spans(call: tree.Call) -> tree.Call:
+    def sliced(item: tree.Item) -> tree.Item:
+        if not isinstance(item, tree.Reference) or not _is_span(item):
+            return item
+        lower, upper = item.scripts
+        ends = tree.Slice(("", ":"), lower.items + upper.items, lower.start, upper.end)
+        return item._replace(scripts=(tree.Script("_", (ends,), lower.start, upper.end),))
+
+    sections = tuple(tuple(map(sliced, section)) for section in call.arguments.sections)
+    return call._replace(arguments=call.arguments._replace(sections=sections))
 
 
 def _is_label(superscript: str) -> bool:

@@ -1,6 +1,7 @@
 """Looks through definitions such as `μ_i = α + β x_i`, to the random variables behind them."""
 
 from collections.abc import Sequence, Set
+from itertools import compress
 
 from pgmdsl.program.families import Family
 from pgmdsl.program.program import DEFINITION, Argument, SymbolicFactor
@@ -74,7 +75,9 @@ def _is_simple(family: Family, factors: Sequence[SymbolicFactor]) -> bool:
         return False
     heads = [a.term for factor in factors for a in factor.arguments if a.defines]
     is_whole = len(factors) == 1 and (not _recursions(factors[0]) or _lag_place(factors[0]) >= 0)
-    is_itemized = len(set(heads)) == len(heads) and all(None not in head.key for head in heads)
+    # The places at which every head has a plain number tell the heads apart.
+    fixed = [all(key is not None for key in place) for place in zip(*(head.key for head in heads))]
+    is_itemized = len({tuple(compress(head.key, fixed)) for head in heads}) == len(heads)
     return is_whole or (is_itemized and not any(map(_recursions, factors)))
 
 
@@ -87,22 +90,17 @@ def _lag_place(factor: SymbolicFactor) -> int:
     """The one index along which a recursion looks back; otherwise -1."""
     own, places = factor.arguments[0].term.positions, set()
     for argument in _recursions(factor):
-        for place, (mine, other) in enumerate(zip(own, argument.term.positions)):
-            gap = (
-                other.plus(mine, -1)
-                if isinstance(mine, Index) and isinstance(other, Index)
-                else None
-            )
-            is_lag = (
-                gap
-                and gap.offset < 0
-                and not gap.multiples
-                and isinstance(mine, Index)
-                and mine.shifted_counter()
-            )
-            places |= set() if mine == other else {place if is_lag else -1}
-        places |= {-1} if own == argument.term.positions else set()
+        pairs = enumerate(zip(own, argument.term.positions))
+        differing = [n if _is_lag(a, b) else -1 for n, (a, b) in pairs if a != b]
+        places.update(differing or [-1])
     return places.pop() if len(places) == 1 and factor.heads == 1 else -1
+
+
+def _is_lag(own: Index | Stretch, other: Index | Stretch) -> bool:
+    if not isinstance(own, Index) or not isinstance(other, Index) or not own.shifted_counter():
+        return False
+    gap = other.plus(own, -1)
+    return gap.offset < 0 and not gap.multiples
 
 
 def _without_recursion(factor: SymbolicFactor) -> SymbolicFactor:

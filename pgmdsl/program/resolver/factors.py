@@ -93,7 +93,11 @@ class FactorReader:
             )
         self._add_random_sizes(reader)
         parents = reader.arguments[len(own) :]
-        if written.form == "stated" or written.also or (written.formula and written.given):
+        # As in `z | x ~ f(z, x)`, or `logit(p) = log(p/(1 - p)) = a`.
+        may_name_itself = bool(written.formula and written.given) or (
+            len(written.formula) > 1 and not written.is_case
+        )
+        if written.form == "stated" or written.also or may_name_itself:
             parents = self._of_own_heads(parents, own)
         factor = SymbolicFactor(function, len(own), reader.arguments, (), written.span)
         factor = with_parents(factor, parents)

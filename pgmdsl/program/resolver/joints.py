@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from pgmdsl.diagnostics import Fault
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.forms.heads import listed
-from pgmdsl.program.forms.written import WrittenFactor, WrittenJoint
+from pgmdsl.program.forms.written import WrittenFactor, WrittenJoint, names_in
 from pgmdsl.program.program import Argument, Joint
 from pgmdsl.program.resolver.lists import mentions
 from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.scope import Mention, Scope
 from pgmdsl.program.resolver.slips import could_be_slip
 from pgmdsl.program.terms import Term
+from pgmdsl.program.vocabulary import DATA_SETS
 from pgmdsl.syntax import tree
 
 
@@ -74,5 +75,5 @@ def read_joint(written: WrittenJoint, scope: Scope, lookup: Lookup) -> Joint:
         written.is_proportional,
         written.is_marginal,
         rest,
-        is_complete=bool(left.heads),
+        is_complete=bool(left.heads) and DATA_SETS.isdisjoint(names_in(left.conditions)),
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.extents import extremes
-from pgmdsl.program.forms.written import Range
+from pgmdsl.program.forms.written import Range, text_of
 from pgmdsl.program.names import NameTable
 from pgmdsl.program.program import Counters, Known
 from pgmdsl.program.terms import (
@@ -203,7 +203,11 @@ class Scope(NamedTuple):
             case tree.Number(text) if text.isdigit():
                 return [(Index(int(text)) if _WHOLE_NUMBER.fullmatch(text) else text, span)]
             case tree.Reference(name, scripts=()) if letters := self._letters(item):
-                return letters
+                return self._as_multiple(letters, before) or letters
+            case tree.Reference(name, scripts=(tree.Script("_", (second,)) as lower,)) if (
+                self.counter(name) and self.counter(text_of(second))
+            ):  # `z_{d_n}`
+                return self._positions([item._replace(scripts=(), end=lower.start), second], inner)
             case tree.Reference(name, scripts=()):
                 is_index = (
                     self.counter(name) or before.positions or self.is_indexed_by(before, name)
@@ -217,12 +221,28 @@ class Scope(NamedTuple):
                 not any(signs) or not any(map(self._is_lone_index, operands))
             ):
                 # `z_{d n}`, `β_{0j}` and `β_{N×K}`
-                return [p for o in operands for p in self._subscript(o, script, before, inner)]
+                parts = [p for o in operands for p in self._subscript(o, script, before, inner)]
+                return self._as_multiple(parts, before) or parts
             case tree.Sum(signs, (first, *rest)) if not signs[0] and self._letters(first):
-                *others, (last, place) = self._letters(first)  # `y_{it-1}`
+                letters = self._letters(first)  # `y_{it-1}`
+                *others, (last, place) = self._as_multiple(letters, before) or letters
                 shift = self._arithmetic(item._replace(signs=signs[1:], operands=(*rest,)), inner)
                 return [*others, (shift.plus(last) if isinstance(last, Index) else last, place)]
         return self._positions([item], inner)
+
+    def _as_multiple(
+        self, letters: list[tuple[Part, Span]], before: Term
+    ) -> list[tuple[Part, Span]]:
+        """`x_{2t}` is `x_{2*t}`, if the members of `x` have room for one index only."""
+        families = self.known.random.indexed.get(before.stem, ())
+        has_room = any(len(each.tails) > len(before.positions) + 1 for each in families)
+        match letters:
+            case [(Index(times, ()), first), (Index() as index, last)] if (
+                times > 1 and index.multiples
+            ):
+                whole = Index(0).plus(index, times), Span(first.start, last.end)
+                return [whole] if families and not has_room else []
+        return []
 
     def is_indexed_by(self, before: Term, name: str) -> bool:
         """A size after an underscore is an index only on a name that is indexed elsewhere."""

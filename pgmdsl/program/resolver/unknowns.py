@@ -14,6 +14,7 @@ from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.scope import Mention
 from pgmdsl.program.resolver.slips import could_be_slip
 from pgmdsl.program.terms import Index, Stretch, Term
+from pgmdsl.program.vocabulary import DATA_SETS, PROBABILITIES
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.spellings import GREEK
 
@@ -32,39 +33,26 @@ class Unknowns:
         self, program: Program, lookup: Lookup, factors: Sequence[WrittenFactor], letters: Set[str]
     ) -> None:
         """`letters` are the file's indices."""
-        self._program, self._lookup, self._known, self.letters = (
-            program,
-            lookup,
-            program.known,
-            letters,
-        )
+        self._program, self._lookup, self._known = program, lookup, program.known
+        self.letters = letters
         self._assumed: set[Term] = set()
         self._in_formulas: set[str] = set()
-        self._typed: set[str] = set()
+        self._typed: set[str] = set()  # each name that is used, with its subscripts
         self.in_own_factor: set[str] = set()  # as `μ_0` is in `μ ~ N(μ_0, 1)`
         for factor in factors:
             for each in (factor, *(other.part for other in factor.also)):
-                is_loose = each.function is not None and each.function.name not in ("P", "p", "Pr")
-                formula = list(
-                    tree.references(*each.formula, *(each.conditions if is_loose else ()))
-                )
-                self._in_formulas |= {name.name for name in formula}
-                used = [*formula, *tree.references(*each.conditions)]
-                self._typed |= {
-                    text_of(n._replace(scripts=tuple(s for s in n.scripts if s.sign != "^")))
-                    for n in used
-                }
-                own = (name for name in used if name.name in names_in(each.heads))
-                self.in_own_factor |= {
-                    text_of(
-                        n._replace(
-                            scripts=n.scripts[:1]
-                            if n.scripts[:1] and n.scripts[0].sign == "_"
-                            else n.scripts[1:2]
-                        )
-                    )
-                    for n in own
-                }
+                self._note_names(each)
+
+    def _note_names(self, factor: WrittenFactor) -> None:
+        formula, conditions = ([*tree.references(*i)] for i in (factor.formula, factor.conditions))
+        is_named = factor.function is not None and factor.function.name not in PROBABILITIES
+        self._in_formulas.update(name.name for name in formula + (conditions if is_named else []))
+        heads = names_in(factor.heads)
+        for name in formula + conditions:
+            lower = tuple(script for script in name.scripts if script.sign != "^")
+            self._typed.add(text_of(name._replace(scripts=lower)))
+            if name.name in heads:
+                self.in_own_factor.add(text_of(name._replace(scripts=lower[:1])))
 
     def arguments(self, mention: Mention, place: Place) -> list[Argument]:
         """What a name in a factor stands for, and then what selects from that. Raises Missing."""
@@ -127,12 +115,10 @@ class Unknowns:
     def _may_be_fixed(self, mention: Mention, place: Place) -> bool:
         first = str(mention.term.parts[0])
         is_input = self._known.fixed.has_stem(first.upper()) or self._known.fixed.has_stem(first)
-        return (
-            not place.is_strict
-            or first[0] in _GREEK_LETTERS
-            or first in self._in_formulas
-            or is_input
-        )
+        # Beside `p(θ | D)`, an indexed name that has no factor is among the data.
+        is_data = len(mention.term.parts) > 1 and any(map(self._known.fixed.has_stem, DATA_SETS))
+        is_free = not place.is_strict or first[0] in _GREEK_LETTERS or first in self._in_formulas
+        return is_free or is_input or is_data
 
     def _whole_of(self, mention: Mention, typed: Mention, place: Place) -> list[Argument]:
         """The random variable that `f_i`, `β_{age}` or `z_{t,1}` is a part or a member of."""
