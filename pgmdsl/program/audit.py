@@ -8,8 +8,7 @@ or a size of the same name, and a state.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from functools import lru_cache
 
 from pgmdsl.diagnostics import Diagnostic, Span
@@ -50,42 +49,23 @@ class Audit:
                 return
             if place in explained or any(start <= token.start < end for start, end in exempt):
                 continue
-            around = [
-                f
-                for f in factors
-                if f.span.start <= token.start < max(f.span.end, f.span.start + 1)
-            ]
-            held = (
-                {a.term.stem for factor in around for a in factor.arguments} if around else in_any
-            )
+            if not (stems := self._random.get(_words_of(token.text)[0])):
+                continue
+            around = [each for each in factors if _holds(each.span, token.start)]
+            held = {a.term.stem for each in around for a in each.arguments} if around else in_any
             scripts = dict(_script_words(tokens, place))
-            own, named = (
-                self._longest(held, token, scripts),
-                self._longest(self._stems(token), token, scripts),
+            own = _longest(held, token, scripts)
+            typed = sum(tokens[n].kind not in ("_", "^", "{", "}") for n in scripts)
+            named = (
+                own if len(own) > typed + token.text.count("_") else _longest(stems, token, scripts)
             )
             if own and len(own) >= len(named):
                 explained |= {n for n, text in scripts.items() if text in own[1:]}
-            elif (
-                named
-                and not (role and role.symbol.role == "index")
-                and not _is_exempt(tokens, place, numbers, around)
-            ):
+            elif role and role.symbol.role == "index":
+                continue
+            elif named and not _is_exempt(tokens, place, numbers, around):
                 yield messages.DROPPED.at(token.span, name="_".join(named)).diagnostic
                 return
-
-    def _stems(self, token: Token) -> list[str]:
-        return self._random.get(_words_of(token.text)[0], [])
-
-    def _longest(
-        self, stems: Set[str] | Sequence[str], token: Token, scripts: dict[int, str]
-    ) -> Sequence[str]:
-        """The words of the longest of these names that a word and its scripts could spell."""
-        typed = _words_of(split_name(token.text)[0].stem)
-        have = Counter([*typed, *scripts.values()])
-        have.update(text[0] for text in scripts.values() if text[1:])
-        fitting = (w for w in map(_words_of, stems) if w[0] == typed[0])
-        spelt = (words for words in fitting if Counter(typed) <= Counter(words) <= have)
-        return max(spelt, key=lambda words: (len(words), len("".join(words))), default=())
 
     def remarks(self, tokens: Sequence[Token], used: Set[int]) -> Iterator[Diagnostic]:
         """Text that no statement took in must not make a factor depend on a variable."""
@@ -96,6 +76,23 @@ class Audit:
                     if word[0] in self._random and not is_read and word[0] not in ("a", "I"):
                         yield messages.CONDITION_IN_TEXT.at(token.span, name=word[0]).diagnostic
                         break
+
+
+def _holds(span: Span, offset: int) -> bool:
+    return span.start <= offset < max(span.end, span.start + 1)
+
+
+def _longest(stems: Collection[str], token: Token, scripts: dict[int, str]) -> Sequence[str]:
+    """The words of the longest of these names that a word and its scripts could spell."""
+    typed = _words_of(split_name(token.text)[0].stem)
+    have = [*typed, *scripts.values(), *(text[0] for text in scripts.values() if text[1:])]
+    spelt = (
+        words
+        for words in map(_words_of, stems)
+        if words[0] == typed[0]
+        and all(typed.count(w) <= words.count(w) <= have.count(w) for w in (*typed, *words))
+    )
+    return max(spelt, key=lambda words: (len(words), len("".join(words))), default=())
 
 
 @lru_cache(maxsize=4096)
@@ -121,22 +118,15 @@ def _is_exempt(
     if word.text in numbers or any(word.text in factor.states for factor in factors):
         return True
     if [token.kind for token in tokens[place + 1 : place + 2]] == ["="] and word.depth:
-        return word.text in PARAMETERS and any(
-            is_distribution(token.text) for token in tokens[:place]
-        )
+        earlier = (token.text for token in tokens[:place])
+        return word.text in PARAMETERS and any(map(is_distribution, earlier))
     follows = tokens[place - 1].kind if place else ""
     inside = set() if follows in ("_", "^") else _signs_in_call(tokens, place)
     is_named = is_distribution(word.text) and ("," in inside or word.font == "fancy")
-    is_first = follows in ("~", "=", "∝") or any(
-        word.start == factor.span.start for factor in factors
-    )
-    has_head = not word.depth or is_first or word.text in PROBABILITIES
-    if (
-        inside
-        and has_head
-        and follows != "~"
-        and (inside & {"|", ";"} or (word.text in PROBABILITIES and not word.depth))
-    ):
+    is_first = follows in ("~", "=", "∝") or any(word.start == f.span.start for f in factors)
+    is_probability = word.text in PROBABILITIES
+    is_factor = follows != "~" and (not word.depth or is_first or is_probability)
+    if is_factor and (inside & {"|", ";"} or (inside and is_probability and not word.depth)):
         return True
     return bool(inside) and is_first and (word.text in PROBABILITIES | MOMENTS or is_named)
 

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pgmdsl.diagnostics import Diagnostic, Span
 from pgmdsl.program.families import Families, Family
 from pgmdsl.program.findings import Undefined, Unused
-from pgmdsl.program.forms.spelling import Spelling
 from pgmdsl.program.names import NameTable
 from pgmdsl.program.terms import Counter, Index, Piece, Term
 from pgmdsl.syntax.tree import PlainFactor, PlainStates, Row
+
+if TYPE_CHECKING:
+    from pgmdsl.program.forms.spelling import Spelling
 
 Counters = tuple[Counter, ...]
 

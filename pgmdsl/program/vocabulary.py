@@ -1,5 +1,7 @@
 """The names that mean something without being defined."""
 
+from functools import lru_cache
+
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.spellings import GREEK
 
@@ -42,6 +44,7 @@ def is_conditional(function: str, has_bar: bool) -> bool:
     return function in PROBABILITIES or (has_bar and function not in POTENTIALS)
 
 
+@lru_cache(maxsize=1024)
 def is_distribution(name: str) -> bool:
     """Such as `N`, `beta`, `Half-Cauchy` or `dnorm`. Of single letters, only capitals are."""
     bare = "".join(filter(str.isalnum, name)).lower()

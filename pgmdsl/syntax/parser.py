@@ -2,26 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, UnexpectedToken
-
 from pgmdsl.diagnostics import Diagnostic, Fault, Span
-from pgmdsl.messages import syntax as messages
 from pgmdsl.syntax import tree
-from pgmdsl.syntax.builder import TreeBuilder
-from pgmdsl.syntax.grammars import load_grammar
 from pgmdsl.syntax.marks import mark
 from pgmdsl.syntax.statements import column_of, cut
 from pgmdsl.syntax.tokens import Token, tokenize
-from pgmdsl.syntax.typesetting import CLOSERS, OPENERS, typeset
-
-DEEPEST_NESTING = 100
+from pgmdsl.syntax.typesetting import typeset
 
 _PLAIN_PART = re.compile(r"var +([^ :]+) *: *([0-9]+)|([^ \r\n*,(]+)\(([^|)]+)(?:\|([^)]+))?\)")
-# What is put in, in this order of preference, to finish a statement that stops too soon.
-_STAND_INS = (")", "]", "}", "NORM_END", "COLON_AFTER_HEADER", "CELLS", "STATE", ":", "WORD", "=")
 
 
 class Parsed(NamedTuple):
@@ -46,7 +36,7 @@ def parse(source: str, has_plain_lines: bool = True) -> Parsed:
         if tokens[0].kind == "PLAIN":
             node, error = tree.PlainLines(list(_plain_parts(tokens[0]))), None
         else:
-            node, error = _Attempt(tokens, source, "statement").finish()
+            node, error = _tree(tokens, source, "statement")
         column = column_of(tokens[0], source)
         blocks = [block for block in blocks if block[0] < column]
         own = list(_headers(node))
@@ -65,7 +55,7 @@ def parse_question(source: str, has_two_phis: bool = False) -> tree.Claim:
     shown = [t for t in typeset(tokenize(source), source) if t.kind not in ("GAP", "BREAK")]
     _settle_phi(shown, has_two_phis)
     tokens = mark(shown, is_question=True)
-    claim, error = _Attempt(tokens, source, "question").finish()
+    claim, error = _tree(tokens, source, "question")
     if error:
         raise error
     assert isinstance(claim, tree.Claim)
@@ -75,7 +65,7 @@ def parse_question(source: str, has_two_phis: bool = False) -> tree.Claim:
 def spelt_out(plain: tree.Plain, source: str) -> tree.Statement:
     """A plain factor or declaration as the grammar reads it."""
     tokens = next(cut(typeset(tokenize(source, *plain.span), source), source)).tokens
-    return tree.Statement(_Attempt(tokens, source, "statement").finish()[0], tokens)
+    return tree.Statement(_tree(tokens, source, "statement")[0], tokens)
 
 
 def has_two_phis(tokens: Sequence[Token]) -> bool:
@@ -107,73 +97,7 @@ def _plain_parts(lines: Token) -> Iterator[tree.Plain]:
             yield tree.PlainFactor(function, heads, parents, found[0], start)
 
 
-@cache
-def _grammar() -> Lark:
-    options = {"start": ["statement", "question"], "transformer": TreeBuilder()}
-    return load_grammar("pgm", lexer="basic", **options)
+def _tree(tokens: Sequence[Token], source: str, start: str) -> tuple[Any, Fault | None]:
+    from pgmdsl.syntax.attempt import Attempt
 
-
-@cache
-def _terminals() -> dict[str, str]:
-    """From a token's kind to the grammar's name for it, where they differ."""
-    named = {terminal.pattern.value: terminal.name for terminal in _grammar().terminals}
-    hidden = {kind: f"_{kind}" for kind in ("STATES", "COLON_AFTER_HEADER")}
-    return named | hidden | {"!⊥": named["⊥"]}
-
-
-class _Attempt:
-    """Feeds one statement to lark. After an error it goes on, with a gap or without a token."""
-
-    def __init__(self, tokens: Sequence[Token], source: str, start: str) -> None:
-        self._tokens, self._source, self._start = tokens, source, start
-        self._parser: Any = _grammar().parse_interactive("", start)
-        self._error: Fault | None = None
-        self._tree: Any = None
-
-    def finish(self) -> tuple[Any, Fault | None]:
-        depth = 0
-        for place, token in enumerate(self._tokens):
-            depth += (token.kind in OPENERS or token.kind == "for") - (token.kind in CLOSERS)
-            if depth > DEEPEST_NESTING:
-                return None, messages.TOO_DEEP.at(token.span, most=DEEPEST_NESTING)
-            if not self._feed(token):
-                self._fail(place)
-                if self._feed(Token("WORD", "", token.start, token.start)):
-                    self._feed(token)
-        end = self._tokens[-1].end if self._tokens else 0
-        for _ in range(2 * DEEPEST_NESTING):
-            if self._feed(Token("$END", "", end, end)):
-                break
-            self._fail(len(self._tokens))
-            if not any(self._feed(Token(kind, "", end, end)) for kind in _STAND_INS):
-                break
-        return self._tree, self._error
-
-    def _feed(self, token: Token) -> bool:
-        """Tries the readings that only the parser's state can tell apart."""
-        readings = [token.kind]
-        if token.kind == "(":
-            readings.insert(0, "CALL")
-        elif token.kind == "[" and not token.is_apart:
-            readings.insert(0, "INDEX")
-        elif token.kind == "WORD" and token.text == "in":
-            readings.insert(0, "in")
-        for reading in readings:
-            token.type = _terminals().get(reading, reading)
-            if token.type in self._parser.choices():
-                try:
-                    self._tree = self._parser.feed_token(token)
-                except UnexpectedToken:
-                    continue
-                token.kind = "in" if reading == "in" else token.kind
-                return True
-        return False
-
-    def _fail(self, place: int) -> None:
-        if not self._error:
-            from pgmdsl.syntax.errors import explain
-
-            choices = self._parser.choices()
-            expected = {kind for kind, name in _terminals().items() if name in choices} | {*choices}
-            is_question = self._start == "question"
-            self._error = explain(self._tokens, place, expected, self._source, is_question)
+    return Attempt(tokens, source, start).finish()

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from pgmdsl.diagnostics import Span
 from pgmdsl.syntax.tokens import Token
 
+DEEPEST_NESTING = 100
+
 Items = tuple["Item", ...]
 
 
@@ -52,7 +54,7 @@ class Arguments(NamedTuple):
 
     @property
     def items(self) -> Items:
-        return tuple(item for section in self.sections for item in section)
+        return sum(self.sections[1:], self.sections[0])
 
 
 class Call(NamedTuple):
@@ -241,27 +243,28 @@ def is_left_out(item: Item) -> bool:
 
 
 def children(item: Item) -> Items:
-    scripts = item.scripts if isinstance(item, Reference | Scripted | Operator) else ()
-    scripted = tuple(inner for script in scripts for inner in script.items)
-    match item:
-        case Call(function, arguments):
-            return (function, *arguments.items)
-        case Group(_, arguments):
-            return arguments.items
-        case Scripted(base):
-            return (base, *scripted)
-        case Chain(_, operands):
-            return operands
-    return scripted
+    if type(item) is Reference or type(item) is Operator:
+        return _in_scripts(item.scripts) if item.scripts else ()
+    if isinstance(item, Chain):
+        return item.operands
+    if type(item) is Call:
+        return (item.function, *item.arguments.items)
+    if type(item) is Group:
+        return item.arguments.items
+    return (item.base, *_in_scripts(item.scripts)) if type(item) is Scripted else ()
 
 
-def walk(*items: Item) -> Iterator[Item]:
+def _in_scripts(scripts: Sequence[Script]) -> Items:
+    return tuple(item for script in scripts for item in script.items)
+
+
+def walk(*items: Item) -> list[Item]:
     """These and everything in them, in the order of the text."""
-    pending = list(reversed(items))
+    found, pending = [], list(items[::-1])
     while pending:
-        item = pending.pop()
-        yield item
-        pending += reversed(children(item))
+        found.append(item := pending.pop())
+        pending += children(item)[::-1]
+    return found
 
 
 def rewritten(item: Item, change: Callable[[Item], Item]) -> Item:

@@ -11,7 +11,7 @@ from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.ground.draft import Name
 from pgmdsl.messages import foreign
 from pgmdsl.syntax.grammars import load_grammar
-from pgmdsl.syntax.parser import DEEPEST_NESTING
+from pgmdsl.syntax.tree import DEEPEST_NESTING
 
 # A lark tree or token. The grammar says which, in a way that a type checker cannot follow.
 LarkNode = Any

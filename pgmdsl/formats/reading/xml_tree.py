@@ -10,7 +10,7 @@ from pgmdsl.diagnostics import Span
 from pgmdsl.formats.reading.network import without_comments
 from pgmdsl.ground.draft import Name
 from pgmdsl.messages import foreign
-from pgmdsl.syntax.parser import DEEPEST_NESTING
+from pgmdsl.syntax.tree import DEEPEST_NESTING
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 

@@ -57,6 +57,8 @@ class Spelling:
         return formula._replace(sides=sides, conditions=each(formula.conditions))
 
     def _respelt(self, item: tree.Item, is_tex: bool) -> tree.Item:
+        if all(map(self._is_settled, tree.walk(item))):
+            return item
         untouched = {(node.start, node.end) for node in tree.walk(*_indices_in(item))}
 
         def change(node: tree.Item) -> tree.Item:
@@ -75,6 +77,11 @@ class Spelling:
             return node
 
         return tree.rewritten(item, change)
+
+    def _is_settled(self, node: tree.Item) -> bool:
+        if type(node) is tree.Reference:
+            return not node.scripts and (len(node.name) == 1 or node.name in self._known)
+        return type(node) is not tree.Scripted
 
     def _separate(
         self, name: tree.Reference, is_tex: bool, is_called: bool

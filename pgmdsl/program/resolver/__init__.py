@@ -1,5 +1,19 @@
 """The one resolver, from trees to a program."""
 
-from pgmdsl.program.resolver.stages import resolve
+from pgmdsl.program.program import Program
+from pgmdsl.program.resolver.plain import ShortWay
+from pgmdsl.program.terms import Sizes
+from pgmdsl.syntax.parser import Parsed
 
-__all__ = ["resolve"]
+
+def resolve(parsed: Parsed, overrides: Sizes | None = None) -> Program:
+    """Never raises: faults are in the program. `overrides` gives or overrides sizes."""
+    plain, program = ShortWay(parsed, overrides or {}), Program()
+    program.known.random, program.factors = plain.random, [*plain.factors]
+    program.declarations += plain.declarations
+    program.names.plain = [*plain.factors, *plain.declarations]
+    if plain.statements or overrides or any(token.kind == "TEXT" for token in parsed.tokens):
+        from pgmdsl.program.resolver.stages import Resolver
+
+        Resolver(program, parsed, plain, overrides or {}).run()
+    return program

@@ -9,7 +9,7 @@ from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.scope import Scope
 from pgmdsl.program.terms import Counter, Index, Size
 from pgmdsl.syntax import tree
-from pgmdsl.syntax.parser import DEEPEST_NESTING
+from pgmdsl.syntax.tree import DEEPEST_NESTING
 
 
 def with_free_indices(scope: Scope, items: Sequence[tree.Item], lookup: Lookup) -> Scope:

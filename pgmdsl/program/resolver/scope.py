@@ -22,7 +22,7 @@ from pgmdsl.program.terms import (
     combine,
 )
 from pgmdsl.syntax import tree
-from pgmdsl.syntax.parser import DEEPEST_NESTING
+from pgmdsl.syntax.tree import DEEPEST_NESTING
 
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
 

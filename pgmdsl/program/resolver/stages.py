@@ -34,17 +34,12 @@ from pgmdsl.syntax import tree
 from pgmdsl.syntax.parser import Parsed, has_two_phis
 
 
-def resolve(parsed: Parsed, overrides: Sizes | None = None) -> Program:
-    """Never raises: faults are in the program. `overrides` gives or overrides sizes."""
-    return _Resolver(parsed, overrides or {}).run()
+class Resolver:
+    """Fills in a program that has only its plain parts."""
 
-
-class _Resolver:
-    def __init__(self, parsed: Parsed, overrides: Sizes) -> None:
-        self.parsed, self.overrides = parsed, dict(overrides)
-        self.program, self.plain = Program(), ShortWay(parsed, overrides)
-        self.known, self.lookup = self.program.known, Lookup(self.program)
-        self.known.random = self.plain.random
+    def __init__(self, program: Program, parsed: Parsed, plain: ShortWay, overrides: Sizes) -> None:
+        self.program, self.parsed, self.plain = program, parsed, plain
+        self.known, self.lookup, self.overrides = program.known, Lookup(program), dict(overrides)
         self.outline = Outline(self.plain.statements, self.plain.random)
         self.known.spelling = self.outline.spelling
         self.known.has_two_phis = has_two_phis(parsed.tokens)
@@ -53,10 +48,8 @@ class _Resolver:
         self.readers: list[tuple[FactorReader, tree.Statement]] = []
         self.failed = {s.span.start: s for s in parsed.statements if s.is_partial}
 
-    def run(self) -> Program:
+    def run(self) -> None:
         program, outline = self.program, self.outline
-        program.names.plain = [*self.plain.factors, *self.plain.declarations]
-        program.declarations += self.plain.declarations
         for statement, error in self.parsed.errors:
             (program.other if statement.is_assertion else program.structural).append(error)
         for fault, statement in outline.faults:
@@ -80,7 +73,6 @@ class _Resolver:
         finish(program, outline, resolved, self.plain.factors, set(plates.implied))
         self._read_the_rest()
         self._account_for_the_rest()
-        return program
 
     @cached_property
     def _indexed_stems(self) -> set[str]:
