@@ -1,6 +1,7 @@
 """Builds the tree as lark reads: one method for each rule of the grammar."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lark import Transformer
@@ -92,7 +93,8 @@ class TreeBuilder(Transformer[Token, tree.Node]):
         return tree.Claim(_nodes(children)[0], "not" in kinds, "in moral" in kinds)
 
     def table(self, children: Children) -> tree.Table:
-        return tree.Table(_nodes(children), *_extent(children))
+        plain = (row for each in _tokens(children) if each.kind == "ROWS" for row in _rows(each))
+        return tree.Table((*_nodes(children), *plain), *_extent(children))
 
     def row(self, children: Children) -> tree.Row:
         return tree.Row(_tokens(children), children[-1].numbers, *_extent(children))
@@ -193,3 +195,13 @@ def _unbraced(item: Any) -> Any:
         is_single = isinstance(inside.items[0], tree.Reference | tree.Number | tree.Call)
         return inside.items[0] if is_single else item
     return item
+
+
+def _rows(plain: Token) -> Iterator[tree.Row]:
+    for row in re.finditer(r"(\w[^:]*): (.*\S)", plain.text):
+        states, start = [], plain.start + row.start()
+        for state in row[1].split(", "):
+            states.append(Token("STATE", state, start, start + len(state)))
+            start += len(state) + len(", ")
+        numbers = tuple(number.removesuffix(".") for number in row[2].split(", "))
+        yield tree.Row(tuple(states), numbers, states[0].start, plain.start + row.end())

@@ -70,8 +70,10 @@ _NAMES = rf"{_NAME}(?: *+, *+{_NAME})*+"
 _FACTOR = rf"(?![0-9]){_LETTER_OR_DIGIT}++\( *+{_NAMES}(?: *+\| *+{_NAMES})? *+\)"
 _LINE = rf"(?:var ++{_NAME} *+: *+[1-9][0-9]?|(?:{_FACTOR}(?: *+[*,]? *+(?=\w++\())?)++)"
 _PLAIN_LINES = re.compile(rf"(?:{_LINE}(?= *+(?:[\r\n#]|\Z))(?:[ \r\n]++(?=\w))?)++")
-# So are the numbers that end a row of a table.
-_CELLS = re.compile(rf"{_NUMBER}(?:, {_NUMBER})++(?=[\r\n])")
+# So are the rows of a table that is laid out as the formatter would.
+_STATE = r"(?:[A-Za-z][A-Za-z0-9]*+(?:_[A-Za-z0-9]++)*+|[0-9]++)"
+_ROW = rf"{_STATE}(?:, {_STATE})*+: {_NUMBER}(?:, {_NUMBER})*+"
+_PLAIN_ROWS = re.compile(rf"{_ROW}(?:\r?\n +{_ROW})*+(?=\r?\n *}})")
 _LINE_END = re.compile(r"(?<! ) *+(?:[\r\n]|\Z)")
 
 
@@ -94,15 +96,15 @@ def script_tokens(script: Token, source: str) -> list[Token]:
 def _tokens(typed: str, offset: int, has_plain_lines: bool) -> list[Token]:
     plain, place = plain_characters(typed), 0
     tokens: list[Token] = []
-    starts_line, ends_row = has_plain_lines, False
+    starts_line, starts_table = has_plain_lines, False
     while found := _TOKEN.match(plain, place):
         kind = found.lastgroup or ""
         start, place = found.span(kind)
         text, font, command = found[kind], "", ""
         if starts_line and kind == "WORD" and (lines := _plain_lines(plain, start)):
             kind, text, place = "PLAIN", lines, start + len(lines)
-        elif kind == "NUMBER" and ends_row and (cells := _CELLS.match(plain, start)):
-            kind, text, place = "CELLS", cells[0].replace(",", ""), cells.end()
+        elif starts_table and (rows := _PLAIN_ROWS.match(typed, start)):
+            kind, text, place = "ROWS", rows[0], rows.end()
         elif kind == "NUMBER":
             text = text.removesuffix(".")  # often a full stop
         elif kind == "WORD" and not typed[start:place].isascii():
@@ -124,7 +126,7 @@ def _tokens(typed: str, offset: int, has_plain_lines: bool) -> list[Token]:
         tokens.append(Token(kind, text, offset + start, offset + place, font))
         tokens[-1].command = command
         starts_line = has_plain_lines and kind == "NEWLINE"
-        ends_row = has_plain_lines and kind == ":" and plain.startswith(" ", place)
+        starts_table = starts_line and plain.endswith(") = {", 0, start)
     return tokens
 
 

@@ -54,7 +54,7 @@ class Arguments(NamedTuple):
 
     @property
     def items(self) -> Items:
-        return sum(self.sections[1:], self.sections[0])
+        return sum(self.sections, ())
 
 
 class Call(NamedTuple):

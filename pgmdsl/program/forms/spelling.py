@@ -142,6 +142,8 @@ class Spelling:
 
     def settled(self, name: tree.Reference) -> tree.Reference:
         """`Y^*` and `r^c` are names, and the `t` of `x^t` is an index if a head has one there."""
+        if not self._pairs and all(map(_is_plain_subscript, name.scripts)):
+            return name
         scripts = []
         for script in name.scripts:
             text = _text(script)
@@ -196,6 +198,10 @@ def _character(text: str, start: int) -> tree.Item:
     return (
         tree.Number(text, start, end) if text.isdigit() else tree.Reference(text, start, end, end)
     )
+
+
+def _is_plain_subscript(script: tree.Script) -> bool:
+    return script.sign != "^" and not any(type(item) is tree.Mark for item in script.items)
 
 
 def _text(script: tree.Script) -> str:

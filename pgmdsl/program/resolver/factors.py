@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from pgmdsl.diagnostics import Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.findings import Missing
-from pgmdsl.program.forms.heads import listed
+from pgmdsl.program.forms.heads import are_variables, listed
 from pgmdsl.program.forms.written import WrittenFactor, text_of
 from pgmdsl.program.names import Use
 from pgmdsl.program.printing import joined, pieces_of, separator
@@ -70,11 +70,9 @@ class FactorReader:
     def finish(self, unknowns: Unknowns) -> tuple[SymbolicFactor, FormulaReader]:
         written = self.written
         own = [mention.term for mention in self.heads] if written.is_conditional else []
-        names = {
-            text
-            for n in tree.references(*written.items)
-            for text in (n.name, text_of(n._replace(scripts=n.scripts[:1])))
-        }
+        typed = list(tree.references(*written.items))
+        names = {name.name for name in typed}
+        names.update(text_of(n._replace(scripts=n.scripts[:1])) for n in typed if n.scripts)
         reader = FormulaReader(self.scope, self._lookup, unknowns, Place(own, names))
         is_listed = written.form != "term"
         for place, mention in enumerate(self.heads):
@@ -237,10 +235,11 @@ class FactorReader:
         name, (first, *others) = call.function, call.arguments.sections
         heads = [mention.term for mention in self.heads]
         # In `x ~ N(x | μ)`, `x ~ N(· | μ)` and `x ~ π(x)`, the head is only named again.
-        is_head = text_of(*listed(first).variables).lower() == text_of(*self.written.heads).lower()
-        is_again = (is_head and (bool(others) or not is_distribution(name.name))) or [
-            *map(type, first)
-        ] == [tree.Mark]
+        is_head = are_variables(inside := listed(first).variables) and (
+            text_of(*inside).lower() == text_of(*self.written.heads).lower()
+        )
+        is_dot = len(first) == 1 and isinstance(first[0], tree.Mark)
+        is_again = is_dot or (is_head and (bool(others) or not is_distribution(name.name)))
         is_named = is_distribution(name.name) and (len(call.arguments.items) > 1 or name.font != "")
         is_probability = name.name in PROBABILITIES and (is_again or bool(others))
         if is_named or is_probability or name.name == heads[0].stem:

@@ -50,7 +50,7 @@ class Unknowns:
         heads = names_in(factor.heads)
         for name in formula + conditions:
             lower = tuple(script for script in name.scripts if script.sign != "^")
-            self._typed.add(text_of(name._replace(scripts=lower)))
+            self._typed.add(text_of(name._replace(scripts=lower)) if lower else name.name)
             if name.name in heads:
                 self.in_own_factor.add(text_of(name._replace(scripts=lower[:1])))
 
