@@ -8,38 +8,59 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from pgmdsl.diagnostics import Lines
+from pgmdsl.diagnostics import Edit, Lines, apply_edits
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.parser import Parsed, parse
-from pgmdsl.syntax.statements import column_of
+from pgmdsl.syntax.statements import column_of, cut
 from pgmdsl.syntax.tokens import Token, tokenize
+from pgmdsl.syntax.typesetting import typeset
 
 _INDENT = "  "
 _SPACED = frozenset({"|", "=", "∝", "~", "⊥", "!⊥", "->", "<-", "<->", "--"})
 _SPACED_BETWEEN_OPERANDS = frozenset("*+-")
 _OPENERS, _CLOSERS = frozenset("([{"), frozenset(")]}")
 _OPERAND_ENDS = _CLOSERS | {"WORD", "QUOTED", "TEXT", "NUMBER", "SCRIPT", "'"}
+_IN_PLAIN_LINES = str.maketrans({",": ", ", "|": " | ", "*": " * ", ":": ": "})
 
 
 def format_source(source: str) -> str | None:
     """None if there is a syntax error. The result always parses to the same trees."""
-    parsed = parse(source, has_plain_lines=False)
+    rest, plain = _set_plain_lines(source)
+    parsed = parse(rest, has_plain_lines=False)
     if parsed.errors:
         return None
     trees = _trees(parsed)
     kept: set[int] = set()  # statements in which a space matters, and so stays as it was typed
     while True:
-        text = _laid_out(parsed, kept)
-        again = _trees(parse(text, has_plain_lines=False))
+        text = _laid_out(parsed, kept, {})
+        again = trees if text == rest else _trees(parse(text, has_plain_lines=False))
         if again == trees:
-            return text
+            return _laid_out(parsed, kept, plain) if plain else text
         changed = {place for place, pair in enumerate(zip(trees, again)) if pair[0] != pair[1]}
         if len(again) != len(trees) or changed <= kept:
             return source
         kept |= changed
 
 
-def _laid_out(parsed: Parsed, kept: set[int]) -> str:
+def _set_plain_lines(source: str) -> tuple[str, dict[int, str]]:
+    """Most of a large model is plain lines, in which no space matters, and so needs no grammar.
+
+    Gives the source with one short line in place of each run of them, and the lines by number.
+    """
+    lines, stand_ins, plain = Lines(source), [], {}
+    for (first, *_), _ in cut(typeset(tokenize(source, has_plain_lines=True), source), source):
+        line, column = lines.locate(first.start)
+        if first.kind != "PLAIN" or column or not source.startswith(first.text, first.start):
+            continue
+        text = re.sub(r" ?([(),|*:\r\n]) ?", r"\1", re.sub(" +", " ", first.text))
+        text = re.sub(r"\)(?=\w)", ") ", text.translate(_IN_PLAIN_LINES))
+        plain.update(enumerate(re.split(r"\r\n?|\n", text), line))
+        blank = re.sub(r"[^\r\n]+", " ", first.text).removesuffix(" ")
+        stand_ins.append(Edit(first.span, blank + ("var a: 2" if text[:4] == "var " else "P(a)")))
+    return apply_edits(source, stand_ins), plain
+
+
+def _laid_out(parsed: Parsed, kept: set[int], plain: dict[int, str]) -> str:
     source, lines = parsed.source, Lines(parsed.source)
     by_line = groupby(tokenize(source), lambda token: lines.locate(token.start)[0])
     tokens = {line: [t for t in found if t.kind != "NEWLINE"] for line, found in by_line}
@@ -56,7 +77,7 @@ def _laid_out(parsed: Parsed, kept: set[int]) -> str:
     output: list[str] = []
     inside = {n for t in parsed.tokens for n in _later_lines(t, lines)}
     for line in filter(lambda line: line not in inside or line in tokens, range(len(lines.starts))):
-        text = laid_out.get(line, "")
+        text = plain.get(line) or laid_out.get(line, "")
         for comment in (token for token in tokens.get(line, ()) if token.kind == "COMMENT"):
             remark = re.sub(r"^#(?=[^\s#!])", "# ", source[comment.start : comment.end])
             text = f"{text}  {remark}" if text else remark

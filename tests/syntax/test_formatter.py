@@ -88,3 +88,10 @@ def test_a_syntax_error_or_a_failed_write_leaves_the_file(write, monkeypatch):
     monkeypatch.setattr(os, "fsync", fail)
     assert "no space left" in run("format", write("P(a|b)\n")).err
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("m.pgm", "P(a|b)\n")]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_plain_lines_are_set_as_any_others(end):
+    lines = ["var  a :3", "P( a|b ,c )P(d)*ψ(x,y) ,f(z)", "", "", "  P(e|a)  #note", "y~N(a,1)"]
+    tidy = ["var a: 3", "P(a | b, c) P(d) * ψ(x, y), f(z)", "", "P(e | a)  # note", "y ~ N(a, 1)"]
+    assert format_source(end.join(lines)) == end.join([*tidy, ""])
