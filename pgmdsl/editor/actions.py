@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import inf
 
-from pgmdsl.diagnostics import Diagnostic, Edit, Fix, Lines, Span
+from pgmdsl.diagnostics import Diagnostic, Edit, Fix, Lines, PgmError, Span
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.lint.fixing import fix, vetted
 from pgmdsl.syntax.formatter import format_source
@@ -16,7 +16,8 @@ def quick_fixes(snapshot: Snapshot, chosen: Span) -> Iterator[tuple[Diagnostic, 
     """Also those that can change the graph: here a person picks each one."""
     fixable = (d for d in snapshot.diagnostics if d.fixes)
     touched = (d for d in fixable if d.span.start <= chosen.end and chosen.start <= d.span.end)
-    for diagnostic in islice(touched, _MOST_DIAGNOSTICS):
+    distinct = {each.fixes: each for each in islice(touched, _MOST_DIAGNOSTICS)}
+    for diagnostic in distinct.values():
         (checked,) = vetted(snapshot.document, [diagnostic])
         yield from ((diagnostic, each) for each in checked.fixes)
 
@@ -28,8 +29,11 @@ def safe_fixes(snapshot: Snapshot) -> list[Edit]:
 
 
 def formatting(snapshot: Snapshot) -> list[Edit]:
-    """Nothing for a text with a syntax error."""
+    """Raises PgmError for a text with a syntax error."""
     formatted = format_source(snapshot.text)
+    for _, error in snapshot.parsed.errors if formatted is None else ():
+        line = snapshot.lines.locate(error.span.start)[0] + 1
+        raise PgmError(f"{snapshot.path} was not formatted: line {line} has a syntax error")
     return [] if formatted is None else _changed_lines(snapshot, formatted)
 
 

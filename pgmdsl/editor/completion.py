@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
+from pgmdsl.editor.navigation import introductions, macros
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.ground.notation import quote
 from pgmdsl.program.names import Occurrence
@@ -21,6 +22,7 @@ MOST_CHOICES = 200
 _SIGNS = {"perp": "⊥", "prod": "∏", "propto": "∝", "mid": "|", "sim": "~", "cdot": "·"}
 _WORD_SO_FAR = re.compile(r"(?:\\[A-Za-z]*|(?![0-9])(?:[^\x00-\x7f\s∀-⋿·×]|[\w'])*)\Z")
 _LONGEST_WORD = 200
+_ARROWS = frozenset({"->", "<-", "<->", "--"})
 
 
 class Choice(NamedTuple):
@@ -44,8 +46,11 @@ def complete(snapshot: Snapshot, offset: int) -> Completion:
     word = line[line.rindex('"') :] if quote_mark else unquoted[0] if unquoted else ""
     is_closed = bool(quote_mark) and source.startswith('"', offset)
     span = Span(offset - len(word), offset + 1 if is_closed else offset)
+    if not quote_mark and line.removesuffix(word).endswith(('"', "\\")):
+        return Completion(span, [])  # a name in quotes has just ended, or a line of TeX has
     if word.startswith("\\"):
-        offered = (Choice(s, "operator", f"\\{name}") for name, s in (_SIGNS | GREEK).items())
+        offered = [Choice(name, "function", name) for name in macros(snapshot)]
+        offered += (Choice(s, "operator", f"\\{name}") for name, s in (_SIGNS | GREEK).items())
         return Completion(span, [each for each in offered if each.typed_as.startswith(word)])
     wanted = word.lstrip('"').casefold()
     found = dict.fromkeys(_choices(snapshot, _statement_so_far(snapshot, span.start), offset))
@@ -71,15 +76,16 @@ def _statement_so_far(snapshot: Snapshot, offset: int) -> list[Token]:
 
 def _choices(snapshot: Snapshot, before: list[Token], offset: int) -> Iterator[Choice]:
     typing = snapshot.names.at(offset)
-    known = [o for o in snapshot.names.all if o.use in ("defines", "couples") and o != typing]
+    known = [each for each in introductions(snapshot) if each != typing]
     opened, kinds = unclosed_brackets(before), [token.kind for token in before]
     words = [token.text if token.kind == "WORD" else "" for token in before]
     body = len(kinds) - kinds[::-1].index(":") if words[:1] == ["for"] and ":" in kinds else 0
     keyword = words[body] if body < len(words) and words[body] in KEYWORDS else ""
     start = before[0].start if before else offset
-    bound = (o for o in known if o.symbol.role == "index" and start <= o.span.start < offset)
+    indices = [each for each in known if each.symbol.role == "index"]
+    bound = [each for each in indices if start <= each.span.start < offset] or indices
     values = [Choice(o.symbol.name, "index") for o in bound] + list(_named(known, "size"))
-    variables = list(_named(known, "variable", "input"))
+    variables = list(_named(known, "variable", "definition", "input"))
     bracket = before.index(opened[-1]) if opened else 0
     if keyword == "var" and ":" in kinds[body:]:
         yield from [] if opened else [Choice("real", "keyword"), *values]
@@ -93,13 +99,17 @@ def _choices(snapshot: Snapshot, before: list[Token], offset: int) -> Iterator[C
         yield from _in_assertion(before[body + 1 :], variables)
     elif opened and kinds[-1] == "=" and "~" not in kinds:
         yield from _states(snapshot, _arguments(before[bracket + 1 : -1])[-1])
-    elif opened or "~" in kinds or keyword:
-        yield from variables if keyword else [*variables, *values]
+    elif keyword or _ARROWS.intersection(kinds):
+        yield from variables
+    elif opened or "~" in kinds or ("=" in kinds and "(" not in kinds[: kinds.index("=")]):
+        yield from [*variables, *values]
     else:
         yield from [Choice("P", "function"), Choice("ψ", "function", "psi")]
         yield from (Choice(_SIGNS[name], "operator", name) for name in ("prod", "propto"))
         if body == len(before):
-            yield from [*(Choice(keyword, "keyword") for keyword in KEYWORDS), *variables]
+            yield from (Choice(keyword, "keyword") for keyword in KEYWORDS)
+        if body == len(before) or "=" in kinds:
+            yield from variables
 
 
 def _in_assertion(claim: Sequence[Token], variables: list[Choice]) -> Iterator[Choice]:

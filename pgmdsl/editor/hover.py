@@ -22,8 +22,12 @@ from pgmdsl.present.families import hovers as by_family
 from pgmdsl.present.output.markdown import escaped, fenced
 from pgmdsl.present.output.page import Section, lines_of
 from pgmdsl.program.names import Occurrence
+from pgmdsl.program.program import Program
+from pgmdsl.program.resolver.definitions import Definitions
 from pgmdsl.program.terms import Stretch, Term
 from pgmdsl.program.values import value_of
+
+_MOST_EQUATIONS = 6
 
 
 class Hover(NamedTuple):
@@ -42,7 +46,9 @@ class Hover(NamedTuple):
 def hover(snapshot: Snapshot, offset: int) -> Hover | None:
     model, analyzer = snapshot.document.model, snapshot.analyzer
     name = snapshot.document.names.at(offset)
-    if name and (section := _family(snapshot, name) or _name(model, analyzer, name)):
+    if name and name.symbol.role == "index":
+        return _index(snapshot, name)
+    if name and (section := _named(snapshot, name)):
         return Hover(name.span, section)
     ask = partial(about_factor, offset=offset)
     if analyzer and (about := snapshot.families.ask(ask, even_plain=True)):
@@ -57,7 +63,12 @@ def hover(snapshot: Snapshot, offset: int) -> Hover | None:
             if not analyzer:
                 return Hover(assertion.span, hovers.suspended("assertion", "not checked"))
             verdict = snapshot.verdicts[place]
-            has_answer = not (verdict.fault or verdict.decision.is_vacuous)
+            # An editor shows the diagnostic beside the hover, and that has the evidence.
+            is_reported = verdict.decision.holds is False and any(
+                (d.code, d.span) == ("failed-assertion", assertion.claim.span)
+                for d in snapshot.diagnostics
+            )
+            has_answer = not (verdict.fault or verdict.decision.is_vacuous or is_reported)
             # Of one that is lost, the case that is lost, as the model has it.
             case = verdict.telling.case
             if case and verdict.fate == "lost":
@@ -65,6 +76,66 @@ def hover(snapshot: Snapshot, offset: int) -> Hover | None:
             answer = explained(analyzer, verdict.decision._replace(case=case), most=3)
             return Hover(assertion.span, hovers.assertion(verdict, answer if has_answer else None))
     return None
+
+
+def _named(snapshot: Snapshot, name: Occurrence) -> Section | None:
+    model, analyzer = snapshot.document.model, snapshot.analyzer
+    if not (program := model.program):
+        return None
+    if name.symbol.role == "definition" and (found := _definition(snapshot, program, name)):
+        return found
+    if found := _family(snapshot, name) or _name(model, analyzer, name):
+        return found
+    (role, word, _), assumed = name.symbol, {(a.kind, a.name): a for a in program.assumptions}
+    if role == "input" or _members(model.inputs, name):
+        is_assumed = ("fixed", word) in assumed or ("start", word) in assumed
+        return hovers.fixed_input(word if role == "input" else name.member or word, is_assumed)
+    if noise := assumed.get(("noise", word)):
+        return hovers.noise(word, noise.detail)
+    declared = (each.span for each in snapshot.parsed.statements if each.tokens[0].text == "noise")
+    if any(a <= o.span.start < b for a, b in declared for o in program.names.of(name.symbol)):
+        return hovers.noise(word, "")
+    return None
+
+
+def _definition(snapshot: Snapshot, program: Program, name: Occurrence) -> Section | None:
+    """What lies behind it is left out while there is a structural error."""
+    word, notation = name.symbol.name, Notation(snapshot.document.model)
+    own = [
+        factor
+        for factor in program.definitions
+        for head in factor.arguments[: factor.heads]
+        if head.term.stem == word and name.may_be(head.term.key)
+    ]
+    if not own:
+        return None
+    if not snapshot.analyzer:
+        return hovers.suspended(word, "a definition")
+    through = map(Definitions(program.definitions, set()).looked_through, own)
+    behind = (a.term for f in through for a in f.arguments[f.heads :] if not a.is_fixed)
+    random = (term for term in behind if term.family not in program.known.defined)
+    equations = [
+        notation.pieces(factor.pieces) or " ".join(snapshot.text[slice(*factor.span)].split())
+        for factor in own[:_MOST_EQUATIONS]
+    ]
+    return hovers.definition(word, equations, list(dict.fromkeys(map(notation.term, random))))
+
+
+def _index(snapshot: Snapshot, name: Occurrence) -> Hover | None:
+    """In a subscript, this is also the hover of the variable that has the subscript."""
+    model, (_, word, binding) = snapshot.document.model, name.symbol
+    if not (program := model.program):
+        return None
+    parts = [*program.factors, *program.definitions, *program.declarations, *program.claims]
+    counters = (c for part in parts for c in getattr(part, "counters", ()) if c.name == word)
+    is_assumed = any((a.kind, a.name) == ("plate", word) for a in program.assumptions)
+    own = [each for each in counters if each.span.start == binding]
+    lines = [hovers.index(each, Notation(model), is_assumed) for each in own[:1]]
+    around = [o for o in program.names.all if o.span.start < name.span.start < o.reach]
+    if around and (found := _named(snapshot, around[-1])):
+        span = Span(around[-1].span.start, around[-1].reach)
+        return Hover(span, found._replace(blocks=[*lines, *found.blocks]))
+    return Hover(name.span, Section(word, "an index", lines))
 
 
 def _family(snapshot: Snapshot, name: Occurrence) -> Section | None:
@@ -89,13 +160,11 @@ def _name(model: Factorization, analyzer: Analyzer | None, name: Occurrence) -> 
                 return hovers.derived_size(word, derived, Notation(model))
             value = value_of(derived, model.program.known.sizes, name.span)
         return hovers.constant(word, value)
-    if role == "index":
-        return None
     if members := _members(model.variables, name):
         if not analyzer:
             return hovers.suspended(*hovers.about_variables(model, word, members))
         return hovers.variables(analyzer, word, Blankets(model, members))
-    return hovers.fixed_input(word) if _members(model.inputs, name) else None
+    return None
 
 
 def _members(variables: Variables, name: Occurrence) -> list[int]:

@@ -1,5 +1,6 @@
 """Definitions, references and the outline."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from pgmdsl.ground.notation import quote
 from pgmdsl.program.names import NameTable, Occurrence
 from pgmdsl.syntax import tree
 
+COMMAND = re.compile(r"\\[A-Za-z]+")
 _LONGEST_DETAIL = 80
 
 
@@ -33,16 +35,51 @@ def _defining(found: list[Occurrence]) -> list[Occurrence]:
     return heads or [each for each in found if each.use == "couples"][:1]
 
 
+def name_at(names: NameTable, offset: int) -> Occurrence | None:
+    """At the very end of `q_t`, where a double click leaves the cursor, the name is `q`."""
+    found = names.at(offset)
+    if found and offset < found.span.end:
+        return found
+    return next((each for each in names.all if each.term and each.reach == offset), found)
+
+
+def macros(snapshot: Snapshot) -> dict[str, Span]:
+    """From each of the file's own macros, such as `\\bx`, to its definition."""
+    spans = (token.span for token in snapshot.parsed.tokens if token.kind == "DEFINITION")
+    return {COMMAND.findall(snapshot.text, *span)[1]: span for span in spans}
+
+
 def _same(names: NameTable, offset: int) -> list[Occurrence]:
     """What may name the same thing: `x[2]` may be `x[t]` or `x`, but not `x[3]`."""
-    target = names.at(offset)
+    target = name_at(names, offset)
     return [o for o in names.of(target.symbol) if o.may_be(target.key)] if target else []
 
 
 def definitions(snapshot: Snapshot, offset: int) -> list[Span]:
-    target, found = snapshot.names.at(offset), _defining(_same(snapshot.names, offset))
-    exact = [each for each in found if target and each.member and each.member == target.member]
+    """What nothing defines, such as an assumed input, leads to where it first stands."""
+    target, same = name_at(snapshot.names, offset), _same(snapshot.names, offset)
+    if not target:
+        typed = (t for t in snapshot.parsed.tokens if t.start <= offset <= t.end)
+        defined = macros(snapshot)
+        return [defined[name] for t in typed if (name := f"\\{t.command}") in defined][:1]
+    found = _defining(same)
+    found = found or [each for each in introductions(snapshot) if each in same[:1]]
+    exact = [each for each in found if each.member and each.member == target.member]
     return [each.span for each in exact or found]
+
+
+def introductions(snapshot: Snapshot) -> list[Occurrence]:
+    """Those that define a name; and the first of each name that is known without any."""
+    names, known = snapshot.names.all, snapshot.program.known
+    found = [each for each in names if each.use in ("defines", "couples")]
+    defined = {each.symbol for each in found}
+    implied = {*known.random.stems(), *known.fixed.stems(), *known.open}
+    for each in names:
+        role, name, _ = each.symbol
+        if each.symbol not in defined and role in ("variable", "input", "size") and name in implied:
+            defined.add(each.symbol)
+            found.append(each)
+    return found
 
 
 def references(snapshot: Snapshot, offset: int) -> list[Sighting]:
@@ -60,11 +97,11 @@ def outline(snapshot: Snapshot) -> list[Entry]:
     statements = _statement_spans(snapshot)
     around = next(statements, Span(0, 0))
     best: dict[str, tuple[bool, Entry]] = {}
-    for each in snapshot.names.all:
+    for each in sorted(introductions(snapshot), key=lambda each: each.span):
         while around.end <= each.span.start:
             around = next(statements, Span(0, len(snapshot.text) + 1))
         role, name = each.symbol.role, quote(each.member or each.symbol.name)
-        if each.use in ("defines", "couples") and role not in ("index", "state"):
+        if role not in ("index", "state"):
             is_head = each.use == "defines"
             if name not in best or is_head > best[name][0]:
                 kind = "constant" if role == "size" else "variable"

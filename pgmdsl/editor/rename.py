@@ -4,12 +4,13 @@ The result is read again, and is refused unless it is the same model under the n
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from unicodedata import normalize
 
 from pgmdsl.diagnostics import Edit, PgmError, Span
 from pgmdsl.document import Document
+from pgmdsl.editor.navigation import COMMAND, macros, name_at
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.ground.claims import some_passes
 from pgmdsl.ground.notation import quote
@@ -30,14 +31,14 @@ class CannotRename(PgmError):
 
 def renamed_span(snapshot: Snapshot, offset: int) -> tuple[Span, str] | None:
     """What a rename here would replace, and its present name."""
-    if not (target := snapshot.names.at(offset)):
+    if not (target := name_at(snapshot.names, offset)):
         return None
     return Span(target.span.start, max(target.span.end, offset)), target.symbol.name
 
 
 def rename(snapshot: Snapshot, offset: int, typed: str) -> list[Edit]:
     document, names = snapshot.document, snapshot.document.names
-    if not (target := names.at(offset)):
+    if not (target := name_at(names, offset)):
         raise CannotRename("only a variable, an input, a constant or an index can be renamed")
     symbol, name = target.symbol, _meant(typed.strip())
     if name == symbol.name:
@@ -47,7 +48,8 @@ def rename(snapshot: Snapshot, offset: int, typed: str) -> list[Edit]:
     _refuse_clash(names, symbol, after, name)
     # Bare, `x_t` would be a member of a family inside a loop over `t`.
     for is_quoted in (False, True) if is_variable else (False,):
-        edits = sorted(_Writer(document, symbol, name, typed.strip(), is_quoted).edits())
+        writer = _Writer(document, symbol, name, typed.strip(), is_quoted)
+        edits = sorted(writer.edits(macros(snapshot)))
         result = document.edited(edits)
         has_same_roles = _roles(names, symbol, after) == _roles(result.names, after, after)
         if has_same_roles and _essence(document, symbol, name) == _essence(result, None, name):
@@ -89,9 +91,15 @@ def _essence(document: Document, old: Symbol | None, new: str) -> list[object]:
     """All that a rename must leave alone, with the names as they should be after it."""
     model, stem = document.model, old.name if old and old.role in _VARIABLES else None
 
+    typed = {each.symbol.name for each in document.names.all}
+
     def names(variables: Variables) -> Sequence[str]:
-        pairs = zip(variables.names, variables.family_of)
-        return [new + n[len(family.stem) :] if family.stem == stem else n for n, family in pairs]
+        """One that nobody typed, as the latent of `a <-> b`, may be named after the others."""
+        return [
+            new + name[len(family.stem) :] if family.stem == stem else name
+            for name, family in zip(variables.names, variables.family_of)
+            if family.stem in typed
+        ]
 
     return [
         len(document.built.structural),
@@ -117,12 +125,25 @@ class _Writer:
         self._scripts = [t for t in parsed.tokens if t.kind == "SCRIPT"] if parsed else []
         self._tokens = [t for each in parsed.statements for t in each.tokens] if parsed else []
 
-    def edits(self) -> Iterator[Edit]:
-        for script, found in groupby(self._found, self._script_around):
+    def edits(self, defined: Mapping[str, Span]) -> Iterator[Edit]:
+        """A macro that is only the name is replaced. Any other has the name changed in its body."""
+        formulas = {name: span for name, span in defined.items() if len(self._body(span)) > 1}
+        for token in (token for span in formulas.values() for token in self._body(span)):
+            if token.kind == "WORD" and token.text == self._symbol.name:
+                yield from self._in_line(token.span)
+        direct = (each for each in self._found if self._source[slice(*each.span)] not in formulas)
+        for script, found in groupby(direct, self._script_around):
             if script:
                 yield from self._in_script(script, list(found))
             else:
                 yield from (edit for each in found for edit in self._in_line(each.span))
+
+    def _body(self, definition: Span) -> list[Token]:
+        """What a macro's definition has after its name, besides braces and fonts."""
+        start = list(COMMAND.finditer(self._source, *definition))[1].end()
+        text = self._source[start : definition.end].replace("#", "@")  # `#1` starts no comment
+        tokens = [token.moved(start + token.start, start + token.end) for token in tokenize(text)]
+        return [token for token in tokens if token.kind not in ("{", "}", "FONT")]
 
     def _script_around(self, each: Occurrence) -> Token | None:
         place = bisect_left(self._scripts, each.span.end, key=lambda script: script.end)

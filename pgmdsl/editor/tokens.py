@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import Span
+from pgmdsl.editor.navigation import COMMAND, macros
 from pgmdsl.editor.snapshot import Snapshot
 
-_COLOURS_OF_ROLES = {"size": "constant", "definition": "variable"}
+_COLOURS_OF_ROLES = {"size": "constant"}
 _COLOURS_OF_TOKENS = (
     dict.fromkeys(("for", "in", "let", "var", "ROLE", "assert", "not", "in moral"), "keyword")
-    | dict.fromkeys(("⊥", "!⊥", "∏", "∝", "~", "|"), "operator")
+    | dict.fromkeys(("⊥", "!⊥", "∏", "∝", "~", "|", "->", "<-", "<->", "--"), "operator")
     | dict.fromkeys(("NUMBER", "CELLS"), "number")
     | {"STATE": "state"}
 )
@@ -39,6 +40,10 @@ def _candidates(snapshot: Snapshot) -> Iterator[Colour]:
     for (role, _, _), span, use, _, _ in snapshot.names.all:
         if role != "label":
             yield Colour(span, _COLOURS_OF_ROLES.get(role, role), use == "defines")
+    for span in macros(snapshot).values():
+        definer, name, *_ = COMMAND.finditer(snapshot.text, *span)
+        yield Colour(Span(*definer.span()), "keyword")
+        yield Colour(Span(*name.span()), "function", is_definition=True)
     yield from (Colour(span, "comment") for span in snapshot.parsed.comments)
     for token in (token for each in snapshot.parsed.statements for token in each.tokens):
         if token.kind in _COLOURS_OF_TOKENS:

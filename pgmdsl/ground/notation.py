@@ -190,10 +190,13 @@ class Notation:
             else self.text(piece)
         )
 
+    def pieces(self, pieces: Iterable[Piece]) -> str:
+        return "".join(self._piece(piece, {}) for piece in pieces)
+
     def claim(self, claim: SymbolicClaim) -> str:
         """Without its loops, its `not` and its `in moral`."""
         if claim.pieces:
-            return "".join(self._piece(piece, {}) for piece in claim.pieces)
+            return self.pieces(claim.pieces)
         xs, ys, given = (
             ", ".join(self._abridged([each.term for each in side], self.term))
             for side in claim.separations[0][:3]

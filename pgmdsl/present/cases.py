@@ -110,7 +110,8 @@ class Describer:
         parts = self.parts()
         yield from ((role, self._listed(terms)) for role, terms in parts.items())
         yield "blanket", self._listed(chain.from_iterable(parts.values()))
-        yield self.full_conditional()
+        if not self.case.is_observed:
+            yield self.full_conditional()
 
     def rows(self, is_resampled: bool) -> list[PageRow]:
         parts, size = self.parts(), self.case.size

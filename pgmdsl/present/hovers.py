@@ -19,7 +19,7 @@ from pgmdsl.present.caveats import MOST_NAMES, conditions, general_conditions
 from pgmdsl.present.output.page import PageTable, Section
 from pgmdsl.present.parameters import factor_count
 from pgmdsl.present.v_structures import marriage_rows
-from pgmdsl.program.terms import Index
+from pgmdsl.program.terms import Counter, Index
 
 
 def suspended(title: str, summary: str = "") -> Section:
@@ -32,8 +32,27 @@ def constant(word: str, value: int | Sequence[int]) -> Section:
     return Section(word, f"a constant, {shown}")
 
 
-def fixed_input(word: str) -> Section:
-    return Section(quote(word), "an input: fixed, not random. Every result holds given it.")
+def fixed_input(word: str, is_assumed: bool) -> Section:
+    why = f"Assumed, since it has no factor. `input {quote(word)}` confirms it."
+    summary = "an input: fixed, not random. Every result holds given it."
+    return Section(quote(word), summary, [why] if is_assumed else [])
+
+
+def definition(word: str, equations: Sequence[str], behind: Sequence[str]) -> Section:
+    names = some(behind, MOST_NAMES)
+    last = f"random variables behind it: {names}" if behind else "nothing random is behind it"
+    return Section(quote(word), "a definition: a function of other names", [*equations, last])
+
+
+def noise(word: str, head: str) -> Section:
+    summary = f"the noise of {quote(head)} (assumed)" if head else "noise"
+    keep = f"It is part of what it is added to. `latent {quote(word)}` keeps it as a variable."
+    return Section(quote(word), summary, [keep])
+
+
+def index(counter: Counter, notation: Notation, is_assumed: bool) -> str:
+    text = f"{counter.name} runs over {notation.index(counter.low)}..{notation.index(counter.high)}"
+    return f"{text} (assumed)" if is_assumed else text
 
 
 def variables(analyzer: Analyzer, word: str, found: Blankets) -> Section:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pgmdsl.diagnostics import Edit, Span, apply_edits
+from pgmdsl.diagnostics import Edit, PgmError, Span, apply_edits
 from pgmdsl.editor import actions, navigation
 from pgmdsl.editor.completion import MOST_CHOICES, complete
 from pgmdsl.editor.hints import hints
@@ -18,6 +18,7 @@ from pgmdsl.editor.tokens import tokens
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.pgm"))
 COLLIDER = "P(a) P(b) P(c | a, b)\n"
 CHAIN = "let T = 9\nP(q[1])\nfor t in 2..T: P(q[t] | q[t-1])\n"
+LINEAR = "y_i ~ N(μ_i, σ)\nμ_i = α + g x_i\ng = β γ\nα, β, γ ~ N(0, 1)\n"
 
 
 def at(source):
@@ -53,6 +54,12 @@ def shown(source):
         "P(«‸a» | b",
         "P(a) # ‸a",
         "P(a | ‸nowhere)",
+        "y_i ~ N(‸μ_i, 1)\n«μ»_i = α x_i\nα ~ N(0, 1)",
+        "a ~ N(0, «\\sigma»)\nb ~ N(a, ‸σ)",
+        "y_«i» ~ N(0, 1)\nz_i ~ N(y_‸i, 1)",
+        "«a» -> b\n‸a -> c",
+        "«\\newcommand{\\N}{\\mathcal{N}}»\nx \\sim ‸\\N(0, 1)",
+        "∏_{t=1}^3 p(«q»_t) p(y_t | q_t‸)",
     ],
 )
 def test_definition(source):
@@ -133,6 +140,18 @@ def test_references(source):
             "b",
             "b ~ N(0, 1)\np ~ beta(1, 1)\ny ~ N(b, p)",
         ),
+        ("∏_{t=1}^3 p(q_t‸)", "z", "∏_{t=1}^3 p(z_t)"),
+        ("P(q_1‸) P(q_2 | q_1)", "z", "P(z_1) P(z_2 | z_1)"),
+        ("∏_{t=1}^3 p(q[t‸])", "s", "∏_{s=1}^3 p(q[s])"),
+        ("a -> ‸b, b <-> c", "d", "a -> d, d <-> c"),
+        ("‸\\mu &= 2a \\\\ a ~ N(0, 1), y ~ N(μ, 1)", "m", "m &= 2a \\\\ a ~ N(0, 1), y ~ N(m, 1)"),
+        ("y_‸i ~ N(0, σ)", "j", "y_j ~ N(0, σ)"),
+        ("\\def\\bx{\\mathbf{x}}\np(‸\\bx) p(y | x)", "z", "\\def\\bx{\\mathbf{x}}\np(z) p(y | z)"),
+        (
+            "\\newcommand{\\lik}[1]{p(#1 \\mid\\theta)}\np(‸θ) \\lik{y}",
+            "w",
+            "\\newcommand{\\lik}[1]{p(#1 \\mid w)}\np(w) \\lik{y}",
+        ),
         ("P(‸a)\r\nP(b | a)\r\n", "c", "P(c)\r\nP(b | c)\r\n"),
     ],
 )
@@ -203,6 +222,12 @@ def test_every_name_in_the_examples_can_be_renamed(path):
         ("var a: {u, v}\nvar b: {y, n}\nP(c | a, b) = {\n  u, y: 1, 0\n  u, ‸\n}", ["y", "n"]),
         ("var a: {u, v}\nP(c | a) = {\n  ‸", ["u", "v"]),
         ("P(a) # P(‸", []),
+        ('P("a b")\nobserved "a b"‸', []),
+        ("a \\sim N(0, 1) \\\\‸", []),
+        ("rain -> wet\nsun -> ra‸", ["rain"]),
+        ("y_i ~ N(mean_i, scale)\nmean_i = 2 x_i\nz ~ N(‸", ["y", "mean", "z", "scale", "x", "i"]),
+        ("slope ~ N(0, 1)\nm = 2 sl‸", ["slope"]),
+        ("\\newcommand{\\bw}{\\mathbf{w}}\np(\\b‸", ["\\bw", "β"]),
     ],
 )
 def test_completion(source, expected):
@@ -222,7 +247,20 @@ def test_completion_replaces_the_word_so_far_and_is_bounded():
             "var a: {yes, no}\nlatent a\nP(‸a) P(b) P(c | a, b)",
             ["latent; 2 states (yes, no)", "children c co-parents b blanket c, b"],
         ),
-        (COLLIDER + "observed ‸c", ["parents a, b", "P(c | rest) ∝ P(c | a, b)"]),
+        (COLLIDER + "observed ‸c", ["observed", "parents a, b"]),
+        (COLLIDER + "latent ‸c", ["P(c | rest) ∝ P(c | a, b)"]),
+        (CHAIN.replace("q[t]", "q[‸t]"), ["t runs over 2..T", "blanket q[t-1], q[t+1]"]),
+        (CHAIN.replace("for t", "for ‸t"), ["an index", "t runs over 2..T"]),
+        (
+            CHAIN.replace("[1]", "_1").replace("[t]", "_t").replace("[t-1]", "_{t-1}")
+            + "assert q[1] ⊥ ‸q_3 | q_2",
+            ["blanket q_2, q_4"],
+        ),
+        (LINEAR.replace("(μ", "(‸μ"), ["a definition", "μ_i = α + g x_i", "behind it: α, β, γ"]),
+        (LINEAR.replace("(μ_", "(μ_‸"), ["i runs over 1..n (assumed)", "μ_i = α + g x_i"]),
+        (LINEAR.replace("σ", "‸σ"), ["an input", "Assumed", "`input σ` confirms it"]),
+        ("z_t = z_{t-1} + ‸w_t\nw_t ~ N(0, 1)", ["the noise of z (assumed)"]),
+        ("noise w\nz_t = z_{t-1} + ‸w_t\nw_t ~ N(0, 1)", ["noise", "`latent w` keeps it"]),
         (CHAIN + "latent ‸q", ["family of 9", "q[t], t in 2..T-1", "P(q[t+1] | q[t])"]),
         (CHAIN + "latent q[‸4]", ["blanket q[3], q[5]"]),
         (CHAIN.replace("..T", "..‸T"), ["a constant, 9"]),
@@ -235,7 +273,11 @@ def test_completion_replaces_the_word_so_far_and_is_bounded():
             ["3 × 4 free", "a — b[i] parents of c[i] i in 1..3 loses a ⊥ b[i]"],
         ),
         ("x ‸~ Normal(0, 1)", ["parameters not counted"]),
-        (COLLIDER + "‸assert a ⊥ b | c", ["fails", "open path: a → c ← b", "help: it holds"]),
+        (COLLIDER + "‸assert a ⊥ b | c", ["fails"]),
+        (
+            COLLIDER + "‸assert a ⊥ b | c  # pgmdsl: ignore[failed-assertion]",
+            ["fails", "open path: a → c ← b", "help: it holds"],
+        ),
         (COLLIDER + "‸assert a ⊥ b", ["holds, but not after", "is blocked: c is a collider"]),
         (COLLIDER + "‸assert not a ⊥ b | c", ["holds", "not implied: a ⊥ b | c"]),
         (CHAIN + "for t in 3..T: ‸assert q[t] ⊥ q[1] | q[3-1]", ["holds", "(where t = 3)"]),
@@ -265,6 +307,12 @@ def test_names_stay_text_in_a_hover():
     heading, _, body = hover(*at(f"P(‸{name}) P(b | {name})")).markdown().partition("\n\n")
     assert heading.startswith('**"\\[x\\](y) &lt;b&gt;\\*\\*\\`\\`\\`"**')
     assert body.startswith("````text\n") and body.endswith("\n````")
+
+
+def test_a_hover_leaves_out_what_is_of_no_use():
+    assert "rest" not in shown(COLLIDER + "observed ‸c")
+    assert "open path" not in shown(COLLIDER + "‸assert a ⊥ b | c")  # the diagnostic has it
+    assert "Assumed" not in shown("input σ\ny ~ N(0, ‸σ)")
 
 
 def test_there_is_no_hover_on_nothing():
@@ -303,6 +351,19 @@ def test_tokens():
     ]
 
 
+def test_tokens_of_pasted_text():
+    text = "\\def\\bx{x} % c\nm = 2 \\bx\na -> \\bx"
+    assert [f"{text[slice(*span)]}:{kind}" for span, kind, _ in tokens(Snapshot(text))] == [
+        *("\\def:keyword", "\\bx:function", "% c:comment", "m:definition", "2:number"),
+        *("\\bx:variable", "a:variable", "->:operator", "\\bx:variable"),
+    ]
+
+
+def test_one_quick_fix_writes_every_assumption_out():
+    ((_, fix),) = actions.quick_fixes(Snapshot(LINEAR), Span(0, len(LINEAR)))
+    assert apply_edits(LINEAR, fix.edits) == f"input σ, x\nfor i in 1..n\n{LINEAR}"
+
+
 def test_quick_fixes_are_those_at_the_cursor():
     snapshot, offset = at("P(rain) P(wet | ra‸ni)\nP(mud | wte)")
     found = actions.quick_fixes(snapshot, Span(offset, offset))
@@ -323,11 +384,15 @@ def test_fixing_all_leaves_the_graph_alone():
         ("P(a)\nP(b|a)\nP(c)\n", [Edit(Span(5, 12), "P(b | a)\n")]),
         ("P(a)\n\n\nP(c)\n", [Edit(Span(6, 7), "")]),
         ("P(a)\n", []),
-        ("P(b|a", []),
     ],
 )
 def test_formatting(source, edits):
     assert actions.formatting(Snapshot(source)) == edits
+
+
+def test_formatting_says_what_stops_it():
+    with pytest.raises(PgmError, match="line 2 has a syntax error"):
+        actions.formatting(Snapshot("P(a)\nP(b|a"))
 
 
 @given(st.sampled_from(EXAMPLES), st.data())

@@ -18,6 +18,7 @@ TOKEN_TYPES = {
     "operator": "operator",
     "number": "number",
     "comment": "comment",
+    "definition": "property",
 }
 
 
