@@ -15,6 +15,18 @@ function executable() {
     : command;
 }
 
+/** Each diagnostic's code becomes a link to its rule's page. */
+const middleware = {
+  handleDiagnostics(uri, diagnostics, next) {
+    for (const each of diagnostics.filter(({ code }) => code)) {
+      const query = JSON.stringify([each.code]);
+      const target = vscode.Uri.from({ scheme: "command", path: "pgmdsl.rule", query });
+      each.code = { value: each.code, target };
+    }
+    next(uri, diagnostics);
+  },
+};
+
 async function stop() {
   if (client?.isRunning()) await client.dispose();
   client = undefined;
@@ -26,7 +38,7 @@ async function start(context, outputChannel) {
   // Windows looks for a program in the working folder first, so that is not the workspace.
   const server = { command, args: ["lsp"], options: { cwd: context.extensionPath } };
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "pgm" }));
-  client = new LanguageClient("pgmdsl", server, { documentSelector, outputChannel });
+  client = new LanguageClient("pgmdsl", server, { documentSelector, outputChannel, middleware });
   try {
     await client.start();
   } catch {
@@ -35,16 +47,28 @@ async function start(context, outputChannel) {
   }
 }
 
-async function report(document, cancellation) {
+async function request(method, parameters, cancellation) {
   await starting;
   if (!client?.isRunning()) throw new Error("The pgmdsl server is not running.");
-  const uri = client.code2ProtocolConverter.asUri(document.uri);
-  return client.sendRequest("pgmdsl/report", { uri }, cancellation);
+  return client.sendRequest(`pgmdsl/${method}`, parameters, cancellation);
+}
+
+const report = (document, choices, cancellation) =>
+  request("report", { uri: document.uri.toString(), ...choices }, cancellation);
+
+const rules = {
+  provideTextDocumentContent: (uri, cancellation) =>
+    request("rule", { code: path.posix.basename(uri.path, ".md") }, cancellation),
+};
+
+function showRule(code) {
+  const page = vscode.Uri.from({ scheme: "pgmdsl-rule", path: `/${code}.md` });
+  return vscode.commands.executeCommand("markdown.showPreview", page);
 }
 
 exports.activate = (context) => {
   const output = vscode.window.createOutputChannel("pgmdsl");
-  const preview = new Preview(report);
+  const preview = new Preview(report, context.extensionUri);
   const restart = () => {
     starting = starting.then(() => start(context, output)).catch((e) => output.appendLine(`${e}`));
     preview.refresh();
@@ -53,6 +77,8 @@ exports.activate = (context) => {
     output,
     preview,
     vscode.commands.registerCommand("pgmdsl.preview", () => preview.open()),
+    vscode.commands.registerCommand("pgmdsl.rule", showRule),
+    vscode.workspace.registerTextDocumentContentProvider("pgmdsl-rule", rules),
     vscode.commands.registerCommand("pgmdsl.restart", restart),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {

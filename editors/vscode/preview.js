@@ -1,21 +1,31 @@
+const { randomUUID } = require("node:crypto");
 const vscode = require("vscode");
 
-const POLICY = `<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">`;
+const VIEW = "pgmdsl.report";
 const PAUSE_MS = 200;
+const isModel = (document) => ["pgm", "bugs"].includes(document?.languageId);
 
-function notice(heading, paragraphs = []) {
-  const escaped = (text) => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-  const body = paragraphs.map((text) => `<pre>${escaped(text)}</pre>`).join("");
-  const head = "<head><style>pre { white-space: pre-wrap }</style></head>";
-  return `<!DOCTYPE html><html>${head}<body><p>${escaped(heading)}</p>${body}</body></html>`;
+/** Loaded once. `page.js` then swaps each report in, so that the reader keeps their place. */
+function shell(webview, folder) {
+  const nonce = randomUUID();
+  const file = (name) => webview.asWebviewUri(vscode.Uri.joinPath(folder, name));
+  const sources = `style-src 'unsafe-inline' ${webview.cspSource}; script-src 'nonce-${nonce}'`;
+  return `<!DOCTYPE html><html lang="en"><head>
+    <meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; ${sources}; base-uri 'none'; form-action 'none'">
+    <style id="style"></style><link rel="stylesheet" href="${file("page.css")}">
+    </head><body class="pgmdsl">
+    <header><span role="status"></span><button id="clear" hidden>clear</button></header>
+    <main></main><script nonce="${nonce}" src="${file("page.js")}"></script></body></html>`;
 }
 
 /** One panel, which shows the report on the model that was last in front, saved or not. */
 exports.Preview = class {
-  constructor(report) {
+  constructor(report, extensionUri) {
     this.report = report;
+    this.folder = vscode.Uri.joinPath(extensionUri, "page");
     this.listeners = vscode.Disposable.from(
+      vscode.window.registerWebviewPanelSerializer(VIEW, this),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor?.document)),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (document === this.document && contentChanges.length) this.refresh();
@@ -24,52 +34,66 @@ exports.Preview = class {
   }
 
   open() {
-    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    if (!this.panel) {
-      const options = { enableScripts: false, enableForms: false, localResourceRoots: [] };
-      this.panel = vscode.window.createWebviewPanel("pgmdsl.report", "Report", beside, options);
-      this.panel.onDidDispose(() => {
-        this.cancel();
-        this.panel = this.document = undefined;
-      });
+    const editor = vscode.window.activeTextEditor;
+    const { Beside } = vscode.ViewColumn;
+    if (this.panel) {
+      const { viewColumn } = this.panel;
+      this.panel.reveal(viewColumn === editor?.viewColumn ? Beside : viewColumn, true);
+    } else {
+      const place = { viewColumn: Beside, preserveFocus: true };
+      const options = { retainContextWhenHidden: true, enableFindWidget: true };
+      this.adopt(vscode.window.createWebviewPanel(VIEW, "Report", place, options));
     }
-    this.panel.reveal(this.panel.viewColumn ?? beside.viewColumn, true);
-    this.follow(vscode.window.activeTextEditor?.document);
+    this.follow(editor?.document);
+  }
+
+  /** After a reload. */
+  async deserializeWebviewPanel(panel, state) {
+    if (this.panel || !state?.uri) return panel.dispose();
+    const opening = vscode.workspace.openTextDocument(vscode.Uri.parse(state.uri));
+    const document = await opening.then(undefined, () => vscode.window.activeTextEditor?.document);
+    this.adopt(panel);
+    this.follow(document);
+  }
+
+  adopt(panel) {
+    this.panel = panel;
+    panel.webview.options = { enableScripts: true, localResourceRoots: [this.folder] };
+    panel.webview.onDidReceiveMessage((choices) => {
+      this.choices = choices;
+      this.refresh(0);
+    });
+    panel.onDidDispose(() => {
+      this.cancel();
+      this.panel = this.document = this.choices = undefined;
+    });
+    panel.webview.html = shell(panel.webview, this.folder);
   }
 
   follow(document) {
-    if (!this.panel || document?.languageId !== "pgm" || document === this.document) return;
+    if (!this.panel || !isModel(document) || document === this.document) return;
     this.document = document;
     this.panel.title = `Report: ${document.uri.path.split("/").pop()}`;
     this.refresh();
   }
 
-  refresh() {
+  refresh(pause = PAUSE_MS) {
     if (!this.document) return;
     this.cancel();
     const { token } = (this.request = new vscode.CancellationTokenSource());
+    const uri = this.document.uri.toString();
+    const { chosen = [], unfolded = [] } = this.choices?.uri === uri ? this.choices : {};
+    const show = (found) => this.panel.webview.postMessage({ uri, ...found });
     this.timer = setTimeout(async () => {
-      // A report on an older text must not stay in view for long.
-      this.timer = setTimeout(() => this.show(notice("Analysing…")), 5 * PAUSE_MS);
-      const page = await this.page(token);
+      // A report on an older text must not pass for the present one for long.
+      this.timer = setTimeout(() => show({ isBusy: true }), 5 * PAUSE_MS);
+      const found = await this.report(this.document, { chosen, unfolded }, token).catch(
+        (error) => ({ errors: [error.message] }),
+      );
       if (token.isCancellationRequested) return;
       clearTimeout(this.timer);
-      this.show(page);
-    }, PAUSE_MS);
-  }
-
-  async page(token) {
-    try {
-      const found = await this.report(this.document, token);
-      if (!found) return notice("The server does not have this file open.");
-      return found.html ?? notice("There is no report until these are mended.", found.errors);
-    } catch (error) {
-      return notice(error.message);
-    }
-  }
-
-  show(page) {
-    this.panel.webview.html = page.replace("<head>", `<head>${POLICY}`);
+      show(found ?? { errors: ["The server does not have this file open."] });
+    }, pause);
   }
 
   cancel() {
@@ -78,7 +102,7 @@ exports.Preview = class {
   }
 
   dispose() {
+    this.cancel();
     this.listeners.dispose();
-    this.panel?.dispose();
   }
 };

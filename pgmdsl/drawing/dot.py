@@ -73,6 +73,9 @@ def as_dot(picture: Picture, has_caption: bool = True) -> str:
         *_contents(picture, (), positions),
         *(_edge(picture, edge) for edge in picture.edges),
     ]
+    if not has_caption:  # for a page, which must tell its variables apart
+        named = (f"n{number}" for number, each in enumerate(picture.nodes) if each.name)
+        lines += (statement(tag, {"class": tag}) for tag in named)
     return "\n".join(block("digraph picture", lines)) + "\n"
 
 

@@ -1,6 +1,7 @@
 """The pictures that go into a report."""
 
 import re
+from html import escape
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.diagnostics import PgmError
@@ -20,7 +21,7 @@ def html_figures(analyzer: Analyzer) -> tuple[list[str], str]:
         return figures, ""
     for name, view in ("model", model_view), ("moral graph", moral_view):
         try:
-            figures.append(_figure(view(analyzer)))
+            figures.append(html_figure(view(analyzer)))
         except NotInstalled:
             return figures, "Pictures need pygraphviz: pip install pygraphviz"
         except TooLarge:
@@ -30,11 +31,17 @@ def html_figures(analyzer: Analyzer) -> tuple[list[str], str]:
     return figures, ""
 
 
-def _figure(picture: Picture) -> str:
+def html_figure(picture: Picture) -> str:
     title, svg = picture.title or "Model", inline_svg(picture, has_caption=False)
     # Two pictures share a line for as long as they keep about half their size.
     least = int(re.findall(r'width="([0-9]+)', svg)[0]) * 2 // 3
-    svg = svg.replace("<svg", f'<svg role="img" aria-label="{title}"', 1)
+    spoken = re.sub("<[^>]*>", "", title).replace('"', "&quot;")
+    svg = svg.replace("<svg", f'<svg role="img" aria-label="{spoken}"', 1)
+
+    def named(node: re.Match[str]) -> str:
+        return f'<g class="node" data-name="{escape(picture.nodes[int(node[1])].name)}"'
+
+    svg = re.sub('<g class="node n([0-9]+)"', named, svg)
     small = " · ".join(f"<span>{line}</span>" for line in [*picture.notes, *picture.legend()])
     body = f"{svg}<small>{small}</small>" if small else svg
     return f'<figure style="--least: {least}px"><figcaption>{title}</figcaption>\n{body}</figure>'

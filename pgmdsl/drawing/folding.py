@@ -13,6 +13,7 @@ from pgmdsl.drawing.picture import Edge, Look, Picture, Vertex
 from pgmdsl.drawing.plates import plates
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.notation import Notation
 from pgmdsl.present.output.math_html import Markup
 from pgmdsl.program.families import Key
 from pgmdsl.program.terms import Counter, Index, Term
@@ -32,6 +33,7 @@ class _Folder:
         self, model: Factorization, members: Sequence[Member], edges: Sequence[Edge], unrolled: bool
     ) -> None:
         self._members, self._edges, self._markup = members, edges, Markup(model)
+        self._notation = Notation(model)
         axes, examples = Axes(model), {member.family: member for member in members}
         self._axes = {family: axes.of(member) for family, member in examples.items()}
         self._plates = {} if unrolled else plates(members, edges, self._axes, model.constants)
@@ -106,7 +108,10 @@ class _Folder:
         else:
             label = self._label(family, key, [self._index(*pair) for pair in along])
         nest = tuple(n for n, axis in enumerate(self._plates) if axis in self._axes[family])
-        return Vertex(label, look, nest, row, cell)
+        name = ""
+        if look.kind in ("variable", "definition") and not isinstance(family, Factor):
+            name = self._notation.term(Term.of(family, [self._index(*pair) for pair in along]))
+        return Vertex(label, look, nest, row, cell, name)
 
     def _index(self, axis: Axis, value: int) -> Index:
         if axis in self._plates:

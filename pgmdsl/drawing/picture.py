@@ -43,6 +43,7 @@ class Vertex(NamedTuple):
     plates: tuple[int, ...] = ()  # places in the picture's plates, the outermost first
     row: Hashable = None  # the members of a sequence share one
     cell: tuple[int, int, int] | None = None  # its row, column and layer in a grid
+    name: str = ""  # of a variable, as a question would have it
 
 
 class Edge(NamedTuple):

@@ -25,7 +25,7 @@ def quick_fixes(snapshot: Snapshot, chosen: Span) -> Iterator[tuple[Diagnostic, 
 def safe_fixes(snapshot: Snapshot) -> list[Edit]:
     """What `check --fix` would do."""
     fixed, _, _ = fix(snapshot.document, snapshot.settings, unsafe=False)
-    return _changed_lines(snapshot, fixed.text)
+    return changed_lines(snapshot, fixed.text)
 
 
 def formatting(snapshot: Snapshot) -> list[Edit]:
@@ -34,10 +34,10 @@ def formatting(snapshot: Snapshot) -> list[Edit]:
     for _, error in snapshot.parsed.errors if formatted is None else ():
         line = snapshot.lines.locate(error.span.start)[0] + 1
         raise PgmError(f"{snapshot.path} was not formatted: line {line} has a syntax error")
-    return [] if formatted is None else _changed_lines(snapshot, formatted)
+    return [] if formatted is None else changed_lines(snapshot, formatted)
 
 
-def _changed_lines(snapshot: Snapshot, new: str) -> list[Edit]:
+def changed_lines(snapshot: Snapshot, new: str) -> list[Edit]:
     """One edit that spares the lines at both ends, so that the cursor and marks there stay."""
     if new == snapshot.text:
         return []

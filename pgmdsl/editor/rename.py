@@ -8,13 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from unicodedata import normalize
 
-from pgmdsl.diagnostics import Edit, PgmError, Span
+from pgmdsl.diagnostics import Edit, PgmError, Span, apply_edits
 from pgmdsl.document import Document
+from pgmdsl.editor.actions import changed_lines
 from pgmdsl.editor.navigation import COMMAND, macros, name_at
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.ground.claims import some_passes
 from pgmdsl.ground.notation import quote
-from pgmdsl.ground.variables import Variables
 from pgmdsl.program.names import NameTable, Occurrence, Symbol
 from pgmdsl.program.terms import Term
 from pgmdsl.syntax.spellings import SUBSCRIPT, base_character, plain_characters
@@ -51,9 +51,16 @@ def rename(snapshot: Snapshot, offset: int, typed: str) -> list[Edit]:
         writer = _Writer(document, symbol, name, typed.strip(), is_quoted)
         edits = sorted(writer.edits(macros(snapshot)))
         result = document.edited(edits)
-        has_same_roles = _roles(names, symbol, after) == _roles(result.names, after, after)
-        if has_same_roles and _essence(document, symbol, name) == _essence(result, None, name):
+        has_same_roles = _roles(names, symbol) == _roles(result.names, after)
+        if has_same_roles and _essence(document) == _essence(result):
             return edits
+    # What was assumed of `i` or `ε` may not be assumed of the new name, so it is written out.
+    for fix in [d.fixes[0] for d in snapshot.diagnostics if d.code == "assumed"][:1]:
+        confirmed = Snapshot(apply_edits(snapshot.text, fix.edits), snapshot.path)
+        if confirmed.document.is_sound and not confirmed.program.assumptions:
+            shift = sum(len(text) for span, text in fix.edits if span.start <= target.span.start)
+            edits = rename(confirmed, target.span.start + shift, typed)
+            return changed_lines(snapshot, apply_edits(confirmed.text, edits))
     raise CannotRename(f"renaming {quote(symbol.name)} to {quote(name)} would change the model")
 
 
@@ -76,35 +83,26 @@ def _refuse_clash(names: NameTable, symbol: Symbol, after: Symbol, name: str) ->
             raise CannotRename(f"there is already a {kind} called {quote(other.name)}")
 
 
-def _roles(names: NameTable, old: Symbol, new: Symbol) -> list[tuple[str, str, int]]:
-    """What each name stands for, in a form that no edit of spelling shifts."""
-    found = [each for each in names.all if each.symbol.role != "label"]
-    places = {each.span.start: place for place, each in enumerate(found)}
-    return [
-        (role, new.name if each.symbol == old else name, places[binding] if binding else 0)
-        for each in found
-        for role, name, binding in [each.symbol]
-    ]
+def _roles(names: NameTable, renamed: Symbol) -> Sequence[tuple[str, int, bool]]:
+    """Which names are the same, in a form that no edit of spelling shifts.
+
+    The `e` of `σ_e` counts as part of that name, which so follows when `e` is renamed.
+    """
+    found, numbers, done = [], dict[Symbol, int](), 0
+    for symbol, span, *_ in names.all:
+        if symbol.role != "label" and span.start >= done:
+            is_renamed = symbol[:2] == renamed[:2] and symbol.role != "index"
+            found.append((symbol.role, numbers.setdefault(symbol, len(numbers)), is_renamed))
+            done = span.end
+    return found
 
 
-def _essence(document: Document, old: Symbol | None, new: str) -> list[object]:
-    """All that a rename must leave alone, with the names as they should be after it."""
-    model, stem = document.model, old.name if old and old.role in _VARIABLES else None
-
-    typed = {each.symbol.name for each in document.names.all}
-
-    def names(variables: Variables) -> Sequence[str]:
-        """One that nobody typed, as the latent of `a <-> b`, may be named after the others."""
-        return [
-            new + name[len(family.stem) :] if family.stem == stem else name
-            for name, family in zip(variables.names, variables.family_of)
-            if family.stem in typed
-        ]
-
+def _essence(document: Document) -> list[object]:
+    """All that a rename must leave alone."""
+    model = document.model
     return [
         len(document.built.structural),
-        names(model.variables),
-        names(model.inputs),
+        (len(model.variables), len(model.inputs)),
         [(factor.heads, list(map(list, factor.columns))) for factor in model.factors],
         [
             (a.claim.is_negated, a.claim.in_moral, some_passes(a, model, 100))
@@ -131,7 +129,8 @@ class _Writer:
         for token in (token for span in formulas.values() for token in self._body(span)):
             if token.kind == "WORD" and token.text == self._symbol.name:
                 yield from self._in_line(token.span)
-        direct = (each for each in self._found if self._source[slice(*each.span)] not in formulas)
+        expanded = {"", *formulas}  # what a macro expands to stands on its use, or takes no room
+        direct = (each for each in self._found if self._source[slice(*each.span)] not in expanded)
         for script, found in groupby(direct, self._script_around):
             if script:
                 yield from self._in_script(script, list(found))

@@ -1,6 +1,5 @@
 """Every rule and its severity. A rule's module is imported only when it is needed."""
 
-import os
 from importlib import import_module
 from types import ModuleType
 
@@ -53,11 +52,6 @@ def known_code(code: str) -> str:
 
 def rule_module(code: str) -> ModuleType:
     return import_module(f"pgmdsl.lint.rules.{known_code(code).replace('-', '_')}")
-
-
-def rule_file(code: str) -> str:
-    """The installed rule, whose file opens with its explanation."""
-    return os.path.join(os.path.dirname(__file__), "rules", f"{code.replace('-', '_')}.py")
 
 
 def summary(code: str) -> str:

@@ -47,7 +47,7 @@ def _set_plain_lines(source: str) -> tuple[str, dict[int, str]]:
 
     Gives the source with one short line in place of each run of them, and the lines by number.
     """
-    lines, stand_ins, plain = Lines(source), [], {}
+    lines, stand_ins, plain = Lines(source), [], dict[int, str]()
     for (first, *_), _ in cut(typeset(tokenize(source, has_plain_lines=True), source), source):
         line, column = lines.locate(first.start)
         if first.kind != "PLAIN" or column or not source.startswith(first.text, first.start):

@@ -1,5 +1,7 @@
 """The editor's features. In a source, `‸` is the cursor; in a result, `«…»` marks a span."""
 
+import html
+import re
 from pathlib import Path
 
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pgmdsl.diagnostics import Edit, PgmError, Span, apply_edits
-from pgmdsl.editor import actions, navigation
+from pgmdsl.editor import actions, navigation, report
 from pgmdsl.editor.completion import MOST_CHOICES, complete
 from pgmdsl.editor.hints import hints
 from pgmdsl.editor.hover import hover
@@ -146,6 +148,10 @@ def test_references(source):
         ("a -> ‸b, b <-> c", "d", "a -> d, d <-> c"),
         ("‸\\mu &= 2a \\\\ a ~ N(0, 1), y ~ N(μ, 1)", "m", "m &= 2a \\\\ a ~ N(0, 1), y ~ N(m, 1)"),
         ("y_‸i ~ N(0, σ)", "j", "y_j ~ N(0, σ)"),
+        ("y_‸i ~ N(0, σ)", "day", "input σ\nfor day in 1..n\ny_day ~ N(0, σ)"),
+        ("‸u ~ N(0, σ_u)", "v", "v ~ N(0, σ_v)"),
+        ("u ~ N(0, ‸σ_u)", "τ", "u ~ N(0, τ)"),
+        ("‸μ ~ N(μ_0, 1)", "m", "m ~ N(μ_0, 1)"),
         ("\\def\\bx{\\mathbf{x}}\np(‸\\bx) p(y | x)", "z", "\\def\\bx{\\mathbf{x}}\np(z) p(y | z)"),
         (
             "\\newcommand{\\lik}[1]{p(#1 \\mid\\theta)}\np(‸θ) \\lik{y}",
@@ -275,7 +281,7 @@ def test_completion_replaces_the_word_so_far_and_is_bounded():
         ("x ‸~ Normal(0, 1)", ["parameters not counted"]),
         (COLLIDER + "‸assert a ⊥ b | c", ["fails"]),
         (
-            COLLIDER + "‸assert a ⊥ b | c  # pgmdsl: ignore[failed-assertion]",
+            COLLIDER + "‸assert a ⊥ b | c  # noqa",
             ["fails", "open path: a → c ← b", "help: it holds"],
         ),
         (COLLIDER + "‸assert a ⊥ b", ["holds, but not after", "is blocked: c is a collider"]),
@@ -393,6 +399,28 @@ def test_formatting(source, edits):
 def test_formatting_says_what_stops_it():
     with pytest.raises(PgmError, match="line 2 has a syntax error"):
         actions.formatting(Snapshot("P(a)\nP(b|a"))
+
+
+@pytest.mark.parametrize(
+    ("source", "names", "verdict", "legend"),
+    [
+        (
+            'P("<a>") P(b) P(c | "<a>", b)',
+            ['"<a>"', "b", "c"],
+            'not implied: "<a>" ⊥ b | c',
+            "open",
+        ),
+        (CHAIN, ["q[1]", "q[T]", "q[2]"], "independent: q[1] ⊥ q[9] | q[2]", "blocks"),
+        (LINEAR, ["y_i", "α", "μ_i"], "independent for every n", "blocks"),
+    ],
+)
+def test_what_can_be_clicked_can_be_asked(source, names, verdict, legend):
+    pytest.importorskip("pygraphviz")
+    snapshot = Snapshot(source)
+    clickable = re.findall('data-name="([^"]*)"', report.page(snapshot, {}))
+    assert set(names) <= set(map(html.unescape, clickable))
+    found = report.answer(snapshot, names)
+    assert found["verdict"].startswith(verdict) and legend in found["figure"]
 
 
 @given(st.sampled_from(EXAMPLES), st.data())

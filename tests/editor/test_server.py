@@ -223,6 +223,37 @@ async def test_refusals_fixing_all_images_and_the_report(client, tmp_path):
     assert await editor.codes("P2\n2 2\n255\n0 1 2 3\n") == []
 
 
+@asynchronous
+async def test_the_report_answers_clicks_unfolds_and_names_assertions(client, tmp_path):
+    async def report(**choices):
+        parameters = {"uri": editor.uri, **choices}
+        return await client.protocol.send_request_async("pgmdsl/report", parameters)
+
+    editor = Editor(client, tmp_path / "m.pgm")
+    others = " ".join(f"P(v{n})" for n in range(12))
+    editor.type(f"P(a) P(b) P(c | a, b) {others}\nassert a ⊥ b\nassert a ⊥ b | c\n")
+    page = (await report()).html
+    assert "<td>line 3</td><td>assert a ⊥ b | c</td><td>✗ fails</td>" in page
+    assert "<button" in page and "--limit" not in page and "P(v11)" not in page
+    assert "P(v11)" in (await report(unfolded=["Factorization"])).html
+    assert not hasattr(await report(chosen=["a"]), "answer")
+    blocked = (await report(chosen=["a", "b"])).answer
+    assert blocked.verdict == "independent: a ⊥ b" and "c is a collider" in blocked.reasons
+    opened = (await report(chosen=["a", "b", "c"])).answer
+    assert opened.verdict == "not implied: a ⊥ b | c" and "a → c ← b" in opened.reasons
+    assert (await report(chosen=["a", "gone"])).answer.verdict.startswith("no answer")
+
+
+@asynchronous
+async def test_a_rule_has_a_page_and_formatting_says_what_stops_it(client, tmp_path):
+    page = await client.protocol.send_request_async("pgmdsl/rule", {"code": "cycle"})
+    assert page.startswith("## cycle") and "import" not in page
+    editor = Editor(client, tmp_path / "m.pgm")
+    assert await editor.codes("P(a)\nP(b|a") == ["syntax"]
+    assert await editor.ask("formatting", options=types.FormattingOptions(2, True)) is None
+    assert client.messages.pop().message == "m.pgm was not formatted: line 2 has a syntax error"
+
+
 def framed(method, number=None, **parameters):
     message = {"jsonrpc": "2.0", "method": method, "params": parameters or None}
     body = json.dumps(message | ({"id": number} if number else {})).encode()

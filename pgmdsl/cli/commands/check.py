@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pgmdsl.cli import options, terminal
 from pgmdsl.diagnostics import Diagnostic, Lines, PgmError
 from pgmdsl.document import read_document, refuse_unknown_constants
-from pgmdsl.lint.catalog import RULES, explanation, rule_file, summary
+from pgmdsl.lint.catalog import RULES, explanation, summary
 from pgmdsl.lint.engine import diagnose
 from pgmdsl.lint.fixing import fix, vetted
 from pgmdsl.lint.settings import Settings
@@ -130,9 +130,7 @@ def _published(result: Checked) -> dict[str, object]:
     positions = protocols.Positions(result.lines)
     return {
         "uri": uri,
-        "diagnostics": [
-            protocols.lsp(d, uri, positions, rule_file(d.code)) for d in result.diagnostics
-        ],
+        "diagnostics": [protocols.lsp(d, uri, positions) for d in result.diagnostics],
     }
 
 

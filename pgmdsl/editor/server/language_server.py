@@ -17,10 +17,11 @@ from pgmdsl.diagnostics import PgmError
 from pgmdsl.editor.server.jobs import FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES, Job, OpenText, Reply
 from pgmdsl.editor.server.pool import Pool
 from pgmdsl.editor.server.protocol import Protocol, converter
+from pgmdsl.lint import catalog
 from pgmdsl.lint.settings import Settings
 from pgmdsl.workspace.configuration import Configuration
 
-REPORT = "pgmdsl/report"
+REPORT, RULE = "pgmdsl/report", "pgmdsl/rule"
 
 _LEGEND = types.SemanticTokensLegend(list(TOKEN_TYPES.values()), TOKEN_MODIFIERS)
 _COMPLETION = types.CompletionOptions(trigger_characters=["\\", '"'])
@@ -83,6 +84,7 @@ class Server(LanguageServer):
         for method, (feature, lane, options) in _REQUESTS.items():
             self.feature(method, options)(self._handler(feature, lane))
         self.feature(REPORT)(self._handler("report", "report"))
+        self.feature(RULE)(lambda p: catalog.page(p.code) if p.code in catalog.RULES else None)
         notifications: dict[str, Callable[[Any], None]] = {
             types.INITIALIZED: lambda _: self._watch_settings(),
             types.TEXT_DOCUMENT_DID_OPEN: lambda p: self._update(p.text_document.uri),
@@ -99,7 +101,8 @@ class Server(LanguageServer):
     def _handler(self, feature: str, lane: str) -> Callable[[Any], Awaitable[object]]:
         async def handle(parameters: Any) -> object:
             if feature == "report":
-                uri, arguments = parameters.uri, {}
+                uri = parameters.uri
+                arguments = {key: getattr(parameters, key, []) for key in ("chosen", "unfolded")}
             else:
                 uri, arguments = parameters.text_document.uri, self.protocol.as_json(parameters)
             if not (version := self._open.get(uri)):
@@ -112,6 +115,9 @@ class Server(LanguageServer):
             if self._open.get(uri) is not version:
                 raise JsonRpcException("the text has changed", types.LSPErrorCodes.ContentModified)
             outcome, value = work.result()
+            if outcome == "refused" and feature == "formatting":  # not every editor shows a failure
+                self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, value))
+                return None
             if outcome != "answered":
                 raise JsonRpcException(value, types.LSPErrorCodes.RequestFailed)
             return value

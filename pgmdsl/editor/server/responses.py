@@ -1,5 +1,6 @@
 """The features' results as the protocol's JSON. This runs in a worker, which never loads pygls."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
@@ -11,7 +12,6 @@ from pgmdsl.editor.hover import hover
 from pgmdsl.editor.server.jobs import FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES, Job, OpenText
 from pgmdsl.editor.snapshot import Snapshot
 from pgmdsl.editor.tokens import tokens
-from pgmdsl.lint.catalog import rule_file
 from pgmdsl.lint.engine import structural_errors
 from pgmdsl.present.diagnostics.protocols import Positions, lsp
 from pgmdsl.present.diagnostics.terminal import excerpt
@@ -33,6 +33,7 @@ class Answers:
     def __init__(self, source: OpenText) -> None:
         self.source = source
         self._snapshot = Snapshot(source.text, source.path, source.settings)
+        self._page: tuple[Counter[str], str] | None = None
 
     def to(self, job: Job) -> object:
         method: Callable[[Json], object] = getattr(self, job.feature)
@@ -63,7 +64,7 @@ class Answers:
         return list(map(self._diagnostic, self._snapshot.diagnostics))
 
     def _diagnostic(self, found: Diagnostic) -> Json:
-        return lsp(found, self.source.uri, self._positions, rule_file(found.code))
+        return lsp(found, self.source.uri, self._positions)
 
     def hover(self, parameters: Json) -> Json | None:
         if not (found := hover(self._snapshot, self._offset(parameters))):
@@ -169,19 +170,21 @@ class Answers:
             found.append({"title": title, "kind": FIX_ALL, "edit": self._workspace_edit(edits)})
         return found
 
-    def report(self, _: Json) -> Json:
-        """The page of `report --format html`, or the errors that stand in its way."""
-        from pgmdsl.drawing.figures import html_figures
-        from pgmdsl.present import report
-        from pgmdsl.present.output import html
+    def report(self, parameters: Json) -> Json:
+        """The page, with the answer about the chosen variables; or the errors in its way."""
+        from pgmdsl.editor import report
 
-        snapshot = self._snapshot
-        if snapshot.analyzer:
-            try:
-                found = snapshot.families.report()
-            except PgmError as error:
-                return {"errors": [str(error)]}
-            sections = report.sections(found, snapshot.path, snapshot.text, report.ROWS)
-            return {"html": html.page(sections, *html_figures(found.analyzer))}
-        errors = structural_errors(snapshot.document)[:_MOST_ERRORS_PREVIEWED]
-        return {"errors": ["\n".join(excerpt(e, snapshot.path, snapshot.lines)) for e in errors]}
+        snapshot, chosen = self._snapshot, parameters.get("chosen", [])
+        if not snapshot.analyzer:
+            errors = structural_errors(snapshot.document)[:_MOST_ERRORS_PREVIEWED]
+            return {
+                "errors": ["\n".join(excerpt(e, snapshot.path, snapshot.lines)) for e in errors]
+            }
+        unfolded = Counter[str](parameters.get("unfolded", []))
+        try:
+            if not self._page or self._page[0] != unfolded:  # a click changes only the answer
+                self._page = unfolded, report.page(snapshot, unfolded)
+        except PgmError as error:
+            return {"errors": [str(error)]}
+        answer = {"answer": report.answer(snapshot, chosen)} if len(chosen) > 1 else {}
+        return {"html": self._page[1], **answer}

@@ -96,12 +96,11 @@ class Positions:
         return self.lines.starts[line] + len(before.decode(self._codec, "ignore"))
 
 
-def lsp(diagnostic: Diagnostic, uri: str, positions: Positions, rule_file: str) -> dict[str, Any]:
+def lsp(diagnostic: Diagnostic, uri: str, positions: Positions) -> dict[str, Any]:
     found = {
         "range": positions.range(diagnostic.span),
         "severity": _LSP_SEVERITIES[diagnostic.severity],
         "code": diagnostic.code,
-        "codeDescription": {"href": file_uri(rule_file)},
         "source": "pgmdsl",
         "message": full_message(diagnostic),
     }

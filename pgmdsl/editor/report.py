@@ -1,0 +1,72 @@
+"""The report beside the file: that of `report --format html`, to be clicked on."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from pgmdsl.analysis.query import ask, question_of
+from pgmdsl.diagnostics import PgmError
+from pgmdsl.drawing.figures import html_figure, html_figures
+from pgmdsl.drawing.highlights import query_view
+from pgmdsl.editor.snapshot import Snapshot
+from pgmdsl.present import query, readings, report
+from pgmdsl.present.hovers import verdict_text
+from pgmdsl.present.output import html
+from pgmdsl.present.output.page import PageTable, Section, cut
+from pgmdsl.present.sizes import require_decided
+
+_MOST_LISTED_WHOLE = 60  # variables; in a larger model, each unfolding shows ten times the rows
+_MOST_UNFOLDINGS = 3
+_CUT_SHORT = re.compile(r"(and [0-9,]+ more|more[a-z ]* \(--limit all shows them\))(?=</)")
+
+
+def page(snapshot: Snapshot, unfolded: Mapping[str, int]) -> str:
+    """`unfolded` says, by their titles, how often sections were unfolded. Raises PgmError."""
+    found = snapshot.families.report()
+    is_small = len(found.analyzer.model.variables) <= _MOST_LISTED_WHOLE
+
+    def sections(times: int) -> Iterator[Section]:
+        most = None if times and is_small else report.ROWS * 10 ** min(times, _MOST_UNFOLDINGS)
+        yield from report.sections(found, snapshot.path, snapshot.text, most)
+        yield from _assertions(snapshot, most)
+
+    longer = {times: {s.title: s for s in sections(times)} for times in set(unfolded.values())}
+    shown = [longer.get(unfolded.get(s.title, 0), {}).get(s.title, s) for s in sections(0)]
+    # The pictures follow the first section.
+    first = {snapshot.path: 0, "Assumed": 1, "Assertions": 2}
+    shown.sort(key=lambda section: first.get(section.title, len(first)))
+    return _CUT_SHORT.sub(_with_button, html.page(shown, *html_figures(found.analyzer)))
+
+
+def _with_button(remark: re.Match[str]) -> str:
+    return f'{remark[0].partition(" (")[0]} <button class="unfold">show</button>'
+
+
+def _assertions(snapshot: Snapshot, most: int | None) -> Iterator[Section]:
+    rows = []
+    for verdict in sorted(snapshot.verdicts, key=lambda each: bool(each.decision.holds)):
+        start, end = verdict.assertion.span
+        line, text = snapshot.lines.locate(start)[0] + 1, snapshot.text[start:end]
+        rows.append((f"line {line}", " ".join(text.split())[:200], verdict_text(verdict)))
+    if rows:
+        yield Section("Assertions", "", [PageTable(cut(rows, most, len(rows)))])
+
+
+def answer(snapshot: Snapshot, chosen: Sequence[str]) -> dict[str, str]:
+    """Whether the first two are independent given the others, and a picture of why."""
+    try:
+        analyzer = snapshot.families.for_one_claim
+        found = ask(analyzer, question_of(analyzer, [chosen[:1], chosen[1:2], chosen[2:]], False))
+        require_decided(found.decision, analyzer.notation)
+    except PgmError as error:  # as when an edit has taken a chosen variable away
+        return {"verdict": f"no answer: {error}", "reasons": "", "figure": ""}
+    (section,), figure = query.sections(found), ""
+    if found.decision.case:
+        with suppress(PgmError):  # the words have all that the picture would show
+            figure = html_figure(query_view(found.analyzer, found.explanation))
+    assumed = [f"assumed: {line}" for line in readings.readings(analyzer.model)]
+    return {
+        "verdict": f"{section.title}: {section.summary}",
+        "reasons": "\n".join([*assumed, *map(str, section.blocks)]),
+        "figure": figure,
+    }

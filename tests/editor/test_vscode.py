@@ -1,0 +1,168 @@
+"""The extension in a real VS Code: code-server, in Chromium. Skipped where either is missing."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+CODE, CHROMIUM = shutil.which("code-server"), shutil.which("chromium")
+pytestmark = pytest.mark.skipif(not (CODE and CHROMIUM), reason="needs code-server and Chromium")
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+expect.set_options(timeout=30_000)
+
+SETTINGS = {
+    "pgmdsl.path": os.path.join(sysconfig.get_path("scripts"), "pgmdsl"),
+    "workbench.startupEditor": "none",
+    "workbench.colorTheme": "Default Dark Modern",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "telemetry.telemetryLevel": "off",
+    "chat.disableAIFeatures": True,
+    "extensions.autoCheckUpdates": False,
+}
+OTHERS = "".join(f"P(v{n})\n" for n in range(9))
+FILES = {
+    "names.pgm": 'P("wet grass") P(q) P(quality)\n',
+    "chain.pgm": "P(q_1)\nfor t in 2..5: P(q_t | q_{t-1})\n",
+    "broken.pgm": "P(a)\nP(b|a\n",
+    "rain.pgm": f"P(rain) P(hose) P(wet | rain, hose)\nassert rain ⊥ hose | wet\n{OTHERS}",
+}
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    home, folder = tmp_path_factory.mktemp("code"), tmp_path_factory.mktemp("models")
+    for name, text in FILES.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    for scope in "User", "Machine":
+        (home / scope).mkdir()
+        (home / scope / "settings.json").write_text(json.dumps(SETTINGS))
+    extension = shutil.copytree(Path(__file__).parents[2] / "editors" / "vscode", home / "source")
+    code = [CODE, "--config", home / "config.yaml", "--user-data-dir", home]
+    code += ["--extensions-dir", home / "extensions"]
+    install = [*code, "--install-extension", "pgmdsl.vsix"]
+    for command in ["npm", "install", "--no-audit"], ["npm", "run", "package"], install:
+        subprocess.run(command, cwd=extension, check=True, capture_output=True)
+    code += ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-workspace-trust"]
+    code += ["--disable-telemetry", "--disable-update-check", folder]
+    offline = os.environ | {"EXTENSIONS_GALLERY": "{}"}
+    with (
+        subprocess.Popen(
+            code, stdout=subprocess.PIPE, text=True, env=offline, process_group=0
+        ) as it,
+        playwright.sync_playwright() as driver,
+    ):
+        try:
+            address = next(m[0] for line in it.stdout if (m := re.search(r"http://127\S+", line)))
+            only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+            page = driver.chromium.launch(executable_path=CHROMIUM, args=[only_here]).new_page()
+            page.goto(address)
+            yield page
+        finally:
+            os.killpg(it.pid, signal.SIGTERM)
+
+
+def run(window, command):
+    window.keyboard.press("F1")
+    window.locator(".quick-input-box input").fill(f">{command}")
+    window.locator(".quick-input-list .monaco-list-row", has_text=command).first.click()
+
+
+def opened(window, name):
+    window.get_by_role("treeitem", name=name).dblclick()
+    return window.locator(f'.monaco-editor[data-uri$="{name}"] .view-lines')
+
+
+def type_at_end(window, lines, text):
+    lines.click()
+    window.keyboard.press("Control+End")
+    window.keyboard.type(text, delay=60)
+
+
+def panel(window):
+    return window.frame_locator("iframe.webview:visible").last.frame_locator("#active-frame")
+
+
+def test_enter_ends_the_line(window):
+    lines = opened(window, "names.pgm")
+    expect(lines).to_contain_text("1 param")
+    type_at_end(window, lines, "latent q")
+    expect(window.locator(".suggest-widget.visible")).to_contain_text("quality")
+    window.keyboard.type('\nobserved "wet', delay=60)
+    expect(window.locator(".suggest-widget.visible")).to_contain_text("wet grass")
+    window.keyboard.type(' grass"\nP(z)', delay=60)
+    rows = lines.locator(".view-line")
+    for text in "latent q", 'observed "wet grass"':
+        expect(rows.filter(has_text=re.compile(f"^{text}$".replace(" ", r"\s")))).to_have_count(1)
+
+
+@pytest.mark.parametrize(("place", "name"), [(0, "z"), (1, "w")])
+def test_a_double_click_renames_the_family(window, place, name):
+    lines = opened(window, "chain.pgm")
+    expect(lines).to_contain_text("1 param")
+    lines.get_by_text(re.compile("^[qz]$")).nth(place).dblclick()
+    window.keyboard.press("F2")
+    window.locator(".rename-box input").fill(name)
+    window.keyboard.press("Enter")
+    expect(lines).to_contain_text(f"P({name}_t | {name}_{{t-1}})")
+
+
+def test_formatting_says_what_stops_it(window):
+    opened(window, "broken.pgm").click()
+    expect(window.locator(".squiggly-error").first).to_be_attached()
+    run(window, "Format Document")
+    expect(window.locator(".notifications-toasts")).to_contain_text("line 2 has a syntax error")
+    run(window, "Clear All Notifications")
+
+
+def test_the_report(window):
+    lines, report = opened(window, "rain.pgm"), panel(window)
+    status, body = report.get_by_role("status"), report.locator("body")
+    run(window, "Open Report to the Side")
+    expect(body).to_contain_text("assert rain ⊥ hose | wet✗ fails")
+    expect(body).to_have_css("background-color", "rgb(31, 31, 31)")
+
+    for name in "rain", "hose":
+        report.get_by_role("button", name=name).first.click()
+    expect(status).to_have_text("independent: rain ⊥ hose")
+    expect(report.locator("figure")).to_contain_text("hexagon: blocks a path")
+    report.get_by_role("button", name="wet").click()
+    expect(status).to_have_text("not implied: rain ⊥ hose | wet")
+    expect(report.locator("figure")).to_contain_text("the open path")
+
+    factors = report.locator("section", has_text="Factorization")
+    factors.get_by_role("button").last.click()
+    expect(factors).to_contain_text("P(v8)")
+    top = body.evaluate("() => scrollY")
+    type_at_end(window, lines, "P(late | ")
+    expect(status).to_contain_text("no report")
+    window.keyboard.type("wet)")
+    expect(factors).to_contain_text("P(late | wet)")
+    assert body.evaluate("() => scrollY") == top > 0
+
+    window.keyboard.press("Control+s")
+    run(window, "Reload Window")
+    window.wait_for_event("load")
+    expect(status).to_have_text("not implied: rain ⊥ hose | wet")
+
+    body.click(position={"x": 3, "y": 3})
+    expect(opened(window, "chain.pgm")).to_be_visible()
+    expect(report.locator("h1")).to_have_text("chain.pgm")
+    opened(window, "rain.pgm")
+    expect(report.locator("h1")).to_have_text("rain.pgm")
+    expect(status).to_contain_text("Click two variables")
+
+
+def test_a_rule_opens_as_a_page(window):
+    opened(window, "rain.pgm").get_by_text("assert").hover(force=True)
+    hover = window.locator(".monaco-hover:visible")
+    expect(hover).to_contain_text("✗ fails")
+    assert hover.inner_text().count("open path") == 1
+    hover.get_by_text("failed-assertion").click()
+    expect(window.get_by_role("tab", name="failed-assertion")).to_be_visible()
