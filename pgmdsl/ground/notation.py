@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
+from unicodedata import normalize
 
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, Written
@@ -22,7 +23,7 @@ from pgmdsl.program.terms import (
     fixed_values,
 )
 from pgmdsl.program.vocabulary import PROBABILITIES
-from pgmdsl.syntax.spellings import GREEK, plain_characters
+from pgmdsl.syntax.spellings import ACCENTS, GREEK, plain_characters
 
 Values = Mapping[Counter, Index]
 
@@ -228,6 +229,7 @@ class Notation:
 _LATEX_LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()}
 # LaTeX has no commands for the Greek letters that look like Latin ones.
 _LATEX_LETTERS |= zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")
+_LATEX_ACCENTS = {mark: name for name, mark in reversed(ACCENTS.items())}
 _LATEX_ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -259,7 +261,8 @@ class Latex(Notation):
 
     def term(self, term: Term) -> str:
         first, *rest = term.parts
-        if term.positions and isinstance(term.parts[-1], str):
+        is_labelled_letter = len(str(first)) == 1 and term.words > 1
+        if is_labelled_letter or (term.positions and isinstance(term.parts[-1], str)):
             # One subscript holds all that follows, since LaTeX refuses a second.
             parts = (self.word(p) if isinstance(p, str) else self._position(p, ":") for p in rest)
             return f"{self.word(str(first))}_{{{','.join(parts)}}}"
@@ -269,6 +272,9 @@ class Latex(Notation):
         if self._is_raised(word) and "^" in word:
             base, _, label = word.partition("^")
             return f"{{{self.word(base)}^{{{self.word(label) if label.isalpha() else label}}}}}"
+        letter, mark = normalize("NFD", word)[:1], normalize("NFD", word)[1:]
+        if mark in _LATEX_ACCENTS:
+            return f"\\{_LATEX_ACCENTS[mark]}{{{self.word(letter)}}}"
         bare = word.rstrip("'")
         if bare in _LATEX_LETTERS:
             return f"{{{_LATEX_LETTERS[bare]}}}{word[len(bare) :]}"

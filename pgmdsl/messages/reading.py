@@ -76,6 +76,15 @@ ARROWS_AND_LINES = _unstated(
 ARROW_INTO_FACTOR = _unstated(
     "$name has a written factor, so no arrow may point at it", "add the parent to that factor"
 )
+ARROW_INTO_MEMBER = _unstated(
+    "$name has arrows as a member of its family, and others of its own",
+    "write its factor, with all its parents",
+)
+WHOLE_BESIDE_MEMBERS = Message(
+    "duplicate-factor",
+    "$name has a factor as a whole, and its members have their own",
+    "keep the members' factors, and name `$name` only after a bar; or rename one of the two",
+)
 TWO_RELATIONS = _unstated("two statements run together here", "give each its own line")
 BARE_CLAIM = _unstated("a statement of independence starts with `assert`", "write `assert a ⊥ b`")
 NOTHING_GIVEN = _unstated("nothing follows this bar", "name the parents, or remove it")

@@ -16,7 +16,7 @@ from pgmdsl.messages import reading as messages
 from pgmdsl.program.families import split_name
 from pgmdsl.program.program import Program, SymbolicFactor
 from pgmdsl.program.vocabulary import MOMENTS, PARAMETERS, PROBABILITIES, is_distribution
-from pgmdsl.syntax.prose import states_a_condition
+from pgmdsl.syntax.prose import telling_words
 from pgmdsl.syntax.tokens import Token
 
 _WORDS = ("WORD", "QUOTED")
@@ -69,13 +69,14 @@ class Audit:
 
     def remarks(self, tokens: Sequence[Token], used: Set[int]) -> Iterator[Diagnostic]:
         """Text that no statement took in must not make a factor depend on a variable."""
-        for token in tokens:
-            if token.kind == "TEXT" and states_a_condition(token.text):
-                for word in re.finditer(r"\w+", token.text):
-                    is_read = any(token.start < start < token.end for start in used)
-                    if word[0] in self._random and not is_read and word[0] not in ("a", "I"):
-                        yield messages.CONDITION_IN_TEXT.at(token.span, name=word[0]).diagnostic
-                        break
+        for token in (
+            each for each in tokens if each.kind in ("TEXT", "WORD") and each.start not in used
+        ):
+            names = [
+                w for w in telling_words(token.text) if w in self._random and w not in ("a", "I")
+            ]
+            if names and used.isdisjoint(range(token.start, token.end)):
+                yield messages.CONDITION_IN_TEXT.at(token.span, name=names[0]).diagnostic
 
 
 def _holds(span: Span, offset: int) -> bool:

@@ -31,11 +31,15 @@ class _Macro(NamedTuple):
 
 def expand(tokens: Sequence[Token], source: str) -> Iterator[Token]:
     """A letter that is guessed from a macro's name has the font `guessed`."""
-    macros = dict(_definition(t, source) for t in tokens if t.kind == "DEFINITION")
+    # Before its first definition, a macro means what that one says.
+    macros = dict(_definition(t, source) for t in reversed(tokens) if t.kind == "DEFINITION")
     pending, made = deque(tokens), 0
     while pending:
         token = pending.popleft()
-        if token.command in macros and token.kind != "DEFINITION":
+        if token.kind == "DEFINITION":
+            is_typed = made <= MOST_EXPANDED and _HEADER.match(source, *token.span)
+            macros.update([_definition(token, source)] if is_typed else [])
+        elif token.command in macros:
             expansion = _expansion(token, macros[token.command], pending)
             if (made := made + len(expansion) + 1) > MOST_EXPANDED:
                 yield Token("ENDLESS", token.command, *token.span)

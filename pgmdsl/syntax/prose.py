@@ -19,7 +19,12 @@ _CONNECTIVE = re.compile(
     r"(?![A-Za-z_'-])",
     re.IGNORECASE,
 )
-_CONDITION = re.compile(rf"(?<![A-Za-z])(?:{_CONNECTIVES['if']}|where|else)(?![A-Za-z])", re.I)
+_DEPENDENCE = "where|else|unless|condition\\w*|depend\\w*|truncated|censored"
+_CONDITION = re.compile(
+    rf"(?<![A-Za-z])(?:{_CONNECTIVES['if']}|{_DEPENDENCE})(?![A-Za-z])|若|如果|当|给定|依赖|取决",
+    re.I,
+)
+CHANCE = "with probability"  # the text of a token that makes its statement a draw
 _NAME = re.compile(r"\w[\w .'-]*")
 _FORMULA = re.compile(r"[=<>∈~]|\\(?:in|sim|[lg]eq?)\b")
 _ROW_ENDS = ("NEWLINE", "BREAK")
@@ -27,6 +32,15 @@ _ROW_ENDS = ("NEWLINE", "BREAK")
 
 def states_a_condition(text: str) -> bool:
     return bool(_CONDITION.search(text))
+
+
+def telling_words(text: str) -> list[str]:
+    """The words of a condition, or of arithmetic, which could name variables. A remark has none."""
+    if not states_a_condition(text) and not re.search(r"[+<>]| - |\w\(\w", text):
+        return []
+    return re.findall(
+        r"[A-Za-z0-9]+|[^\W\x00-\x7f\u2e80-\uffff]|[\u2e80-\uffff]+", _CONDITION.sub(" ", text)
+    )
 
 
 def connective(word: str) -> str:
@@ -42,9 +56,10 @@ def read_text(tokens: Iterable[Token], source: str) -> Iterator[Token]:
         token = pending.popleft()
         if token.kind != "TEXT":
             yield token
-        elif found := _CONNECTIVE.match(token.text):
+        elif (found := _opening_connective(token.text)) and not _is_in_list(token, source):
             kind, rest = (found.lastgroup or "").removeprefix("_"), token.text[found.end() :]
-            yield Token(kind, kind, token.start, token.start + 1 if rest else token.end)
+            text = CHANCE if re.search(r"prob|w\.p", found[0]) else kind
+            yield Token(kind, text, token.start, token.start + 1 if rest else token.end)
             pending.extendleft(reversed(_after_connective(rest.strip(), token, source)))
         elif _NAME.fullmatch(token.text):
             yield Token("QUOTED", token.text, *token.span, font="text")
@@ -52,6 +67,24 @@ def read_text(tokens: Iterable[Token], source: str) -> Iterator[Token]:
             if token.text.count("[") + token.text.count("(") and not _is_closed(token.text):
                 _skip_remark(token, pending)
             yield Token("GAP", "", *token.span)
+
+
+def _opening_connective(text: str) -> re.Match[str] | None:
+    """But `independent prior` says nothing of the members."""
+    found = _CONNECTIVE.match(text)
+    rest = text[found.end() :].strip(" ,.)") if found else ""
+    return (
+        None
+        if found and found.lastgroup == "_iid" and rest and not _CONNECTIVE.match(rest)
+        else found
+    )
+
+
+def _is_in_list(token: Token, source: str) -> bool:
+    """As a name is in `P(\\text{with kids})`."""
+    before, after = source[max(token.start - 9, 0) : token.start], source[token.end : token.end + 9]
+    is_closed = after.lstrip().startswith((")", ",", "|", "\\mid"))
+    return is_closed and before.rstrip().endswith(("(", ",", "|", "\\mid"))
 
 
 def _after_connective(rest: str, text: Token, source: str) -> list[Token]:

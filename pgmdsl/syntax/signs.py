@@ -51,10 +51,12 @@ def join_signs(tokens: Sequence[Token]) -> list[Token]:
             continue
         elif kind == "⊥" and last() in (["⊥"], ["!⊥"], ["!"]):
             replace(1, "⊥" if last() == ["⊥"] else "!⊥", "⊥", token.end)
+        elif kind == "%" and last(2) == ["%", "*"]:
+            replace(2, "*", "*", token.end)
         elif kind == "=" and last() == [":"] and not token.is_apart:
             replace(1, "=", "=", token.end)
         elif kind == "!" and following != "⊥" and last() in (["WORD"], [")"], ["}"], ["NUMBER"]):
-            continue  # a factorial
+            joined += [Token("'", "!", *token.span)] if last() == [")"] else []  # a factorial
         elif kind in ("+", "-") and _is_mark(last(2), following):
             token.kind = "SIGN_AS_MARK"
             joined.append(token)

@@ -47,8 +47,8 @@ COMMANDS = (
     | _each("leftarrow longleftarrow gets", "<-")
     | _each("leftrightarrow longleftrightarrow", "<->")
     | _each("Rightarrow Longrightarrow implies iff Leftrightarrow Downarrow", "where")
-    | _each("langle lfloor lceil", "(")
-    | _each("rangle rfloor rceil", ")")
+    | {"langle": "(", "rangle": ")"}
+    | _each("lfloor lceil rfloor rceil", "|")
     | _each("pm mp oplus cup", "+")
     | _each("setminus backslash neg lnot", "-")
     | _each("wedge land cap", ",")

@@ -146,9 +146,10 @@ def _is_caption(text: Token, following: Sequence[str]) -> bool:
 def _is_apart(before: Sequence[Token], previous: str) -> bool:
     """Whether text after these tokens can be no operand."""
     shown = [token.kind for token in before if token.kind != "GAP"]
-    if previous == "GAP":
+    is_narrow = [token.command for token in before[-2:] if token.kind == "GAP"] == [";"]
+    if previous == "GAP" and not is_narrow:
         return bool(shown) and shown[-1] not in _UNFINISHED
-    return previous == ")" and "~" in shown
+    return "~" in shown and (shown[-1] == ")" or shown[-2:] == [")", ","])
 
 
 def _equation_number(kinds: Sequence[str], first: Token, before: str) -> int:
@@ -176,9 +177,23 @@ def _rows(tokens: Sequence[Token], source: str) -> Iterator[list[Token]]:
         if len(lines) > 1 and lines[1].tokens[0].kind == "~" and _is_left_side(lines[0].tokens):
             left, rest = lines.popleft(), lines.popleft()
             lines.appendleft(left._replace(tokens=left.tokens + rest.tokens))
-        if not lines or not _goes_on(row, lines[0], is_typeset):
+        if not lines or not (
+            _goes_on(row, lines[0], is_typeset) or _hangs(row, lines[0].tokens, source)
+        ):
             yield row
             row = []
+
+
+def _hangs(row: Sequence[Token], line: Sequence[Token], source: str) -> bool:
+    """Whether a line with no relation is more of a definition: it is indented, or aligned."""
+    if "=" not in _outer(row) or keyword_of(row) or keyword_of(line) or row[0].text in ("P", "p"):
+        return False
+    if _outer(line) & (_RELATIONS | _COMPARISONS) or line[0].text.startswith(("P(", "p(", "var ")):
+        return False
+    is_aligned = (
+        source[max(line[0].start - 40, 0) : line[0].start].rpartition("\\\\")[2].strip() == "&"
+    )
+    return is_aligned or column_of(line[0], source) > column_of(row[0], source)
 
 
 def _is_left_side(line: Sequence[Token]) -> bool:

@@ -148,6 +148,8 @@ def _end_of_line(plain: str, start: int) -> int:
 
 def _starts_comment(plain: str, place: int, before: Sequence[Token]) -> bool:
     """TeX's `%`. Between two operands of plain arithmetic it is the remainder."""
+    if "%*%" in plain[max(place - 2, 0) : place + 3]:  # R's matrix product
+        return False
     line = list(takewhile(lambda token: token.kind != "NEWLINE", islice(reversed(before), 500)))
     if not line or line[0].kind not in ("WORD", "NUMBER", ")", "]", "}"):
         return True
@@ -155,9 +157,8 @@ def _starts_comment(plain: str, place: int, before: Sequence[Token]) -> bool:
     rest = plain[place + 1 : _end_of_line(plain, place)]
     closes = any(closer in rest for closer in ")]}")
     is_header = line[-1].text in ("let", "for") and not any(t.kind == "(" for t in line)
-    is_last_operand = (
-        any(t.text == "~" for t in line) and line[0].kind != ")" and len(rest.split()) == 1
-    )
+    has_relation = any(token.kind in ("~", "=", "<-") for token in line)
+    is_last_operand = has_relation and line[0].kind not in (")", "}") and len(rest.split()) == 1
     return not ((opened > 0 and closes) or is_header or is_last_operand)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from pgmdsl.syntax.macros import expand
-from pgmdsl.syntax.prose import connective, read_text
+from pgmdsl.syntax.prose import CHANCE, connective, read_text
 from pgmdsl.syntax.signs import join_signs, read_tildes
 from pgmdsl.syntax.spellings import ACCENTS, FONTS
 from pgmdsl.syntax.tokens import Token, script_tokens
@@ -142,7 +142,7 @@ class _Typesetter:
 
     def _word(self, token: Token) -> None:
         token.font = self._next_font or self._font or token.font
-        is_prose = token.font in ("text", "upright") and self._last() not in ("_", "^")
+        is_prose = token.font in ("text", "upright") and self._last() not in ("_", "^", "(", "|")
         if is_prose and not self._is_in_script() and (kind := connective(token.text)):
             token.kind = kind
             self._separator(token)
@@ -299,7 +299,10 @@ class _Typesetter:
 
     def _annotate(self, sign: Token, note: Sequence[Token]) -> None:
         words = "".join(each.text for each in note if each.kind in ("WORD", "QUOTED", "iid"))
-        sign.text = "iid" if connective(words) == "iid" else sign.text
+        if connective(words) == "iid":
+            sign.text = "iid"
+        elif sign.kind == "=" and words in ("d", "D", "dist", "law"):
+            sign.text = CHANCE
 
     def _argument(self) -> list[Token]:
         """Takes one token, or a group in curly brackets."""

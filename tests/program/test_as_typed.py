@@ -194,3 +194,102 @@ def test_a_definition_whose_arguments_are_given_is_given():
     assert model.independent("x", "y", "m")
     with pytest.raises(pgmdsl.QuestionError, match="is a definition"):
         model.blanket("m")
+
+
+# A careless reading of each would make the statement hold.
+KEEPS = [
+    (r"x_t ~ N(0, 1) \\ y_t ~ N(\sum_{j=1}^{t} x_j, 1)", "x_1 ⊥ y_2"),
+    (r"v_k ~ Beta(1, α) \\ π_k = v_k \prod_{j=1}^{k-1} (1 - v_j) \\ z ~ Cat(π)", "v_1 ⊥ z"),
+    (r"x_{t+1} = A x_t + w_t \\ y_t = C x_t + v_t", "y_2 ⊥ y_3"),
+    (r"x_k = F x_{k-1} + w_{k-1} \\ y_k ~ N(x_k, 1)", "y_2 ⊥ y_3"),
+    (r"h_t = φ h_{t-1} + σ η_t \\ y_t ~ N(h_t, 1)", "y_2 ⊥ y_3"),
+    (r"X ~ N(0, 1) \\ M = a X + e_1 \\ Y = b M + e_2 \\ W ~ N(M, 1)", "Y ⊥ W | X"),
+    (r"X ~ N(0, 1) \\ Y = X + U_Y \\ Z = Y + U_Z", "Y ⊥ Z | X"),
+    (r"X = ε_1 \\ Y = X + ε_2 \\ Z = Y + ε_3", "Y ⊥ Z | X"),
+    (r"x_i ~ N(0, 1) \\ y_i = x_i + e_i", "x_1 ⊥ y_1"),
+    (r"ε_{1:n} ~ MVN(0, Σ) \\ y_i = μ + ε_i", "y_1 ⊥ y_2"),
+    (r"μ -> x_i \\ x_1 -> y", "μ ⊥ y"),
+    (r"μ -> x_i \\ x -> y", "μ ⊥ y"),
+    (r"μ -> x \\ x_1 -> y", "μ ⊥ y"),
+    (r"a ~ N(0, 1) \\ p(b) = e^{-b} \text{ for } b > a", "a ⊥ b"),
+    (r"z ~ B(.5) \\ y ~ N(0, 1) \text{ for } z = 0 \\ y ~ N(1, 1) \text{ for } z = 1", "y ⊥ z"),
+    (r"p(x, y) ∝ \exp(x + y) \text{ for } 0 < x < y", "x ⊥ y"),
+    (r"τ ~ U(1, T) \\ y_t ~ N(a, 1), t \le τ", "τ ⊥ y_1"),
+    (r"p(x, y) ∝ \exp(-\sqrt{x^2 + y^2})", "x ⊥ y"),
+    (r"p(x, y) ∝ \exp(\tanh\frac{x + y}{2})", "x ⊥ y"),
+    (r"p(x, y) ∝ \exp(\lfloor x + y \rfloor)", "x ⊥ y"),
+    (r"p(x, y) ∝ \exp((x + y)!)", "x ⊥ y"),
+    (r"p(x, y) ∝ \binom{x}{y}", "x ⊥ y"),
+    (r"p(x) ∝ \exp(\sum_i x_i + 1/\sum_i x_i^2)", "x_1 ⊥ x_2"),
+    (r"p(x) ∝ \exp(\sum_i x_i + \max_i x_i)", "x_1 ⊥ x_2"),
+    (r"p(x) ∝ \prod_i \exp(x_i) / \sum_i x_i", "x_1 ⊥ x_2"),
+    (r"\log p(x, y) = \log p(x) + \log p(y) + ρ x y", "x ⊥ y"),
+    (r"p(x_{1:n}) = \int \prod_i p(x_i | θ) dP(θ)", "x_1 ⊥ x_2"),
+    (r"p(x_{1:n}) = \int \prod_i p(x_i | θ) μ(dθ)", "x_1 ⊥ x_2"),
+    (r"p(x_{1:n}) = \int_θ \prod_i p(x_i | θ)", "x_1 ⊥ x_2"),
+    (r"θ = (μ, σ) \\ θ ~ H \\ x ~ N(μ, σ)", "x ⊥ θ"),
+    (r"θ = (a, b) ~ N(0, Σ) \\ x ~ N(a, 1)", "x ⊥ θ"),
+    (r"x = (x_1, ..., x_n) ~ MVN(0, Σ) \\ y_i ~ N(x_i, 1)", "y_1 ⊥ y_2"),
+    (r"a ~ N(0, 1) \\ b = c = a \\ y ~ N(c, 1)", "a ⊥ y"),
+    (r"x ~ N(0, 1) \\ m = x + N(0, 1) \\ y ~ N(m, 1) \\ w ~ N(m, 1)", "y ⊥ w | x"),
+    (r"z ~ U(0, 1) \\ m = 1 \text{ with probability } z \\ y ~ N(m, 1)", "y ⊥ m | z"),
+    (r"x_{i,1:K} \overset{iid}{\sim} Dir(α)", "x_{1,1} ⊥ x_{1,2}"),
+    (r"x_{1:n} ~ MVN(0, Σ), \text{ independent of the rest}", "x_1 ⊥ x_2"),
+    ("b ~ N(0, 1)\nmu <- X %*% b\ny ~ N(mu, 1)", "b ⊥ y"),
+    ("x ~ N(0, 1)\nm = 10 % x\ny ~ N(m, 1)", "x ⊥ y"),
+    (r"x_i ~ N(0, 1) \\ y_i ~ N(x_i / \sum x_i, 1)", "x_1 ⊥ y_2"),
+    (r"x_i ~ N(0, 1) \\ y_i ~ N(\max_i x_i, 1)", "x_1 ⊥ y_2"),
+    (r"x_i ~ N(\sum_{j<i} x_j, 1)", "x_1 ⊥ x_3 | x_2"),
+    (r"β ~ N(0, 1) \\ y ~ N(β'x, 1)", "β ⊥ y"),
+    (r"x_i ~ N(0, 1) \\ y ~ N(\bar x, 1)", "x_1 ⊥ y"),
+    (r"β_{age} ~ N(0, 1) \\ β_{sex} ~ N(0, 1) \\ y ~ N(X β, 1)", "β_age ⊥ y"),
+    ("mu1 ~ N(0, 1)\nmu2 ~ N(0, 1)\nz ~ B(.5)\ny ~ N(mu[z], 1)", "mu1 ⊥ y"),
+    (r"z_i ~ Cat(π) \\ y_i ~ N(μ_{zi}, 1)", "z_1 ⊥ y_1"),
+    (r"age ~ N(0, 1) \\ μ = α + β \; \text{age} \\ y ~ N(μ, 1)", "age ⊥ y"),
+    (r"x_t ~ N(f(x_{t-1}, x_{t-2}, ...), 1)", "x_1 ⊥ x_4 | x_2, x_3"),
+    (r"x ~ N(0, 1) \\ μ = α + β \\ & \exp(x - 1) \\ y ~ N(μ, 1)", "x ⊥ y"),
+    (r"\def\m{a} a ~ N(0, 1) \\ x ~ N(\m, 1) \\ \def\m{b} b ~ N(0, 1)", "a ⊥ x"),
+    (r"x ~ N(0, 1) \\ y ~ N(0, 1) I(y > x)", "x ⊥ y"),
+    (r"θ ~ N(0, 1) \\ E(y) = θ", "θ ⊥ y"),
+    (r"x_0 ~ N(0, 1) \\ x_{t+1} ~ N(x_t, 1) \\ y_t ~ N(x_t, 1)", "x_0 ⊥ y_2"),
+    ("let n = 7\nlet m = n % 4\nP(a)\nfor i in 1..m: P(y_i | a)", "a ⊥ y_3"),
+]
+NEVER_READ = [
+    r"p(x) p(z | x) \\ x_i ~ N(μ, 1)",
+    r"μ -> x_i \\ z -> x_1",
+    r"a_1 ~ N(0, 1) \\ a_2 ~ N(0, 1) \\ a_1 < a_2",
+    r"age ~ N(0, 1) \\ y ~ N(β \text{log(age)}, 1)",
+    r"age ~ N(0, 1) \\ y ~ N(I(\text{age is high}), 1)",
+    r"x ~ N(0, 1) \\ y ~ N(0, 1) \quad \text{conditional on x}",
+    r"x ~ N(0, 1) \\ y ~ N(0, 1) \quad \text{如果x为正}",
+    *(
+        f"{random} ~ N(0, 1)\ny ~ N({slip}, 1)"
+        for random, slip in map(
+            str.split,
+            [
+                "σ^2 σ2",
+                "sigma2 sigma^2",
+                "beta0 β_0",
+                "sigma_y σ_y",
+                "µ μ",
+                "x0 x_0",
+                "beta Xbeta",
+                "b1 b1x1",
+                "x logx",
+                "β βage",
+            ],
+        )
+    ),
+]
+
+
+@pytest.mark.parametrize(("source", "statement"), KEEPS)
+def test_no_edge_is_lost(source, statement, write):
+    result = run("query", write(source), statement)
+    assert result.status == 1, result.err
+
+
+@pytest.mark.parametrize("source", NEVER_READ)
+def test_what_could_hide_an_edge_is_refused(source):
+    with pytest.raises(pgmdsl.ModelError):
+        pgmdsl.parse(source)

@@ -155,6 +155,9 @@ class _LoopWriter:
 
     def _factor(self, factor: SymbolicFactor) -> str:
         text = self._notation.factor(printable(factor))
+        stems = [each.term.stem for each in factor.arguments if not each.is_listed]
+        if not factor.heads and not factor.pieces and len(set(stems)) < len(stems):
+            text = f"exp({text})"  # a formula may name a member twice, and a list may not
         if factor.function == "~" and not factor.pieces:
             heads, rest = self._notation.arguments(printable(factor))
             text = f"{', '.join(heads)} ~ Distribution({', '.join(rest) or 0})"

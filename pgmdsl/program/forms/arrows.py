@@ -4,7 +4,16 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.forms.written import Placed, WrittenFactor, indices_of, offset_of, text_of, word
+from pgmdsl.program.forms.written import (
+    Placed,
+    WrittenFactor,
+    indices_of,
+    offset_of,
+    text_of,
+    whole_number,
+    word,
+)
+from pgmdsl.program.vocabulary import INDEX_LETTERS
 from pgmdsl.syntax import tree
 from pgmdsl.syntax.statements import ARROWS
 
@@ -67,15 +76,34 @@ def factors_of(links: Sequence[Placed[Link]], written: Set[str]) -> Iterator[Pla
         for node in tail, head:
             heads.setdefault(text_of(node), Placed(node, statement, ranges))
         parents.setdefault(text_of(head), {}).setdefault(text_of(tail), tail)
-    families = {heads[text].part.name for text in parents}
+    by_letter: dict[str, list[str]] = {}  # the children that are not single numbered members
+    for text in parents:
+        if not _is_numbered(child := heads[text].part):
+            by_letter.setdefault(child.name, []).append(text)
     for text, (head, statement, ranges) in heads.items():
-        shifts = map(offset_of, indices_of(head))
-        is_lag = head.name in families and any(name and offset for name, offset in shifts)
-        if text in parents or not (text in written or is_lag):
+        others = (other for other in by_letter.get(head.name, ()) if other != text)
+        is_covered = any(_covers(heads[o].part, head, text in parents[o]) for o in others)
+        if is_covered and text in parents and _is_numbered(head):
+            raise messages.ARROW_INTO_MEMBER.at(tree.span_of(head), name=text)
+        if text in parents or not (text in written or is_covered):
             given = (tuple(parents[text].values()),) if text in parents else ()
             span = tree.span_of(head) if head.start >= 0 else statement.span
             factor = WrittenFactor("call", span, (head,), word("P"), given, ("|",))
             yield Placed(factor, statement, ranges)
+
+
+def _is_numbered(node: tree.Reference) -> bool:
+    return bool(indices_of(node)) and None not in map(whole_number, indices_of(node))
+
+
+def _covers(child: tree.Reference, node: tree.Reference, is_parent: bool) -> bool:
+    """The factor of `x_t` covers `x_{t-1}`, `x_1` and `x`; and that of `x` covers `x_1`."""
+    ours, theirs = ([offset_of(index) for index in indices_of(each)] for each in (child, node))
+    if any(name and offset for name, offset in ours + theirs):
+        return bool(theirs) and not (_is_numbered(node) and is_parent)
+    has_letter = any(name in INDEX_LETTERS for name, _ in ours)
+    is_member = _is_numbered(node) and (has_letter or not ours)
+    return not is_parent and (is_member or (has_letter and not theirs))
 
 
 def _arrows(

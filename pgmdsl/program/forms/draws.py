@@ -4,8 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from pgmdsl.diagnostics import Span
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.forms.heads import called, with_plain_heads
-from pgmdsl.program.forms.written import Range, Ranges, WrittenFactor, indices_of, text_of, word
+from pgmdsl.program.forms.heads import are_variables, called, with_plain_heads
+from pgmdsl.program.forms.written import (
+    Range,
+    Ranges,
+    WrittenFactor,
+    indices_of,
+    text_of,
+    variables_in,
+    word,
+)
 from pgmdsl.program.vocabulary import INDEX_LETTERS, LINKS, is_univariate
 from pgmdsl.syntax import tree
 
@@ -17,25 +25,26 @@ def read_draw(
 ) -> Iterator[tuple[WrittenFactor, Ranges]]:
     first, given = left.items[0], (left.given,) if left.given else ()
     factor = WrittenFactor("draw", span, left.items, given=given, formula=formula)
-    if (
-        len(left.items) == 1 and isinstance(first, tree.Group) and first.arguments.signs
-    ):  # `(y | x)`
+    is_alone = len(left.items) == 1
+    if is_alone and isinstance(first, tree.Group) and first.arguments.signs:  # `(y | x)`
         heads, *after = first.arguments.sections
         factor = factor._replace(heads=heads, given=tuple(after))
     elif len(left.items) == 1 and isinstance(first, tree.Call) and first.function.name not in LINKS:
         if first.function.name in _DENSITIES or first.arguments.signs:
             yield called(first)._replace(form="stated", span=span, formula=formula), ()
             return
-        factor = factor._replace(
-            heads=(first.function,), labels=first.arguments.items
-        )  # `f(x) ~ GP`
+        # `f(x) ~ GP`
+        factor = factor._replace(heads=(first.function,), labels=first.arguments.items)
     _refuse_second_distribution(formula)
     is_bracketed = any(isinstance(head, tree.Group | tree.Scripted) for head in factor.heads)
     factor = with_plain_heads(factor)
     if not is_iid:
         yield factor, ()
         return
-    heads, ranges = _one_member(factor.heads)
+    indices = (index for head in variables_in(factor.heads[:1])[:1] for index in indices_of(head))
+    # In `x_{i,1:K}`, it is the rows that are independent.
+    is_row = any(text_of(i) in INDEX_LETTERS for i in indices) and not is_univariate(formula[0])
+    heads, ranges = (factor.heads, ()) if is_row else _one_member(factor.heads)
     letters = [text_of(i) for h in heads if isinstance(h, tree.Reference) for i in indices_of(h)]
     share_index = any(letters.count(letter) > 1 for letter in letters if letter in INDEX_LETTERS)
     are_members = len({head.name for head in tree.references(*heads) if head in heads}) == 1
@@ -60,10 +69,7 @@ def _one_member(heads: Sequence[tree.Item]) -> tuple[tree.Items, Ranges]:
     first, final = (before[0] if before else ends[0]), ends[-1]
     if not isinstance(first, tree.Reference) or not isinstance(final, tree.Reference):
         return tuple(heads), ()
-    if any(
-        text_of(each).partition("_")[0] != text_of(final).partition("_")[0]
-        for each in (*before, *ends)
-    ):
+    if any(name.name != final.name for name in variables_in(heads)) or not are_variables(heads):
         return tuple(heads), ()
     taken = {name.name for name in tree.references(*heads)}
     letters = (word(letter) for letter in "ijklmrs" if letter not in taken)
@@ -75,11 +81,7 @@ def _one_member(heads: Sequence[tree.Item]) -> tuple[tree.Items, Ranges]:
             ranges[high.start] = Range(next(letters), low, high)
     if not ranges or (before and len(ranges) > 1):
         return tuple(heads), ()
-    places = {
-        (index.start, index.end): ranges[index.start].counter
-        for index in indices_of(final)
-        if index.start in ranges
-    }
-    return (tree.rewritten(final, lambda node: places.get((node.start, node.end), node)),), (
-        *ranges.values(),
-    )
+    sliced = (index for index in indices_of(final) if index.start in ranges)
+    counters = {(index.start, index.end): ranges[index.start].counter for index in sliced}
+    member = tree.rewritten(final, lambda node: counters.get((node.start, node.end), node))
+    return (member,), tuple(ranges.values())

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from pgmdsl.program.forms.heads import without_power
 from pgmdsl.program.forms.ranges import listed_pairs, operator_ranges
-from pgmdsl.program.forms.written import Ranges, WrittenFactor, text_of
+from pgmdsl.program.forms.written import Ranges, WrittenFactor, indices_of, is_reduction, text_of
 from pgmdsl.program.vocabulary import FUNCTIONS
 from pgmdsl.syntax import tree
 
@@ -44,20 +43,22 @@ def energy_terms(
     """Sums are opened as far as they go. `weights` multiply each term."""
     operands = _flattened(item)
     holding = [each for each in operands if _variables_in(each, setting)]
-    if isinstance(item, tree.Sum):
+    if any(map(is_function_name, operands)):
+        yield potential(item, setting, weights), ranges
+    elif isinstance(item, tree.Sum):
         for operand in item.operands:
             yield from energy_terms(operand, ranges, setting, weights)
     elif isinstance(item, tree.Group) and item.bracket != "|" and len(item.arguments.items) == 1:
         yield from energy_terms(item.arguments.items[0], ranges, setting, weights)
     elif isinstance(item, tree.Call) and (body := setting.functions.get(text_of(item))):
         yield from energy_terms(body, ranges, setting._replace(functions={}), weights)
-    elif operator := _leading_sum(operands, holding):
+    elif (operator := _leading_sum(operands, holding)) and _is_numerator(item, operator):
         place = operands.index(operator)
         rest = tuple(operands[place + 1 :])
         inner = tree.Product(("",) * len(rest), rest, rest[0].start, rest[-1].end)
         for more in listed_pairs(operator, setting.pairs) or [operator_ranges(operator, ranges)]:
             yield from energy_terms(inner, (*ranges, *more), setting, (*weights, *operands[:place]))
-    elif isinstance(item, tree.Product) and len(holding) == 1 and _is_numerator(item, holding[0]):
+    elif _is_multiple(item, operands, holding):
         others = tuple(each for each in operands if each is not holding[0])
         yield from energy_terms(holding[0], ranges, setting, (*weights, *others))
     else:
@@ -65,7 +66,10 @@ def energy_terms(
 
 
 def potential(item: tree.Item, setting: Setting, weights: tree.Items = ()) -> WrittenFactor:
-    heads = {text_of(name): name for name in _variables_in(item, setting)}
+    names = _variables_in(item, setting)
+    if any(map(is_reduction, tree.walk(item))):  # it couples all the members
+        names = [name._replace(scripts=()) for name in names]
+    heads = {text_of(name): name for name in names}
     return WrittenFactor("term", tree.span_of(item), (*heads.values(),), formula=(item, *weights))
 
 
@@ -73,6 +77,21 @@ def _flattened(item: tree.Item) -> list[tree.Item]:
     if not isinstance(item, tree.Product):
         return [item]
     return [inner for operand in item.operands for inner in _flattened(operand)]
+
+
+def is_function_name(item: tree.Item) -> bool:
+    """As `\\sqrt` or `\\log` is before its argument, with no round brackets."""
+    is_applied = isinstance(item, tree.Reference) and any(s.sign == "[" for s in item.scripts)
+    return isinstance(item, tree.Reference) and item.name in FUNCTIONS and not is_applied
+
+
+def _is_multiple(
+    item: tree.Item, operands: Sequence[tree.Item], holding: Sequence[tree.Item]
+) -> bool:
+    """Whether it is a constant times the one operand that holds variables."""
+    has_operator = any(isinstance(each, tree.Operator) for each in operands)
+    is_product = isinstance(item, tree.Product) and not has_operator
+    return is_product and len(holding) == 1 and _is_numerator(item, holding[0])
 
 
 def _is_numerator(item: tree.Item, operand: tree.Item) -> bool:
@@ -101,16 +120,10 @@ def _variables_in(item: tree.Item, setting: Setting) -> list[tree.Reference]:
     if isinstance(item, tree.Operator):
         return []
     if isinstance(item, tree.Reference) and setting.holds(item.name):
-        scripts = (
-            s
-            for s in item.scripts
-            if s.sign != "^" or isinstance(next(iter(s.items), None), tree.Group)
-        )
-        bare = without_power(item._replace(scripts=tuple(s for s in scripts if s.sign != "'")))
-        powers = (
-            each for s in item.scripts if s.sign == "^" for each in s.items if setting.variables
-        )
-        return [bare, *(name for each in powers for name in _variables_in(each, setting))]  # type: ignore[list-item]
+        indices = tuple(s for s in item.scripts if indices_of(item._replace(scripts=(s,))))
+        powers = (each for s in item.scripts if s.sign == "^" for each in s.items)
+        raised = (name for each in powers for name in _variables_in(each, setting))
+        return [item._replace(scripts=indices), *(raised if setting.variables else ())]
     inside = item.arguments.items if isinstance(item, tree.Call) else tree.children(item)
     is_script = isinstance(item, tree.Reference) and not setting.variables
     return [] if is_script else [name for each in inside for name in _variables_in(each, setting)]

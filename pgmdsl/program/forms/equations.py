@@ -34,6 +34,7 @@ from pgmdsl.program.vocabulary import (
     is_distribution,
 )
 from pgmdsl.syntax import tree
+from pgmdsl.syntax.prose import CHANCE
 
 if TYPE_CHECKING:
     from pgmdsl.program.forms.outline import Outline
@@ -65,6 +66,7 @@ class EquationReader:
         elif _is_normalizer(first, self._right):
             self._outline.skipped.append(self._span)
         elif moment := _moment(first, self._right):
+            self._outline.skipped.append(tree.span_of(self._formula.sides[0]))
             self._add(moment)
         elif call and name in POTENTIALS and not has_factors:
             heads = called(call).heads
@@ -194,7 +196,9 @@ class EquationReader:
 
     def _definition(self, first: tree.Items) -> None:
         """`μ_i = …`, `logit(p_i) = …` or `f(x) = …`; but `y = Bernoulli(p)` is a draw."""
-        is_draw = (last := _only_call(self._sides[-1])) and _is_named_distribution(last.function)
+        calls = (each for each in tree.walk(*self._right) if isinstance(each, tree.Call))
+        is_chance = any(token.text == CHANCE for token in self._statement.tokens)
+        is_draw = is_chance or any(map(_is_named_distribution, calls))
         factor = WrittenFactor("draw" if is_draw else "definition", self._span, first, left=first)
         if call := _only_call(tuple(map(unlinked, first))):
             if not self._is_called_elsewhere(call):
@@ -204,6 +208,11 @@ class EquationReader:
         if not are_variables(factor.heads):
             raise messages.NOT_A_DEFINITION.at(left_span)
         self._outline.skipped.append(left_span)
+        for side in self._sides[1:-1]:  # the `c` of `b = c = a`
+            is_new = not self._usage.any_drawn_elsewhere(names_in(side), self._statement)
+            if are_variables(side) and is_new and not is_draw:
+                other = WrittenFactor("definition", self._span, side, formula=self._sides[-1])
+                self._outline.factors.append(Placed(other, self._statement, self._ranges))
         self._add(factor)
 
 
@@ -240,9 +249,16 @@ def _is_bare(factor: WrittenFactor) -> bool:
     return factor.function is not None and factor.function.name in PROBABILITIES
 
 
-def _is_named_distribution(name: tree.Reference) -> bool:
-    """A lone `B` or `U` before a bracket is more often a matrix or a function."""
-    return is_distribution(name.name) and (name.name not in ("B", "U") or name.font == "fancy")
+def _is_named_distribution(call: tree.Call) -> bool:
+    """`B(t)`, `gamma(a)` and `logistic(x)` are functions."""
+    name, has_several = call.function.name, len(call.arguments.items) > 1
+    is_function = (
+        name in FUNCTIONS or name == "gamma" or (len(name) == 1 and call.function.font != "fancy")
+    )
+    is_sampler = (
+        name[:1] == "r" and len(name) > 3 and is_distribution(name[1:].replace("norm", "normal"))
+    )
+    return is_sampler or (is_distribution(name) and (has_several or not is_function))
 
 
 def _is_normalizer(first: tree.Items, right: tree.Items) -> bool:

@@ -1,6 +1,7 @@
 """Reads `log p(a, b) = log p(a) + log p(b | a)` as the product that it states."""
 
 from pgmdsl.program.forms.heads import conditionals_in
+from pgmdsl.program.forms.written import word
 from pgmdsl.syntax import tree
 
 _LOGARITHMS = ("log", "ln")
@@ -16,7 +17,7 @@ def exponentiated(item: tree.Item) -> tree.Item:
     """`log p(a) + Σ_i log p(b_i)` as `[p(a)] [∏_i p(b_i)]`."""
     match item:
         case tree.Sum(signs, operands) if "-" not in "".join(signs):
-            return _product(item, [_bracketed(exponentiated(each)) for each in operands])
+            return _product(item, [_bracketed(_as_factor(each)) for each in operands])
         case tree.Product(signs, operands) if not any(signs):
             kept = [exponentiated(each) for each in operands if not _is_bare_log(each)]
             return _product(item, kept) if kept else item
@@ -27,6 +28,12 @@ def exponentiated(item: tree.Item) -> tree.Item:
         case tree.Call(function, tree.Arguments(((only,),))) if _is_bare_log(function):
             return exponentiated(only)
     return item
+
+
+def _as_factor(term: tree.Item) -> tree.Item:
+    if any(name.name in _LOGARITHMS for name in tree.references(term)):
+        return exponentiated(term)
+    return tree.Call(word("exp"), tree.Arguments(((term,),)), term.start, term.end)
 
 
 def _is_bare_log(item: tree.Item) -> bool:

@@ -47,17 +47,21 @@ class Outline:
         self.pairs: dict[str, list[tree.Items]] = {}
         self.links: list[Placed[arrows.Link]] = []
         self._formulas: list[Placed[tree.Formula]] = []
+        self._alone: list[Placed[tree.Items]] = []  # ranges and conditions with no body
         self._headers: dict[int, list[Range]] = {}  # the lines of a block share their loop's
         for statement in statements:
             with self._guard(statement):
                 self._add(statement)
-        plain_names = plain.single.union(plain.indexed) if self._formulas else set()
+        plain_names = plain.single.union(plain.indexed) if statements else set()
         self.spelling = self._spelling(plain_names)
         formulas = [self._respelt(each) for each in self._formulas]
         self.usage = Usage(formulas, plain_names)
         for placed in formulas:
             with self._guard(placed.statement):
                 self._formula(placed)
+        for header, statement, _ in sorted(self._alone, key=lambda each: each.statement.span):
+            with self._guard(statement):
+                self._add_ranges(header, statement)
         if self.links:
             with self._guard(self.links[0].statement):
                 self._graph()
@@ -81,7 +85,7 @@ class Outline:
             node = node.body
         match node:
             case tree.Loop(header):
-                self._add_ranges(header, statement)
+                self._alone.append(Placed(header, statement))
             case tree.Formula():
                 self._formulas.append(Placed(node, statement, ranges))
             case tree.Constant(name) if ranges:
@@ -97,8 +101,20 @@ class Outline:
                 self.claims.append(Placed(node, statement, ranges))
 
     def _add_ranges(self, header: tree.Items, statement: tree.Statement) -> None:
-        self.ranges += (Placed(each, statement) for each in read_ranges(header))
+        """But `for z = 1` and `t ≤ τ`, which name a variable, are conditions of their row."""
         self.skipped.append(statement.span)
+        compared = (each for each in header if isinstance(each, tree.Comparison))
+        ends = (each.operands[: 1 if each.signs[1] in ("=", "in") else None] for each in compared)
+        names = {name.name for operands in ends for name in tree.references(*operands)}
+        if not self.usage.any_drawn_elsewhere(names - self.usage.subscripts, statement):
+            self.ranges += (Placed(each, statement) for each in read_ranges(header))
+            return
+        row = [n for n, each in enumerate(self.factors) if each.statement.row == statement.row]
+        for place in row:
+            factor = self.factors[place].part
+            factor = factor._replace(labels=factor.labels + header, is_case=True)
+            self.factors[place] = self.factors[place]._replace(part=factor)
+        self.remarks += [] if row else [Placed(header, statement)]
 
     def _spelling(self, plain_names: set[str]) -> Spelling:
         formulas = [each.part for each in self._formulas]
@@ -123,7 +139,7 @@ class Outline:
             self.links += (Placed(link, statement, ranges) for link in links)
             self.skipped.append(statement.span)
         elif header := self._as_header(formula, first):
-            self._add_ranges(header, statement)
+            self._alone.append(Placed(header, statement))
         elif not formula.signs and isinstance(first.items[-1], tree.Comparison):
             self._remark(Placed(first.items, statement, ranges))
             self.skipped.append(statement.span)
@@ -149,6 +165,10 @@ class Outline:
         right = tuple(all_items(tree.Formula(others, ())))
         if not right or any(isinstance(side, tree.Side) and side.items[1:] for side in others):
             raise messages.TWO_RELATIONS.at(tree.span_of(right[-1] if right else others[-1]))
+        if parts := restating.parts_of_tuple(right[0]) if right[1:] else ():  # `θ = (a, b) ~ …`
+            right = right[1:]
+            self.skipped.append(tree.span_of(others[0]))
+            self.factors += restating.as_parts(parts, first.items, placed)
         is_iid = any(sign.text == "iid" for sign in formula.signs)
         for factor, more in read_draw(first, right, Span(first.start, others[-1].end), is_iid):
             self.factors.append(Placed(factor, statement, (*ranges, *more)))

@@ -153,7 +153,10 @@ class Plates:
     def _needs_member_zero(self, axis: Axis) -> bool:
         """As `β_0` does beside `β_j ~ …`, where nothing else defines it and nothing recurs."""
         family, place = axis
-        if axis in self._letters.recurring or ("", 0) in self._head_indices[axis]:
+        indices = self._head_indices[axis]
+        if ("", 0) in indices:  # `x_0`, and then `x_{t+1}`
+            return ("", 1) not in indices and any(name and shift == 1 for name, shift in indices)
+        if axis in self._letters.recurring:
             return False
         others = (f for f in self._factors if all(h.name != family for h in variables_in(f.heads)))
         uses = (n for f in others for n in tree.references(*f.items) if n.name == family)

@@ -1,11 +1,19 @@
 """Reads one side of an equation as a product of factors."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from pgmdsl.diagnostics import Fault, Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.forms.ellipses import filled_in
-from pgmdsl.program.forms.energies import Setting, energy_terms, exponent_of, potential
+from pgmdsl.program.forms.energies import (
+    Setting,
+    energy_terms,
+    exponent_of,
+    is_function_name,
+    potential,
+)
 from pgmdsl.program.forms.heads import are_variables, called, conditionals_in, listed
 from pgmdsl.program.forms.ranges import limits_of, listed_pairs, operator_ranges
 from pgmdsl.program.forms.written import Ranges, WrittenFactor, names_in, text_of, variables_in
@@ -58,16 +66,21 @@ class ProductReader:
         place = 0
         while place < len(terms):
             term = _as_operator(terms[place : place + 2])
-            rest = terms[place + 1 :] if isinstance(term, tree.Operator) or _is_exp(term) else ()
+            takes_more = isinstance(term, tree.Operator) or is_function_name(term)
+            rest = terms[place + 1 :] if takes_more else ()
             if isinstance(term, tree.Operator):
                 self._operator(term, rest, ranges)
                 return
             if exponent := exponent_of([term, *rest]):
                 self.skipped.append(Span(term.start, exponent[0].end))
                 self.factors += energy_terms(exponent[0], ranges, self._setting)
-            else:
-                self._term(term, ranges, is_alone=len(terms) == 1 and not self.normalizers)
-            place += exponent[1] if exponent else 1
+                place += exponent[1]
+                continue
+            applied = (term, *takewhile(lambda each: not conditionals_in(each), rest))
+            if applied[1:]:  # `\sqrt{a + b}` or `\binom{a}{b}`
+                term = tree.Product(("",) * len(applied), applied, term.start, applied[-1].end)
+            self._term(term, ranges, is_alone=len(terms) == 1 and not self.normalizers)
+            place += len(applied)
 
     def _term(self, term: tree.Item, ranges: Ranges, is_alone: bool) -> None:
         if isinstance(term, tree.Run):
@@ -110,11 +123,22 @@ class ProductReader:
             self.skipped.append(tree.span_of(operator))
             if operator.sign == "∑":
                 self.summed += _summed(operator, rest)
+            first = len(self.factors)
             self._terms(self._without_differentials(rest) if operator.sign == "∫" else rest, ranges)
+            self._sum_out_conditions([factor for factor, _ in self.factors[first:]])
         elif inner:
             self._one_conditional(whole, inner, ranges)
         else:
             self._term(whole, ranges, is_alone=False)
+
+    def _sum_out_conditions(self, factors: Sequence[WrittenFactor]) -> None:
+        """Where the text does not say what is summed over, it is all that the left side omits."""
+        used = [name for each in factors for name in variables_in(listed(each.items).variables)]
+        if names_in(used).isdisjoint(names_in(self.summed)):
+            left = {*self._setting.variables, *self._setting.conditions}
+            self.summed += (
+                name for name in used if left.isdisjoint({name.name, name.name.upper()})
+            )
 
     def _without_differentials(self, terms: Sequence[tree.Item]) -> list[tree.Item]:
         """`dz`, `d θ` and `dz_1 dz_2`, wherever they stand."""
@@ -122,6 +146,9 @@ class ProductReader:
             terms = [term for item in terms[0].arguments.items for _, term in _multiplied(item)]
         kept, follows_d = [], False
         for term in terms:
+            if isinstance(term, tree.Call) and re.fullmatch(r"d\w", text_of(*term.arguments.items)):
+                self.skipped.append(tree.span_of(term))  # `μ(dθ)`
+                continue
             if not isinstance(term, tree.Reference) or not (follows_d or term.name[0] == "d"):
                 kept.append(term)
                 continue
@@ -174,10 +201,22 @@ class ProductReader:
                 raise messages.ELLIPSIS.at(tree.span_of(run))
             self._terms([term], inside)
 
+    def _is_over_variables(self, total: tree.Operator, term: tree.Item) -> bool:
+        """Unlike `Σ_i x_i`, which still depends on them."""
+        left = {n.name for n in tree.references(term) if self._setting.holds(n.name)}
+        summed = {name.name for name in tree.references(*limits_of(total)[0])}
+        return (
+            total.sign == "∫"
+            or bool(conditionals_in(term))
+            or left <= summed
+            or not self._setting.variables
+        )
+
     def _divisor(self, term: tree.Item, ranges: Ranges) -> None:
         """`Z`, a constant, or the evidence of Bayes' rule."""
         nodes = list(tree.walk(term))
-        is_total = any(isinstance(each, tree.Operator) and each.sign != "∏" for each in nodes)
+        totals = [each for each in nodes if isinstance(each, tree.Operator) and each.sign != "∏"]
+        is_total = any(self._is_over_variables(each, term) for each in totals)
         functions = [each.function.name for each in nodes if isinstance(each, tree.Call)]
         densities = (call for call in conditionals_in(term) if call.function.name != "Z")
         heads = [] if is_total else [names_in(called(call).heads) for call in densities]
@@ -201,7 +240,11 @@ def _multiplied(item: tree.Item, is_divisor: bool = False) -> Iterator[tuple[boo
     if not isinstance(item, tree.Product) or not set(item.signs) <= {"", "*", "/"}:
         yield is_divisor, item
         return
-    for sign, operand in zip(item.signs, item.operands):
+    for place, (sign, operand) in enumerate(zip(item.signs, item.operands)):
+        if sign == "/" and isinstance(operand, tree.Operator):
+            signs, terms = ("", *item.signs[place + 1 :]), item.operands[place:]
+            yield not is_divisor, tree.Product(signs, terms, operand.start, item.end)
+            return
         if sign == "/":
             yield not is_divisor, operand
         else:
@@ -233,10 +276,6 @@ def _summed(operator: tree.Operator, terms: Sequence[tree.Item]) -> list[tree.Re
     subjects = {text_of(*values): subject for subject, *values in events}
     names = listed(limits_of(operator)[0]).variables
     return variables_in([subjects.get(text_of(name), name) for name in names])
-
-
-def _is_exp(term: tree.Item) -> bool:
-    return isinstance(term, tree.Reference) and term.name == "exp"
 
 
 def _is_z(term: tree.Item) -> bool:

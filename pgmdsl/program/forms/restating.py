@@ -1,9 +1,10 @@
 """Joins the statements that say more about one factor: its formula, its moments or its cases."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from pgmdsl.diagnostics import Span
-from pgmdsl.program.forms.heads import without_power
+from pgmdsl.program.forms.heads import are_variables, without_power
 from pgmdsl.program.forms.written import (
     Placed,
     WrittenFactor,
@@ -114,15 +115,34 @@ def _as_member(
 
 
 def _turned(factors: Factors) -> Iterator[Placed[WrittenFactor]]:
-    """Beside `τ ~ Gamma(1, 1)`, `τ = 1/σ^2` defines `σ`."""
+    """Beside a factor for `τ`, `τ = 1/σ^2` defines `σ`, and `τ = (a, b)` defines `a` and `b`."""
     random = (each.part for each in factors if each.part.form != "definition")
     drawn = {text_of(head) for factor in random for head in factor.heads}
     for placed in factors:
         factor = placed.part
-        if factor.form == "definition" and text_of(*factor.heads) in drawn:
+        is_drawn = factor.form == "definition" and text_of(*factor.heads) in drawn
+        parts = parts_of_tuple(factor.formula[0]) if is_drawn else ()
+        if parts and drawn.isdisjoint(map(text_of, parts)):
+            yield from as_parts(parts, factor.heads, placed)
+            continue
+        if is_drawn:
             names = [
                 each for each in tree.references(*factor.formula) if each.name not in FUNCTIONS
             ]
             if len(names) == 1 and text_of(head := without_power(names[0])) not in drawn:
                 factor = factor._replace(heads=(head,), formula=factor.heads, left=())
         yield placed._replace(part=factor)
+
+
+def parts_of_tuple(item: tree.Item) -> list[tree.Reference]:
+    inside = item.base if isinstance(item, tree.Scripted) else item
+    items = inside.arguments.items if isinstance(inside, tree.Group) else ()
+    parts = variables_in(items) if are_variables(items) else []
+    return parts if parts[1:] else []
+
+
+def as_parts(parts: Sequence[tree.Reference], whole: tree.Items, at: Placed[Any]) -> Factors:
+    """Each is a function of the whole. One such as `x_1`, of `x`, needs no definition."""
+    own = (without_power(part) for part in parts if part.name not in names_in(whole))
+    factors = (WrittenFactor("definition", tree.span_of(p), (p,), formula=whole) for p in own)
+    return [Placed(factor, at.statement, at.ranges) for factor in factors]

@@ -148,3 +148,10 @@ def names_in(items: Sequence[tree.Item]) -> set[str]:
 def is_domain(remark: tree.Items) -> bool:
     """As `a, b ∈ ℝ` is, and `a < b` is not."""
     return all(each.signs[1:] == ("in",) for each in remark if isinstance(each, tree.Comparison))
+
+
+def is_reduction(item: tree.Item) -> bool:
+    """`∑`, `∏` or `max_i`: what follows it stands for all the members that it runs over."""
+    if isinstance(item, tree.Reference):
+        return item.name in ("max", "min", "sum", "prod") and bool(indices_of(item))
+    return isinstance(item, tree.Operator) and item.sign != "∫"

@@ -8,7 +8,7 @@ from pgmdsl.messages import reading as messages
 from pgmdsl.program.audit import Audit
 from pgmdsl.program.findings import Undefined
 from pgmdsl.program.forms.outline import Outline
-from pgmdsl.program.forms.written import is_domain
+from pgmdsl.program.forms.written import is_domain, text_of
 from pgmdsl.program.program import Known, Program, SymbolicFactor
 from pgmdsl.program.resolver.leftovers import name_the_rest
 from pgmdsl.program.resolver.noise import Resolved
@@ -59,9 +59,9 @@ def audited(
 def _coupled(remark: tree.Items, known: Known) -> list[str]:
     """The variables of `a < b`. There are none in `σ > 0` or in `a, b ∈ ℝ`."""
     names = (name for name in tree.references(*remark) if name.font != "fancy")
-    random = {name.name for name in names if known.random.has_stem(name.name)}
+    random = {text_of(name) for name in names if known.random.has_stem(name.name)}
     sets = (s for each in remark if isinstance(each, tree.Comparison) for s in each.operands[1:])
     in_sets = {name.name for name in tree.references(*sets)} - known.open.keys()
-    if len(random) < 2 or (is_domain(remark) and random.isdisjoint(in_sets)):
+    if len(random) < 2 or (is_domain(remark) and not any(map(known.random.has_stem, in_sets))):
         return []
     return sorted(random)

@@ -91,11 +91,7 @@ class FactorReader:
             )
         self._add_random_sizes(reader)
         parents = reader.arguments[len(own) :]
-        # As in `z | x ~ f(z, x)`, or `logit(p) = log(p/(1 - p)) = a`.
-        may_name_itself = bool(written.formula and written.given) or (
-            len(written.formula) > 1 and not written.is_case
-        )
-        if written.form == "stated" or written.also or may_name_itself:
+        if _may_name_its_head(written):
             parents = self._of_own_heads(parents, own)
         factor = SymbolicFactor(function, len(own), reader.arguments, (), written.span)
         factor = with_parents(factor, parents)
@@ -103,9 +99,8 @@ class FactorReader:
         used |= reader.counters if written.form in ("call", "draw") else set()
         shown = () if written.is_entry or written.also else joined(pieces)
         counters = needed(self.scope.counters, used)
-        return factor._replace(
-            counters=counters, pieces=shown, rows=written.rows, states=self._states
-        ), reader
+        factor = factor._replace(counters=counters, pieces=shown, rows=written.rows)
+        return factor._replace(states=self._states), reader
 
     def _of_own_heads(self, parents: list[Argument], own: list[Term]) -> list[Argument]:
         """A density's formula names its head too, and may run over indices that the head lacks."""
@@ -126,9 +121,8 @@ class FactorReader:
             if isinstance(atom, Size | ListItem) and atom.name not in self.scope.known.valued:
                 positions: list[Index] = [atom.place] if isinstance(atom, ListItem) else []
                 size = Mention(Term((atom.name, *positions)), self.written.span, ())
-                found = self._lookup.find(size) or self._lookup.find(
-                    size._replace(term=Term((atom.name,)))
-                )
+                whole = size._replace(term=Term((atom.name,)))
+                found = self._lookup.find(size) or self._lookup.find(whole)
                 reader.arguments += (a for a in found if not a.is_fixed and a.term not in terms)
 
     def _read(self, written: WrittenFactor, reader: FormulaReader) -> tuple[str, list[Piece]]:
@@ -253,6 +247,16 @@ class FactorReader:
         if is_probability:
             return "P"
         return "" if others or is_again or name in reader.shown else "named"
+
+
+def _may_name_its_head(factor: WrittenFactor) -> bool:
+    """As in `p(y) = e^{-y}`, `z | x ~ f(z, x)`, `y ~ N(0, 1) I(y > 0)` and `a = g(a) = b`."""
+    if factor.form == "stated" or factor.also or (factor.formula and factor.given):
+        return True
+    match factor.formula:
+        case (tree.Product(_, (tree.Call(), *_)), *_) if factor.form == "draw":
+            return True
+    return len(factor.formula) > 1 and not factor.is_case
 
 
 def _is_deliberate(item: tree.Item) -> bool:

@@ -1,7 +1,8 @@
 """From the factors as they were read to those of the program: noise, definitions and starts."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 
+from pgmdsl.diagnostics import Diagnostic
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.families import Family
 from pgmdsl.program.forms.outline import Outline
@@ -46,6 +47,7 @@ def finish(
     _add_starts(program, [*random, *program.definitions, *looked_through], implied)
     if program.definitions and not random and not plain:
         program.structural.append(messages.NOTHING_RANDOM.at(factors[0].span).diagnostic)
+    program.structural += _wholes_beside_members(resolved, implied)
     stems = {family.stem for family in definitions.families}
     for start, each in program.names.recorded.items():
         if each.symbol.role == "variable" and each.symbol.name in stems:
@@ -75,6 +77,21 @@ def _without_owners(resolved: Sequence[Resolved]) -> list[Resolved]:
         kept = [a for a in each.factor.arguments if not (a.is_label and a.term.family in owners)]
         found.append(each._replace(factor=each.factor._replace(arguments=kept)))
     return found
+
+
+def _wholes_beside_members(resolved: Sequence[Resolved], implied: Set[str]) -> Iterator[Diagnostic]:
+    """`p(x)` beside `x_i ~ …` would be a variable that has nothing to do with the family."""
+    plates = {
+        head.term.stem: factor
+        for factor, _, _ in resolved
+        for head in factor.arguments[: factor.heads]
+        if any(counter.name in implied for counter in head.term.counters())
+    }
+    for factor, written, _ in resolved:
+        for head in factor.arguments[: factor.heads] if written.form == "call" else ():
+            plate = None if head.term.positions else plates.get(head.term.stem)
+            if plate and all(each.term != head.term for each in plate.arguments):
+                yield messages.WHOLE_BESIDE_MEMBERS.at(head.span, name=head.term.stem).diagnostic
 
 
 def _as_variable(factor: SymbolicFactor) -> SymbolicFactor:

@@ -7,17 +7,18 @@ from pgmdsl.messages import reading as messages
 from pgmdsl.program.findings import Missing, Undefined
 from pgmdsl.program.forms.heads import are_variables, listed
 from pgmdsl.program.forms.ranges import operator_ranges
-from pgmdsl.program.forms.written import Range, indices_of, number, text_of
+from pgmdsl.program.forms.written import Range, indices_of, is_reduction, number, text_of, word
 from pgmdsl.program.program import Argument
 from pgmdsl.program.resolver.lists import mentions
 from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.scope import Mention, Scope
 from pgmdsl.program.resolver.slips import could_be_slip
 from pgmdsl.program.resolver.unknowns import Place, Unknowns
-from pgmdsl.program.terms import Counter, Piece, Stretch
+from pgmdsl.program.terms import Counter, Index, Part, Piece, Stretch
 from pgmdsl.program.vocabulary import (
     CONSTANTS,
     FUNCTIONS,
+    INDEX_LETTERS,
     PARAMETERS,
     PARENT_FUNCTIONS,
     PROBABILITIES,
@@ -85,37 +86,48 @@ class FormulaReader:
             if any(name.name != later.name == name.name.lower() for later in names[place + 1 :]):
                 self._multiplying.add(name)
         for place, term in enumerate(terms):
+            if isinstance(term, tree.Reference) and terms[place + 1 :] and self._is_sum(term):
+                self.scope.names.add("function", term.name, Span(term.start, term.name_end))
+                term = tree.Operator("∑", term.scripts, term.start, term.end)
             if isinstance(term, tree.Operator):
                 self._operator(term, terms[place + 1 :])
                 return
             self.read([term])
 
+    def _is_sum(self, name: tree.Reference) -> bool:
+        """`max_i` or `Σ_i`, unless the file has such a name."""
+        has_letter = any(text_of(index) in INDEX_LETTERS for index in indices_of(name))
+        is_sigma = name.name == "Σ" and has_letter
+        return (is_reduction(name) or is_sigma) and not self._has_own_stem(name)
+
     def _operator(self, operator: tree.Operator, terms: Sequence[tree.Item]) -> None:
         """A sum inside a formula names every member that its index runs over."""
         outer, first = self.scope, len(self.arguments)
         reaches: dict[Counter, Stretch] = {}
+        bound = [Range(word(counter.name)) for counter in outer.counters]
         try:
-            ranges = operator_ranges(operator) if operator.sign != "∫" else []
+            ranges = operator_ranges(operator, bound) if operator.sign != "∫" else []
         except Fault:  # over a set that is not known, and so over all there is
             lower = (name for s in operator.scripts[:1] for name in tree.references(*s.items))
             ranges = [Range(name) for name in lower if not self._has_value(name.name)][:1]
         self.labels(tree.children(operator))
-        for each in (each for each in ranges if not self._known.random.has_stem(each.counter.name)):
-            is_bounded = (
-                each.low
-                and each.high
-                and all(self._has_value(n.name) for n in tree.references(each.low, each.high))
+        for counter, low, high, _ in ranges:
+            if self._known.random.has_stem(counter.name):
+                continue
+            ends = tree.references(*filter(None, (low, high)))
+            is_bounded = high and all(self._has_value(name.name) for name in ends)
+            bounds = (low or number(1), high) if is_bounded else (number(1), number(1))
+            self.scope = self.scope.within(Range(counter, *bounds))
+            inner = self.scope.counters[-1]
+            reaches[inner] = (
+                Stretch(inner.low if low else None, inner.high) if is_bounded else Stretch()
             )
-            self.scope = self.scope.within(
-                each if is_bounded else Range(each.counter, number(1), number(1))
-            )
-            counter = self.scope.counters[-1]
-            reaches[counter] = Stretch(counter.low, counter.high) if is_bounded else Stretch()
+        if not ranges and operator.sign != "∫":  # with no limits, it runs over every index
+            reaches = dict.fromkeys(outer.counters, Stretch())
         self._product(terms)
         self.scope = outer
-        self.arguments[first:] = (
-            a._replace(term=widened(a.term, reaches)) for a in self.arguments[first:]
-        )
+        found = self.arguments[first:]
+        self.arguments[first:] = (each._replace(term=widened(each.term, reaches)) for each in found)
         self.counters -= reaches.keys()
 
     def parameters(self, call: tree.Call) -> None:
@@ -148,14 +160,10 @@ class FormulaReader:
         return any(self._known.random.has_stem(s) or self._known.fixed.has_stem(s) for s in stems)
 
     def _name(self, reference: tree.Reference) -> None:
-        is_constant = reference.name in CONSTANTS and (
-            reference.scripts or reference.font == "fancy"
-        )
-        is_bare_distribution = reference.font == "fancy" and is_distribution(reference.name)
-        if not reference.name or (
-            (reference.name in FUNCTIONS or is_constant or is_bare_distribution)
-            and not self._has_own_stem(reference)
-        ):
+        name, is_fancy = reference.name, reference.font == "fancy"
+        is_constant = name in CONSTANTS and (bool(reference.scripts) or is_fancy)
+        is_common = name in FUNCTIONS or is_constant or (is_fancy and is_distribution(name))
+        if not name or (is_common and not self._has_own_stem(reference)):
             self.label(reference, is_arithmetic=True)
             return
         mention = self.scope.mention(reference)
@@ -196,11 +204,14 @@ class FormulaReader:
     def _run(self, run: tree.Run) -> None:
         """`x_1, ..., x_n` and `β_1 x_1 + ⋯ + β_p x_p` also name the members in between."""
         for first, last in run_ends(run):
-            if self._has_own_stem(first) or self._has_own_stem(last):
-                for mention in mentions(
-                    self.scope, [tree.Run(("", "..."), (first, last), first.start, last.end)]
-                ):
+            if any(map(self._known.random.has_stem, _joined_words(first) + _joined_words(last))):
+                between = tree.Run(("", "..."), (first, last), first.start, last.end)
+                for mention in mentions(self.scope, [between]):
                     self.add(mention)
+        if tree.is_left_out(run.operands[-1]):
+            first_argument = len(self.arguments)
+            self.read(run.operands[-2:])
+            self.arguments += [_and_so_on(each) for each in self.arguments[first_argument:]]
         self.read(run.operands)
 
     def function(self, name: tree.Reference, arguments: tree.Arguments) -> None:
@@ -263,10 +274,26 @@ class FormulaReader:
         self.scope.names.add("label", word.name, Span(word.start, word.name_end))
         is_typed_so = len(word.name) == word.name_end - word.start <= _LONGEST_LABEL
         are_known = (self.scope.counter(c) or self._known.random.has_stem(c) for c in word.name)
-        for start, letter in enumerate(
-            word.name if is_typed_so and all(are_known) else "", word.start
-        ):
+        letters = word.name if is_typed_so and all(are_known) else ""
+        for start, letter in enumerate(letters, word.start):
             self._label(tree.Reference(letter, start, start + 1, start + 1))
+
+
+def _and_so_on(argument: Argument) -> Argument:
+    """`x_{t-2}, …` goes back to the first member, and `x_2, …` on to the last."""
+
+    def onward(part: Part) -> Part:
+        if not isinstance(part, Index):
+            return part
+        if part.multiples:
+            return Stretch(None, part) if part.offset < 0 else part
+        return Stretch(part, None)
+
+    if argument.is_fixed:
+        return argument
+    return argument._replace(
+        term=argument.term._replace(parts=(*map(onward, argument.term.parts),))
+    )
 
 
 def run_ends(run: tree.Run) -> list[tuple[tree.Reference, tree.Reference]]:
@@ -276,18 +303,14 @@ def run_ends(run: tree.Run) -> list[tuple[tree.Reference, tree.Reference]]:
         left = {_bare(name): name for name in _outer_names(before)}
         right = {_bare(name): name for name in reversed(_outer_names(after))}
         for name in (name for name in left if name in right):
-            first, last = (
-                n._replace(
-                    scripts=tuple(
-                        s
-                        for s in n.scripts
-                        if s.sign != "^" or indices_of(n._replace(scripts=(s,)))
-                    )
-                )
-                for n in (left[name], right[name])
-            )
+            first, last = _without_powers(left[name]), _without_powers(right[name])
             pairs += [(first, last)] if text_of(first) != text_of(last) else []
     return pairs
+
+
+def _without_powers(name: tree.Reference) -> tree.Reference:
+    kept = (s for s in name.scripts if s.sign != "^" or indices_of(name._replace(scripts=(s,))))
+    return name._replace(scripts=tuple(kept))
 
 
 def _outer_names(item: tree.Item) -> list[tree.Reference]:
@@ -307,8 +330,8 @@ def _joined_words(reference: tree.Reference) -> list[str]:
         words = [item.name for item in script.items if isinstance(item, tree.Reference)]
         if script.sign == "'":
             stems.append(stems[-1] + "'")
-        for word in words if script.sign == "_" else ():
-            stems.append(f"{stems[-1]}_{word}")
+        for label in words if script.sign == "_" else ():
+            stems.append(f"{stems[-1]}_{label}")
     return stems
 
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from pgmdsl.program.families import Family
-from pgmdsl.program.forms.written import WrittenFactor, indices_of, text_of, variables_in
+from pgmdsl.program.forms.written import WrittenFactor, indices_of
 from pgmdsl.program.program import DEFINITION, Argument, Assumption, SymbolicFactor
 from pgmdsl.program.resolver.definitions import heads_of
 from pgmdsl.program.terms import Term
@@ -13,7 +13,7 @@ from pgmdsl.program.vocabulary import EPSILONS, is_univariate
 from pgmdsl.program.widening import parents_behind, with_parents
 from pgmdsl.syntax import tree
 
-_NOISE_LETTERS = frozenset("δηξνωenvwu")
+NOISE_LETTERS = frozenset("δηξνωenvwu")
 
 
 class Resolved(NamedTuple):
@@ -31,19 +31,14 @@ def is_epsilon(name: str) -> bool:
 
 
 def added_terms(definition: WrittenFactor) -> list[tree.Reference]:
-    """The names that are added as they are; and ε wherever it stands."""
-    sums = (item for item in definition.formula if isinstance(item, tree.Sum))
-    added = [each for item in sums for each in item.operands if isinstance(each, tree.Reference)]
-    inside = (name for name in tree.references(*definition.formula) if is_epsilon(name.name))
-    return [*added, *(name for name in inside if name not in added)]
+    """The names that are added as they are, or that are the whole of the right side."""
+    formula = (i.arguments.items[0] if _is_bracket(i) else i for i in definition.formula)
+    terms = (t for i in formula for t in (i.operands if isinstance(i, tree.Sum) else [i]))
+    return [term for term in terms if isinstance(term, tree.Reference)]
 
 
-def looks_like_noise(term: tree.Reference, definition: WrittenFactor) -> bool:
-    """It is called ε, bears the head's indices, or has the head as its subscript."""
-    heads, own = variables_in(definition.heads), text_of(*indices_of(term))
-    is_indexed_alike = any(own == text_of(*indices_of(head)) for head in heads) and bool(own)
-    is_named_for_it = term.name in _NOISE_LETTERS and any(own == head.name for head in heads)
-    return is_epsilon(term.name) or is_indexed_alike or is_named_for_it
+def _is_bracket(item: tree.Item) -> TypeGuard[tree.Group]:
+    return isinstance(item, tree.Group) and len(item.arguments.items) == 1
 
 
 class Folding:
@@ -54,19 +49,24 @@ class Folding:
     ) -> None:
         self._resolved, self._declared, self._named = resolved, declared, named
         self._observed = observed
-        arguments = (a for each in resolved for a in each.factor.arguments if not a.is_fixed)
-        self._uses = Counter(a.term.family for a in arguments if not a.defines)
-        self._sources: dict[Family, list[Resolved]] = {}
+        arguments = [a for each in resolved for a in each.factor.arguments if not a.is_fixed]
+        # Members that are only ever named by number, as `ε_1` and `ε_2`, are counted apart.
+        self._by_family = {each.term.family for each in arguments if None in each.term.key}
+        self._uses = Counter(self._key(each.term) for each in arguments if not each.defines)
+        self._sources: dict[Term | Family, list[Resolved]] = {}
         for each in resolved:
-            for family in heads_of(each.factor):
-                self._sources.setdefault(family, []).append(each)
+            for head in (argument for argument in each.factor.arguments if argument.defines):
+                self._sources.setdefault(self._key(head.term), []).append(each)
         self.assumptions: list[Assumption] = []
         self._has_bare_epsilon = any(
             is_epsilon(name.name) and not name.scripts
             for factor, written, _ in resolved
             if factor.function == DEFINITION and factor.counters
-            for name in added_terms(written)
+            for name in tree.references(*written.formula)
         )
+
+    def _key(self, term: Term) -> Term | Family:
+        return term.family if term.family in self._by_family else term
 
     def factors(self) -> list[SymbolicFactor]:
         result = {id(each): each.factor for each in self._resolved}
@@ -77,7 +77,7 @@ class Folding:
                 continue
             parents = [a for a in factor.arguments[factor.heads :] if a not in noise]
             for argument in noise:
-                (source,) = self._sources[argument.term.family]
+                (source,) = self._sources[self._key(argument.term)]
                 parents += parents_behind(argument, source.factor)
                 result.pop(id(source), None)
                 if argument.term.stem not in self._declared:
@@ -91,39 +91,47 @@ class Folding:
     def _noise(self, definition: Resolved) -> list[Argument]:
         candidates = list(self._candidates(definition))
         sure = [a for a in candidates if a.term.stem in self._declared or is_epsilon(a.term.stem)]
-        unwritten = [a for a in candidates if self._sources[a.term.family][0].is_unwritten]
+        unwritten = [a for a in candidates if self._sources[self._key(a.term)][0].is_unwritten]
         if sure or unwritten:
             return sure or unwritten
         head = definition.factor.arguments[0].term
-        is_last = head.stem in self._observed or not self._uses[head.family]
+        is_last = head.stem in self._observed or not self._uses[self._key(head)]
         recurs = bool(head.counters()) and self._recurs(definition)
         return candidates if len(candidates) == 1 and (is_last or recurs) else []
 
     def _recurs(self, definition: Resolved) -> bool:
         """Whether it depends on an earlier member of its own family, through any others."""
-        own, pending = heads_of(definition.factor), [definition]
-        seen: set[Family] = set()
+        pending, seen = [definition], set[Term | Family]()
         for each in pending:
-            for family in {a.term.family for a in each.factor.arguments if not a.defines} - seen:
-                seen.add(family)
-                pending += self._sources.get(family, ())
-        return not seen.isdisjoint(own)
+            for key in {self._key(a.term) for a in each.factor.arguments if not a.defines} - seen:
+                seen.add(key)
+                pending += self._sources.get(key, ())
+        return not seen.isdisjoint(heads_of(definition.factor))
 
     def _candidates(self, definition: Resolved) -> Iterator[Argument]:
         """The added variables that nothing else uses."""
-        factor = definition.factor
-        added = {name.start: name for name in added_terms(definition.written)}
+        factor, written, _ = definition
+        added = added_terms(written) if len(list(tree.references(*written.formula))) > 1 else []
+        names = {name.start: name for name in tree.references(*written.formula)}
         for argument in factor.arguments[factor.heads :]:
-            term, sources = argument.term, self._sources.get(argument.term.family, ())
-            typed = added.get(argument.span.start)
+            term, typed = argument.term, names.get(argument.span.start)
+            key = self._key(term)
             if not typed or argument.is_fixed or term.stem in self._named:
                 continue
-            if len(sources) != 1 or self._uses[term.family] != 1:
+            if len(sources := self._sources.get(key, [])) != 1 or self._uses[key] != 1:
+                continue
+            source = sources[0]
+            is_called_noise = is_epsilon(term.stem) or term.stem in self._declared
+            if not (typed in added or is_called_noise or source.is_unwritten):
                 continue
             is_drawn_alone = (
-                sources[0].factor.heads == 1 and sources[0].written.form != "definition"
+                source.factor.heads == 1 and not source.factor.arguments[0].term.is_slice
             )
-            if is_drawn_alone and self._is_own(term, typed, factor, sources[0].written):
+            if (
+                is_drawn_alone
+                and source.written.form != "definition"
+                and self._is_own(term, typed, factor, source.written)
+            ):
                 yield argument
 
     def _is_own(
@@ -134,6 +142,11 @@ class Folding:
             return True
         is_called_noise = is_epsilon(term.stem) or term.stem in self._declared
         if indices_of(typed):  # the parts of a vector may be dependent
-            is_scalar = any(map(is_univariate, source.formula[:1]))
+            is_scalar = any(map(is_univariate, source.formula))
             return is_called_noise and is_scalar and not term.positions
-        return is_called_noise or (self._has_bare_epsilon and term.stem in _NOISE_LETTERS)
+        is_unwritten = not source.formula
+        return (
+            is_called_noise
+            or is_unwritten
+            or (self._has_bare_epsilon and term.stem in NOISE_LETTERS)
+        )

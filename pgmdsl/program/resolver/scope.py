@@ -15,6 +15,7 @@ from pgmdsl.program.terms import (
     Counter,
     Index,
     ListItem,
+    Operation,
     Part,
     Size,
     Stretch,
@@ -69,7 +70,9 @@ class Scope(NamedTuple):
         low, high = self.number(written.low), self.number(written.high)
         width = high.plus(low, -1)
         # `for i in 1..0` is how a program writes an empty loop.
-        if extremes(width, self.counters)[1] < 0 and (written.is_product or width != Index(-1)):
+        may_descend = written.is_product or width != Index(-1)
+        is_linear = not any(isinstance(atom, Operation) for atom, _ in width.multiples)
+        if may_descend and is_linear and extremes(width, self.counters)[1] < 0:
             low, high = high, low
         return self._replace(counters=(*self.counters, Counter(name, low, high, span)))
 
@@ -208,6 +211,12 @@ class Scope(NamedTuple):
                 self.counter(name) and self.counter(text_of(second))
             ):  # `z_{d_n}`
                 return self._positions([item._replace(scripts=(), end=lower.start), second], inner)
+            case tree.Reference(name, start, end, scripts=()) if self._is_glued_member(item):
+                indices = tree.Reference(name[1:], start + 1, end, end)
+                lower = tree.Script("_", (indices,), start + 1, end)
+                return self._positions(
+                    [tree.Reference(name[0], start, end, start + 1, (lower,))], inner
+                )
             case tree.Reference(name, scripts=()):
                 is_index = (
                     self.counter(name) or before.positions or self.is_indexed_by(before, name)
@@ -243,6 +252,13 @@ class Scope(NamedTuple):
                 whole = Index(0).plus(index, times), Span(first.start, last.end)
                 return [whole] if families and not has_room else []
         return []
+
+    def _is_glued_member(self, word: tree.Reference) -> bool:
+        """`zi`, in `μ_{zi}`, is `z_i`."""
+        first, rest = word.name[:1], word.name[1:]
+        is_typed_so = bool(rest) and len(word.name) == word.end - word.start
+        is_family = first in self.known.random.indexed and not self.counter(word.name)
+        return is_typed_so and is_family and all(map(self.counter, rest))
 
     def is_indexed_by(self, before: Term, name: str) -> bool:
         """A size after an underscore is an index only on a name that is indexed elsewhere."""

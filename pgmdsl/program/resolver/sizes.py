@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Set
 
 from pgmdsl.diagnostics import Span
 from pgmdsl.program.forms.outline import Outline
-from pgmdsl.program.forms.written import Ranges, indices_of, variables_in
+from pgmdsl.program.forms.written import Range, Ranges, indices_of, variables_in
 from pgmdsl.program.resolver.formulas import run_ends
 from pgmdsl.syntax import tree
 
@@ -34,7 +34,12 @@ def _bounds(outline: Outline, in_heads_only: bool) -> Iterator[tuple[tree.Item, 
         yield from ((end, ranges) for end in _slice_ends(items))
         operators = (o for o in tree.walk(*factor.items) if isinstance(o, tree.Operator))
         for script in (s for each in operators for s in each.scripts if s.sign == "^"):
-            yield from ((end, ranges) for end in script.items if not isinstance(end, tree.Group))
+            # The `t` of `y_t ~ N(Σ_{j=1}^t x_j, 1)` is the head's own index.
+            letters = tree.references(
+                *(i for h in variables_in(factor.heads) for i in indices_of(h))
+            )
+            own = (*ranges, *map(Range, letters)) if in_heads_only else ranges
+            yield from ((end, own) for end in script.items if not isinstance(end, tree.Group))
     for joint, _, ranges in outline.joints:
         yield from ((end, ranges) for end in _slice_ends(joint.left.items))
     for declaration, _, ranges in outline.declarations:

@@ -3,8 +3,10 @@
 An extra edge can only hide an independence, so in doubt the name is the random variable.
 """
 
+import re
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
+from unicodedata import normalize
 
 from pgmdsl.program.families import Family
 from pgmdsl.program.findings import Missing
@@ -12,7 +14,7 @@ from pgmdsl.program.forms.written import WrittenFactor, names_in, text_of
 from pgmdsl.program.program import Argument, Assumption, Input, Program
 from pgmdsl.program.resolver.lookup import Lookup
 from pgmdsl.program.resolver.scope import Mention
-from pgmdsl.program.resolver.slips import could_be_slip
+from pgmdsl.program.resolver.slips import could_be_slip, is_respelt
 from pgmdsl.program.terms import Index, Stretch, Term
 from pgmdsl.program.vocabulary import DATA_SETS, PROBABILITIES
 from pgmdsl.syntax import tree
@@ -102,12 +104,15 @@ class Unknowns:
         return is_own or (is_own_label and source.term.stem in self._typed)
 
     def _inferred(self, mention: Mention, typed: Mention, place: Place) -> list[Argument]:
-        if found := self._whole_of(mention, typed, place) or self._twin_of(mention, place):
+        found = self._whole_of(mention, typed, place) or self._twin_of(mention, place)
+        if found := found or self._named_members(mention, place):
             return [each for each in found if each.term not in place.heads]
         name = mention.term.written_name()
-        if could_be_slip(mention.term.stem, self._known.random) or not self._may_be_fixed(
-            mention, place
-        ):
+        random = self._known.random
+        is_slip = could_be_slip(mention.term.stem, random) or (
+            name != mention.term.stem and any(is_respelt(name, each) for each in random.single)
+        )
+        if is_slip or not self._may_be_fixed(mention, place):
             self._lookup.record(mention, "variable")
             raise Missing(typed.term.written_name() or name, mention.span)
         return self._fixed(mention)
@@ -166,10 +171,19 @@ class Unknowns:
     def _twin_of(self, mention: Mention, place: Place) -> list[Argument]:
         """`X` for all of `x`, and `x_t` for the value of `X_t`."""
         letter = str(mention.term.parts[0])
-        twin = _OTHER_PHI.get(letter) or letter.swapcase()
+        # `β'` is a transpose, and `x̄` a mean.
+        unmarked = letter if place.is_strict else normalize("NFD", letter).rstrip("'\u0304")
+        is_marked = unmarked != normalize("NFD", letter) and not place.is_strict
+        twin = unmarked if is_marked else _OTHER_PHI.get(letter) or letter.swapcase()
         is_own = any(head.stem == twin for head in place.heads) and not mention.term.counters()
-        is_beside = twin in self._known.random.single and twin in place.others
-        if len(letter) > 1 or mention.font == "fancy" or is_own or is_beside or place.multiplies:
+        is_beside = twin in self._known.random.single and twin in place.others and not is_marked
+        if (
+            (len(letter) > 1 and not is_marked)
+            or mention.font == "fancy"
+            or is_own
+            or is_beside
+            or place.multiplies
+        ):
             return []
         if letter in ("Σ", "I", "Λ", "Γ") or not self._known.random.has_stem(twin):
             return []
@@ -180,6 +194,24 @@ class Unknowns:
             return []
         self._lookup.record(other, "variable")
         return found
+
+    def _named_members(self, mention: Mention, place: Place) -> list[Argument]:
+        """`β` or `β[g]` is all of `β_age` and `β_sex`, or of `β1` and `β2`."""
+        term, random = mention.term, self._known.random
+        stem, labels = str(term.parts[0]), term.parts[1:]
+        selects = any(isinstance(p, Stretch) or random.has_stem(str(p)) for p in labels)
+        if place.is_strict or (labels and not selects and not term.counters()):
+            return []
+        own = {head.stem for head in place.heads}
+        names = [n for n in random.single if re.fullmatch(rf"{re.escape(stem)}(_[^_]+|\d+)", n)]
+        # `σ_α` is α's, and no member of σ.
+        members = sorted(
+            n for n in names if not random.has_stem(n.rpartition("_")[2]) or "_" not in n
+        )
+        if len(members) < 2 or own.intersection(members) or own.intersection(labels):
+            return []
+        self._lookup.record(mention, "variable")
+        return [Argument(Term.named(name), mention.span) for name in members]
 
     def _fixed(self, mention: Mention) -> list[Argument]:
         """The whole name is an input if it has a free index, and otherwise just this member."""
