@@ -124,6 +124,8 @@ class _Typesetter:
             self._show(token)
         elif self._last() in OPERAND_ENDS:
             self._show(token, ",")
+        elif token.text == CHANCE and self._last() == ",":
+            self._shown[-1].text = CHANCE
         self._is_apart = True
 
     def _begin(self, token: Token) -> None:

@@ -250,6 +250,9 @@ KEEPS = [
     (r"x ~ N(0, 1) \\ μ = α + β \\ & \exp(x - 1) \\ y ~ N(μ, 1)", "x ⊥ y"),
     (r"\def\m{a} a ~ N(0, 1) \\ x ~ N(\m, 1) \\ \def\m{b} b ~ N(0, 1)", "a ⊥ x"),
     (r"x ~ N(0, 1) \\ y ~ N(0, 1) I(y > x)", "x ⊥ y"),
+    (r"age ~ N(0, 1) \\ y ~ N(I(\text{age is high}), 1)", "age ⊥ y"),
+    (r"l ~ Exp(1) \\ k(x, x') = \exp(-(x - x')^2 / l) \\ f ~ GP(0, k)", "l ⊥ f"),
+    (r"y = \begin{cases} 1 & \text{w.p. } θ \\ 0 \end{cases} \\ v ~ N(y, 1)", "v ⊥ y"),
     (r"θ ~ N(0, 1) \\ E(y) = θ", "θ ⊥ y"),
     (r"x_0 ~ N(0, 1) \\ x_{t+1} ~ N(x_t, 1) \\ y_t ~ N(x_t, 1)", "x_0 ⊥ y_2"),
     ("let n = 7\nlet m = n % 4\nP(a)\nfor i in 1..m: P(y_i | a)", "a ⊥ y_3"),
@@ -259,7 +262,6 @@ NEVER_READ = [
     r"μ -> x_i \\ z -> x_1",
     r"a_1 ~ N(0, 1) \\ a_2 ~ N(0, 1) \\ a_1 < a_2",
     r"age ~ N(0, 1) \\ y ~ N(β \text{log(age)}, 1)",
-    r"age ~ N(0, 1) \\ y ~ N(I(\text{age is high}), 1)",
     r"x ~ N(0, 1) \\ y ~ N(0, 1) \quad \text{conditional on x}",
     r"x ~ N(0, 1) \\ y ~ N(0, 1) \quad \text{如果x为正}",
     *(

@@ -28,12 +28,12 @@ class Usage:
 
     @cached_property
     def _calls(self) -> dict[str, set[int]]:
-        """For each function, the starts of the statements that call it."""
+        """For each name, the starts of the statements that call it or pass it on."""
         found: dict[str, set[int]] = {}
         for formula, statement, _ in self._formulas:
             for item in tree.walk(*all_items(formula)):
-                if isinstance(item, tree.Call):
-                    found.setdefault(item.function.name, set()).add(statement.span.start)
+                if isinstance(item, tree.Reference):
+                    found.setdefault(item.name, set()).add(statement.span.start)
         return found
 
     def is_called_elsewhere(self, name: str, statement: tree.Statement) -> bool:

@@ -41,10 +41,8 @@ def _plain(name: str) -> str:
 
 
 def _is_glued(name: str, other: str) -> bool:
-    """`Xbeta`, `b1x1` and `logx` may be products, and a phrase may speak of a variable."""
-    if " " in name:
-        return len(other) > 1 and other in name.split()
-    if "_" in name or not (name.startswith(other) or name.endswith(other)):
+    """`Xbeta`, `b1x1` and `logx` may be products."""
+    if "_" in name or " " in name or not (name.startswith(other) or name.endswith(other)):
         return False
     rest = name.removeprefix(other) if name.startswith(other) else name.removesuffix(other)
     is_other_script = rest.isalpha() and rest.isascii() != other.isascii()

@@ -105,7 +105,7 @@ class Unknowns:
 
     def _inferred(self, mention: Mention, typed: Mention, place: Place) -> list[Argument]:
         found = self._whole_of(mention, typed, place) or self._twin_of(mention, place)
-        if found := found or self._named_members(mention, place):
+        if found := found or self._named_members(mention, place) or self._in_phrase(mention, place):
             return [each for each in found if each.term not in place.heads]
         name = mention.term.written_name()
         random = self._known.random
@@ -212,6 +212,15 @@ class Unknowns:
             return []
         self._lookup.record(mention, "variable")
         return [Argument(Term.named(name), mention.span) for name in members]
+
+    def _in_phrase(self, mention: Mention, place: Place) -> list[Argument]:
+        """`\\text{no rain}` speaks of `rain`."""
+        words = [] if place.is_strict else mention.term.stem.split()
+        named = (mention._replace(term=Term.named(word)) for word in words if words[1:])
+        found = [each for word in named for each in self._lookup.find(word) if not each.is_fixed]
+        if found:
+            self._program.names.add("label", mention.term.stem, mention.span)
+        return found
 
     def _fixed(self, mention: Mention) -> list[Argument]:
         """The whole name is an input if it has a free index, and otherwise just this member."""
