@@ -54,7 +54,11 @@ READ = [
     (r"a \sim N(0, 1) \\ y \sim Poisson(λ) \\ E(y) = a", "a>y"),
     (r"p(x, y) = p(y) p(x) = π_y N(x | μ_y)", "y>x"),
     (r"p(a, b) = \frac1Z \exp(a b) \\ Z = \sum_{a, b} \exp(a b)", "a-b"),
+    (r"x_t - x_{t-1} \sim N(0, 1)", "x_1>x_2"),
+    (r"a \sim N(0, 1) \\ \text{logit} P(y = 1) = a", "a>y"),
+    (r"x_t \sim N(0, 1) \\ y_s \sim N(x_s, 1)", "x_1>y_1 x_2>y_2"),
     # Definitions and noise
+    (r"μ \sim N(0, 1) \\ y_t - μ = φ (y_{t-1} - μ) + ε_t", "μ>y_1 μ>y_2 y_1>y_2"),
     (r"u_j \sim N(0, 1) \\ b_{0j} = 2 u_j \\ b_{1j} = 3 \\ y \sim N(b_{0,1}, b_{1,2})", "u_1>y"),
     (r"a \sim N(0, 1) \\ logit(p) = \log(p/(1 - p)) = a \\ y \sim Bern(p)", "a>y"),
     (r"a \sim N(0, 1) \\ b = 2a \\ \text{logit}(p) = b + c \\ y \sim B(p)", "a>y"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pgmdsl.diagnostics import Span
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.forms.heads import are_variables, called, with_plain_heads
+from pgmdsl.program.forms.heads import are_variables, called, solved, with_plain_heads
 from pgmdsl.program.forms.written import (
     Range,
     Ranges,
@@ -24,7 +24,8 @@ def read_draw(
     left: tree.Side, formula: tree.Items, span: Span, is_iid: bool
 ) -> Iterator[tuple[WrittenFactor, Ranges]]:
     first, given = left.items[0], (left.given,) if left.given else ()
-    factor = WrittenFactor("draw", span, left.items, given=given, formula=formula)
+    heads, moved = solved(left.items)
+    factor = WrittenFactor("draw", span, heads, given=given, formula=formula + moved)
     is_alone = len(left.items) == 1
     if is_alone and isinstance(first, tree.Group) and first.arguments.signs:  # `(y | x)`
         heads, *after = first.arguments.sections

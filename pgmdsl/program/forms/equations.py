@@ -11,6 +11,7 @@ from pgmdsl.program.forms.heads import (
     called,
     conditionals_in,
     listed,
+    solved,
     unlinked,
     with_plain_heads,
 )
@@ -55,6 +56,11 @@ class EquationReader:
             self._sides = [tuple(map(exponentiated, side)) for side in self._sides]
             outline.skipped.append(self._span)
         self._right = tuple(item for side in self._sides[1:] for item in side)
+        bare = tuple(map(unlinked, self._sides[0]))
+        is_linked = bare != self._sides[0] and _only_call(bare) and conditionals_in(bare[0])
+        if is_linked and self._right and not any(map(conditionals_in, self._right)):
+            self._sides[0] = bare  # `logit P(y = 1) = …`
+            outline.skipped.append(tree.span_of(self._formula.sides[0]))
 
     def read(self) -> None:
         first = self._sides[0]
@@ -199,7 +205,9 @@ class EquationReader:
         calls = (each for each in tree.walk(*self._right) if isinstance(each, tree.Call))
         is_chance = any(token.text == CHANCE for token in self._statement.tokens)
         is_draw = is_chance or any(map(_is_named_distribution, calls))
-        factor = WrittenFactor("draw" if is_draw else "definition", self._span, first, left=first)
+        heads, moved = solved(first)
+        self._right += moved
+        factor = WrittenFactor("draw" if is_draw else "definition", self._span, heads, left=first)
         if call := _only_call(tuple(map(unlinked, first))):
             if not self._is_called_elsewhere(call):
                 raise messages.UNKNOWN_LINK.at(tree.span_of(call), name=call.function.name)

@@ -66,6 +66,9 @@ class FreeLetters:
         self.on_axis: dict[Axis, set[str]] = defaultdict(set)  # the letters that heads have there
         for each in (each for head in self.heads for each in self.of(head)):
             self.on_axis[each.axis].add(each.letter.name)
+        self.used_on: dict[str, list[Axis]] = defaultdict(list)  # where else each letter stands
+        for each in (s for name in uses if name.name in self._names for s in self.of(name)):
+            self.used_on[each.letter.name].append(each.axis)
         indices = [((n.name, place), i) for n in uses for place, i in enumerate(indices_of(n))]
         self._alone = {text_of(index) for _, index in indices}
         self._selected = {a for a, i in indices if isinstance(i, tree.Reference) and i.scripts}

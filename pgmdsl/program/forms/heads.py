@@ -91,6 +91,14 @@ def unlinked(item: tree.Item) -> tree.Item:
     return item
 
 
+def solved(left: tree.Items) -> tuple[tree.Items, tree.Items]:
+    """`y_t - μ` is known when `y_t` is. Returns that name, and what moves to the right."""
+    match left:
+        case (tree.Sum(("", "-", *_), (tree.Reference() as name, *others)),):
+            return (name,), tuple(others)
+    return left, ()
+
+
 def called(call: tree.Call, keeps_events: bool = False) -> WrittenFactor:
     """`f(heads | given)`."""
     (heads, *given), signs = call.arguments

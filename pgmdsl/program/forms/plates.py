@@ -132,9 +132,12 @@ class Plates:
         for ends in chain(sliced, _sums_over(name, items)):
             if all(each.name in self._sizes for each in tree.references(*ends)):
                 yield ends
-        for letter in (letter for axis in axes for letter in sorted(self._letters.on_axis[axis])):
-            if letter in self.implied and (other := self._defaults[letter]).low and other.high:
-                yield other.low, other.high
+        for axis in dict.fromkeys([*axes, *self._letters.used_on[name]]):
+            for letter in sorted(self._letters.on_axis.get(axis, ())):
+                other = self._defaults.get(letter)
+                is_shared = letter in self.implied or axis not in axes
+                if other and other.low and other.high and is_shared:
+                    yield other.low, other.high
 
     def _new_size(self, letter: str) -> str:
         wishes = ["n", "I", "N", "M"] if letter == "i" else [letter.upper(), "N", "M"]
