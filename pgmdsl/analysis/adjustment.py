@@ -132,6 +132,16 @@ class Adjustment(Result):
         """The outcomes whose direct effect takes in a path through another outcome."""
         return self._names(self._effect.reached_through_outcomes() if self.direct else ())
 
+    @property
+    def causal_arrows(self) -> tuple[tuple[str, str], ...]:
+        """Those that lie on a causal path."""
+        effect, name = self._effect, self._analyzer.name
+        tails = effect.xs if effect.direct else effect.xs | effect.on_causal_paths
+        heads = sorted(effect.on_causal_paths)
+        return tuple(
+            (name(p), name(v)) for v in heads for p in effect.graph.parents[v] if p in tails
+        )
+
     def sets(self) -> Iterator[Names]:
         """The minimal ones. An empty tuple among them means: control for nothing."""
         return map(self._analyzer.names, self._effect.minimal_sets())

@@ -340,11 +340,11 @@ class Model:
     def equivalents(self) -> Iterator[Equivalent]:
         return equivalents(self._analyzer)
 
-    def report(self, limit: int | None = 10) -> Report:
-        """Everything at a glance, with up to `limit` rows in each part."""
+    def report(self, limit: int | None = 10, *, data: Any = None) -> Report:
+        """Everything at a glance, with up to `limit` rows in each part. `data` is as in `test`."""
         from pgmdsl.api.results import Report
 
-        return Report(self._families, limit)
+        return Report(self._families, limit, None if data is None else self.test(data))
 
     @collector_paused()
     def check(self) -> list[Located]:
@@ -379,12 +379,14 @@ class Model:
         query: str | None = None,
         blanket: str | None = None,
         unrolled: bool = False,
+        paths: bool = False,
+        direction: str | None = None,
     ) -> Drawing:
         """A picture, as `pgmdsl draw` makes it. It is saved if a path is given."""
         from pgmdsl.api.results import Drawing
         from pgmdsl.drawing.draw import picture_of
 
-        picture = picture_of(self._analyzer, graph, query, blanket, unrolled)
+        picture = picture_of(self._analyzer, graph, query, blanket, unrolled, paths, direction)
         drawing = Drawing(picture, self._document.path)
         if path is not None:
             drawing.save(path)

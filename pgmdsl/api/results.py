@@ -14,6 +14,7 @@ from pgmdsl.analysis.families.answers import FamilyAnswers, FamilyReport, Unroll
 from pgmdsl.analysis.parameters import Parameters
 from pgmdsl.analysis.query import Answer
 from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.analysis.study_report import study_report
 from pgmdsl.drawing.picture import Picture
 from pgmdsl.present import data_tests as data_tests_text
 from pgmdsl.present import difference as difference_text
@@ -188,15 +189,19 @@ class Report:
 
     _families: FamilyAnswers
     _limit: int | None
+    _tests: DataTests | None
 
     def _sections(self, found: FamilyReport | UnrolledReport) -> list[Section]:
         document = self._families.document
-        return list(report.sections(found, document.path, document.text, self._limit))
+        study = study_report(found.analyzer, self._tests)
+        return list(report.sections(found, study, document.path, document.text, self._limit))
 
     def to_dict(self) -> dict[str, Any]:
         """What `pgmdsl report --format json` holds."""
         found = self._families.unrolled_report()
-        data = report.data(found, self._families.document.text)
+        data = report.data(
+            found, study_report(found.analyzer, self._tests), self._families.document.text
+        )
         if sizes := found.analyzer.model.examples:
             data = {"sizes": sizes, **data}
         return dict(json.loads("".join(chunks(data))))
@@ -207,7 +212,7 @@ class Report:
         from pgmdsl.present.output import html
 
         found = self._families.report()
-        figures, _ = html_figures(found.analyzer)
+        figures, _ = html_figures(study_report(found.analyzer))
         return notebook.untouched(html.fragment(self._sections(found), figures))
 
     def _repr_latex_(self) -> str:

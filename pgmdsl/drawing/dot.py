@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from pgmdsl.drawing.grids import Spot, grid_positions
 from pgmdsl.drawing.picture import Edge, Picture, Vertex
+from pgmdsl.drawing.positions import authored_positions
 from pgmdsl.formats.writing.dot_text import Attributes, Bare, block, statement
 from pgmdsl.messages.wording import width
 from pgmdsl.present.output.colours import COLOURS
@@ -27,6 +28,10 @@ _NODES: dict[str, Attributes] = {
     "given": {"fillcolor": _SHADE},
     "member": {"fillcolor": _SHADE},
     "latent": {"style": "filled,dashed"},
+    "exposure": {"penwidth": 3, "color": _CALM},
+    "outcome": {"shape": "octagon", "penwidth": 3, "color": _CALM},
+    "adjusted": {"shape": "box", "height": 0.4, "margin": "0.1,0.04"},
+    "selected": {"shape": "box", "peripheries": 2, "height": 0.4, "margin": "0.1,0.04"},
     "asked": {"peripheries": 2},
     "blocker": {"shape": "hexagon", "penwidth": 2.6, "color": _CALM},
     "largest": {"penwidth": 2.8, "color": _ALERT},
@@ -36,16 +41,20 @@ _EDGES: dict[str, Attributes] = {
     "added": {"style": "dashed", "penwidth": 2, "color": _ALERT, "constraint": "false"},
     "open": {"penwidth": 3, "color": _ALERT},
     "blocked": {"penwidth": 3, "color": _CALM},
+    "causal": {"penwidth": 2.6, "color": _CALM},
+    "biasing": {"style": "dashed", "penwidth": 2.6, "color": _ALERT},
+    "both": {"penwidth": 1.8, "color": f"{_CALM}:{_PAPER}:{_ALERT}"},
     "descent": {"style": "dotted", "penwidth": 2.4, "color": _ALERT},
     "faint": {"color": _FAINT},
 }
+_BOXED = {"adjusted", "selected"}
 _PLATE = {"style": "rounded", "color": _QUIET, "margin": 12, "labeljust": "r"}
 _PLATE |= {"fontcolor": _QUIET, "fontsize": 11}
 _SMALL_FACTOR = {"label": "", "width": 0.12, "height": 0.12, "fillcolor": _INK}
 
 
 def as_dot(picture: Picture, has_caption: bool = True) -> str:
-    positions = grid_positions(picture)
+    positions = {} if picture.direction else _positions(picture)
     is_layered = picture.is_layered or picture.plates or any(n.row for n in picture.nodes)
     graph: dict[str, object] = {
         "fontname": _FONT,
@@ -56,9 +65,10 @@ def as_dot(picture: Picture, has_caption: bool = True) -> str:
     neato = {"layout": "neato", "splines": len(picture.nodes) <= _MOST_ROUTED_AROUND}
     if positions:
         graph |= neato
-    elif is_layered:
+    elif is_layered or picture.direction:
         graph |= {"nodesep": 0.4, "ranksep": 0.45, "newrank": "true"}
-        graph |= {"rankdir": "LR"} if _is_bushy_tree(picture) else {}
+        if picture.direction == "right" or (not picture.direction and _is_bushy_tree(picture)):
+            graph["rankdir"] = "LR"
     else:
         graph |= {**neato, "mode": "sgd", "overlap": "scale", "sep": "+14"}
     if has_caption and (caption := _caption(picture)):
@@ -77,6 +87,14 @@ def as_dot(picture: Picture, has_caption: bool = True) -> str:
         named = (f"n{number}" for number, each in enumerate(picture.nodes) if each.name)
         lines += (statement(tag, {"class": tag}) for tag in named)
     return "\n".join(block("digraph picture", lines)) + "\n"
+
+
+def _positions(picture: Picture) -> dict[int, Spot]:
+    def size(node: Vertex) -> Spot:
+        lines = node.label.split("<br/>")
+        return max(0.6, 0.14 * max(map(_length, lines)) + 0.2), 0.25 + 0.3 * len(lines)
+
+    return authored_positions(picture, list(map(size, picture.nodes))) or grid_positions(picture)
 
 
 def _is_bushy_tree(picture: Picture) -> bool:
@@ -154,11 +172,11 @@ def _plate(picture: Picture, nest: tuple[int, ...]) -> Attributes:
 
 
 def _attributes(node: Vertex, position: Spot | None) -> Attributes:
-    kind, marks, note = node.look
+    kind, marks, note, *_ = node.look
     label = _stacked([node.label, _small(note, 9)]) if note else node.label
     found: dict[str, object] = {"label": _label(label)}
     if kind == "variable":
-        if note or _length(node.label) > 3.5:
+        if note or _length(node.label) > 3.5 or not _BOXED.isdisjoint(marks):
             found |= {"height": 0.5, "margin": "0.04,0" if note else "0.06,0.03"}
         else:
             found["fixedsize"] = "shape"
@@ -174,6 +192,8 @@ def _edge(picture: Picture, edge: Edge) -> str:
     found = {**_EDGES.get(edge.mark, {})}
     if not edge.is_arrow:
         found["dir"] = "none"
+    if edge.is_two_headed:
+        found |= {"dir": "both", "constraint": "false"}
     if edge.tail == edge.head:
         found |= {"tailport": "nw", "headport": "ne"}
     if edge.label:

@@ -18,6 +18,7 @@ GRAPHS = {
     "factor": views.factor_view,
     "junction": views.junction_view,
 }
+DIRECTIONS = ("down", "right")
 IMAGES = ("svg", "png", "pdf")
 FORMATS = (*IMAGES, "dot", "mermaid")
 
@@ -33,6 +34,23 @@ def picture_of(
     query: str | None = None,
     blanket: str | None = None,
     unrolled: bool = False,
+    paths: bool = False,
+    direction: str | None = None,
+) -> Picture:
+    if direction not in (None, *DIRECTIONS):
+        raise PgmError(f"there is no direction `{direction}`; choose {' or '.join(DIRECTIONS)}")
+    if paths and (query is not None or blanket is not None or graph != "model"):
+        raise PgmError("the paths of a study are drawn by themselves, on the model")
+    view = (
+        highlights.paths_view(analyzer)
+        if paths
+        else _view(analyzer, graph, query, blanket, unrolled)
+    )
+    return view._replace(direction=direction)
+
+
+def _view(
+    analyzer: Analyzer, graph: str, query: str | None, blanket: str | None, unrolled: bool
 ) -> Picture:
     if graph not in GRAPHS:
         raise PgmError(f"there is no graph `{graph}` to draw; choose from {', '.join(GRAPHS)}")

@@ -4,9 +4,11 @@ import re
 from html import escape
 
 from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.study_report import StudyReport
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.drawing.draw import inline_svg
 from pgmdsl.drawing.graphviz import NotInstalled
+from pgmdsl.drawing.highlights import paths_view
 from pgmdsl.drawing.mermaid import as_mermaid
 from pgmdsl.drawing.picture import Picture, TooLarge
 from pgmdsl.drawing.views import model_view, moral_view
@@ -14,12 +16,14 @@ from pgmdsl.drawing.views import model_view, moral_view
 _MOST_IN_MARKDOWN = 30, 50  # nodes and edges
 
 
-def html_figures(analyzer: Analyzer) -> tuple[list[str], str]:
-    """The model and its moral graph, as far as they can be drawn, and why not further."""
+def html_figures(study: StudyReport) -> tuple[list[str], str]:
+    """The model, and its study's paths or else its moral graph; and why any is not drawn."""
+    analyzer = study.analyzer
+    second = ("study", paths_view) if study.effect else ("moral graph", moral_view)
     figures: list[str] = []
     if not analyzer.model.variables:
         return figures, ""
-    for name, view in ("model", model_view), ("moral graph", moral_view):
+    for name, view in ("model", model_view), second:
         try:
             figures.append(html_figure(view(analyzer)))
         except NotInstalled:

@@ -106,7 +106,7 @@ class _Folder:
             label = "⋮⋱"[is_hidden[1]] if cell and is_hidden[0] else "⋯"
             look = Look("gap", note=look.note)
         else:
-            label = self._label(family, key, [self._index(*pair) for pair in along])
+            label = look.label or self._label(family, key, [self._index(*pair) for pair in along])
         nest = tuple(n for n, axis in enumerate(self._plates) if axis in self._axes[family])
         name = ""
         if look.kind in ("variable", "definition") and not isinstance(family, Factor):

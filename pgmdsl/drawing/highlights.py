@@ -10,12 +10,13 @@ from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.blankets import Blankets
 from pgmdsl.analysis.evidence import Explanation, Path
 from pgmdsl.drawing.folding import fold
+from pgmdsl.drawing.hidden_causes import with_two_headed_arrows
 from pgmdsl.drawing.picture import Edge, Look, Picture
-from pgmdsl.drawing.views import member
+from pgmdsl.drawing.views import member, roles_of
 from pgmdsl.graph.graph import Graph, Scope
 from pgmdsl.graph.separation import paths
 from pgmdsl.messages import questions
-from pgmdsl.messages.wording import counted
+from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import evidence
 from pgmdsl.present.caveats import conditions
 from pgmdsl.present.output.math_html import Markup, escaped
@@ -25,6 +26,7 @@ _MOST_OF_A_KIND = 10
 _FEW = 4  # shown, of a kind that has more than that
 _NEAR = 2  # steps along a path, from a place that matters
 _MOST_REASONS = 4
+_STUDY = "exposure", "outcome", "adjusted", "selected"
 
 
 class _Part:
@@ -76,7 +78,11 @@ class _Part:
     def _look(self, variable: int, looks: Mapping[int, Look]) -> Look:
         look = looks.get(variable, Look(marks=("faint",)))
         is_latent = variable in self._model.latent
-        return look._replace(marks=(*look.marks, "latent")) if is_latent else look
+        return (
+            look._replace(marks=(*look.marks, "latent"))
+            if is_latent and "latent" not in look.marks
+            else look
+        )
 
 
 def _edges_among(
@@ -161,6 +167,30 @@ def _reasons(found: Explanation, markup: Markup) -> list[str]:
     if found.independent and not found.blocked_are_all:
         return [*lines, "every other path is blocked too"]
     return ["no path joins them"] if found.independent and not lines else lines
+
+
+def paths_view(analyzer: Analyzer) -> Picture:
+    """The causal paths from the exposure to the outcome, and the biasing ones that are open."""
+    from pgmdsl.analysis.adjustment import Adjustment
+
+    model, found, part = analyzer.model, Adjustment(analyzer), _Part(analyzer)
+    biasing = found.biasing_paths()
+    marks = {frozenset(analyzer.variables(arrow)): "causal" for arrow in found.causal_arrows}
+    steps = {pair for path in biasing.paths for pair in pairwise(path.variables)}
+    for ends in {frozenset(analyzer.variables(pair)) for pair in steps}:
+        marks[ends] = "both" if ends in marks else "biasing"
+    part.shown.update(*marks, *(model.roles[role] for role in _STUDY))
+    looks = {variable: Look(marks=roles_of(model, variable)) for variable in part.shown}
+    picture = with_two_headed_arrows(model, part.picture(model.parents, (), looks, marks))
+    count = counted(len(biasing.paths), "open biasing path")
+    if not biasing.are_all:
+        count = f"at least {count}"
+        picture = picture._replace(notes=["there may be more biasing paths", *picture.notes])
+    if not biasing.paths and not found.check():
+        note = "the effect is biased all the same, by selection or adjustment: see `pgmdsl adjust`"
+        picture = picture._replace(notes=[note, *picture.notes])
+    x, y = (some(map(Markup(model).name, ends), _FEW) for ends in (found.exposure, found.outcome))
+    return picture._replace(title=f"Effect of {x} on {y}: {count}")
 
 
 def blanket_view(analyzer: Analyzer, name: str) -> Picture:

@@ -13,6 +13,10 @@ _SHAPES = {
     "asked": '((("{}")))',
     "blocker": '{{{{"{}"}}}}',
     "definition": '{{"{}"}}',
+    "exposure": '>"{}"]',
+    "outcome": '{{{{"{}"}}}}',
+    "adjusted": BOX,
+    "selected": '[["{}"]]',
     "clique": '("{}")',
 }
 _SHADED = f"fill:{COLOURS['shade']},color:{COLOURS['ink']}"
@@ -30,6 +34,14 @@ _CLASSES = {
     "caption": _BARE,
 }
 _STROKES = {"open": "thick", "blocked": "thick", "added": "broken", "descent": "broken"}
+_STROKES |= {"causal": "thick", "biasing": "broken", "both": "thick"}
+# Mermaid has fewer shapes and lines.
+_LEGEND = {
+    "outcome": "hexagon: outcome",
+    "exposure": "flag: exposure",
+    "biasing": "dotted arrow: on an open biasing path",
+    "both": "thick arrow marked “both”: on both kinds of path",
+}
 
 
 def as_mermaid(picture: Picture) -> str:
@@ -39,10 +51,13 @@ def as_mermaid(picture: Picture) -> str:
     for number, node in enumerate(picture.nodes):
         for word in node.look.kind, *node.look.marks:
             classes.setdefault(word, []).append(f"n{number}")
-    if caption := "<br/>".join(filter(None, [picture.title, *picture.notes, *picture.legend()])):
+    if caption := "<br/>".join(
+        filter(None, [picture.title, *picture.notes, *picture.legend(_LEGEND)])
+    ):
         lines.append(f'legend["{_text(caption)}"]')
         classes["caption"] = ["legend"]
-    return flowchart("LR" if is_sequence else "TD", lines, _CLASSES, classes)
+    is_across = picture.direction == "right" if picture.direction else is_sequence
+    return flowchart("LR" if is_across else "TD", lines, _CLASSES, classes)
 
 
 def _text(markup: str) -> str:
@@ -62,11 +77,13 @@ def _contents(picture: Picture, plates: tuple[int, ...]) -> Iterator[str]:
 
 
 def _shape(node: Vertex) -> str:
-    kind, marks, note = node.look
+    kind, marks, note, *_ = node.look
     shape = next(filter(None, map(_SHAPES.get, (*marks, kind))), BOX)
     return shape.format(_text(f"{node.label}<br/>{note}" if note else node.label))
 
 
 def _edge(drawn: Edge) -> str:
-    tail, head, is_arrow, mark, label = drawn
-    return edge(tail, head, is_arrow, _STROKES.get(mark, "plain"), label and _text(label))
+    tail, head, is_arrow, mark, label, is_two_headed = drawn
+    label = label or ("both" if mark == "both" else "")
+    line = edge(tail, head, is_arrow, _STROKES.get(mark, "plain"), label and _text(label))
+    return line.replace(" ", " <", 1) if is_two_headed else line

@@ -1,9 +1,10 @@
 """A picture as plain data: what is in it and what is marked, but not how it is laid out."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from pgmdsl.diagnostics import PgmError
+from pgmdsl.ground.appearance import Point
 from pgmdsl.messages.wording import counted
 
 # Every mark differs in shape or line as well as in colour, and the legend names that difference.
@@ -12,6 +13,10 @@ _LEGEND = {
     "given": "shaded: given",
     "member": "shaded: in the blanket",
     "latent": "dashed: latent",
+    "exposure": "thick ring: exposure",
+    "outcome": "thick octagon: outcome",
+    "adjusted": "box: adjusted",
+    "selected": "double box: selected",
     "input": "no circle: a fixed input",
     "definition": "diamond: a function of its parents",
     "factor": "box: a factor",
@@ -21,6 +26,10 @@ _LEGEND = {
     "added": "dashed line: added",
     "open": "thick line: the open path",
     "blocked": "thick line: a blocked path",
+    "causal": "thick arrow: on a causal path",
+    "biasing": "thick dashed arrow: on an open biasing path",
+    "both": "double line: on both kinds of path",
+    "two-headed": "two-headed arrow: a hidden common cause",
     "descent": "dotted arrow: from a collider to what opens it",
     "gap": "dots: more variables, and their edges",
     "loop": "loop: joins every two copies in its plate",
@@ -35,6 +44,8 @@ class Look(NamedTuple):
     kind: str = "variable"  # or "input", "definition", "factor", "clique", or "gap" for the rest
     marks: tuple[str, ...] = ()
     note: str = ""  # in small print
+    label: str = ""  # its author's, in place of its name
+    position: Point | None = None  # its author's
 
 
 class Vertex(NamedTuple):
@@ -54,6 +65,7 @@ class Edge(NamedTuple):
     is_arrow: bool
     mark: str = ""
     label: str = ""
+    is_two_headed: bool = False
 
     @property
     def ends(self) -> frozenset[int]:
@@ -70,12 +82,14 @@ class Picture(NamedTuple):
     notes: Sequence[str] = ()
     is_layered: bool = True  # read from top to bottom
     shows_examples: bool = False  # some index in it is true only at the example sizes
+    direction: str | None = None  # `down` or `right`, where the reader chose one
 
-    def legend(self) -> list[str]:
+    def legend(self, reworded: Mapping[str, str] = {}) -> list[str]:
         used = {word for node in self.nodes for word in (node.look.kind, *node.look.marks)}
         used.update(edge.mark for edge in self.edges)
         used.update("loop" for edge in self.edges if edge.tail == edge.head)
-        return [meaning for word, meaning in _LEGEND.items() if word in used]
+        used.update("two-headed" for edge in self.edges if edge.is_two_headed)
+        return [meaning for word, meaning in {**_LEGEND, **reworded}.items() if word in used]
 
     def within(self, plates: tuple[int, ...]) -> tuple[list[int], list[tuple[int, ...]]]:
         """The nodes and the plates that are directly inside a plate, or for `()` in none."""

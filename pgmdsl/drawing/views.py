@@ -6,6 +6,7 @@ from itertools import chain, combinations
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.drawing.axes import Member
 from pgmdsl.drawing.folding import fold
+from pgmdsl.drawing.hidden_causes import with_two_headed_arrows
 from pgmdsl.drawing.picture import Edge, Look, Picture, TooLarge, Vertex
 from pgmdsl.formats.writing.flat_factors import parts_of_factor
 from pgmdsl.ground.example_sizes import cost, scaled
@@ -24,13 +25,16 @@ _NAMES_IN_A_CLIQUE = 24
 _NAMES_IN_A_LINE = 4
 
 
+def roles_of(model: Factorization, variable: int) -> tuple[str, ...]:
+    return tuple(role for role, members in model.roles.items() if variable in members)
+
+
 def member(model: Factorization, variable: int, look: Look | None = None) -> Member:
-    marks = tuple(role for role in ("observed", "latent") if variable in model.roles[role])
-    variables = model.variables
-    look, family = look or Look(marks=marks), variables.family_of[variable]
-    if model.program and model.definitions and family in model.program.known.defined:
-        look = look._replace(kind="definition")
-    return Member(family, variables.keys[variable], look)
+    look = look or Look(marks=roles_of(model, variable))
+    if drawn := model.appearance.get(variable):
+        label = "<br/>".join(map(escaped, drawn.label.splitlines()))
+        look = look._replace(label=label, position=drawn.position)
+    return Member(model.variables.family_of[variable], model.variables.keys[variable], look)
 
 
 def _variables(model: Factorization, size: int) -> list[Member]:
@@ -105,7 +109,8 @@ def model_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
         defined = flatten(factor.columns[: factor.heads or None], factor.is_ragged)
         for heads, inputs in zip(defined, flatten(factor.inputs, True)):
             edges += (Edge(tail, head, True) for tail in inputs for head in heads)
-    return _captioned(model, fold(model, members, edges, unrolled))
+    picture = fold(model, members, edges, unrolled)
+    return _captioned(model, picture if unrolled else with_two_headed_arrows(model, picture))
 
 
 def moral_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:

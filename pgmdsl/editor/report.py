@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from pgmdsl.analysis.query import ask, question_of
+from pgmdsl.analysis.study_report import study_report
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.drawing.figures import html_figure, html_figures
 from pgmdsl.drawing.highlights import query_view
@@ -23,11 +24,12 @@ _CUT_SHORT = re.compile(r"(and [0-9,]+ more|more[a-z ]* \(--limit all shows them
 def page(snapshot: Snapshot, unfolded: Mapping[str, int]) -> str:
     """`unfolded` says, by their titles, how often sections were unfolded. Raises PgmError."""
     found = snapshot.families.report()
+    study = study_report(found.analyzer)
     is_small = len(found.analyzer.model.variables) <= _MOST_LISTED_WHOLE
 
     def sections(times: int) -> Iterator[Section]:
         most = None if times and is_small else report.ROWS * 10 ** min(times, _MOST_UNFOLDINGS)
-        yield from report.sections(found, snapshot.path, snapshot.text, most)
+        yield from report.sections(found, study, snapshot.path, snapshot.text, most)
         yield from _assertions(snapshot, most)
 
     longer = {times: {s.title: s for s in sections(times)} for times in set(unfolded.values())}
@@ -35,7 +37,7 @@ def page(snapshot: Snapshot, unfolded: Mapping[str, int]) -> str:
     # The pictures follow the first section.
     first = {snapshot.path: 0, "Assumed": 1, "Assertions": 2}
     shown.sort(key=lambda section: first.get(section.title, len(first)))
-    return _CUT_SHORT.sub(_with_button, html.page(shown, *html_figures(found.analyzer)))
+    return _CUT_SHORT.sub(_with_button, html.page(shown, *html_figures(study)))
 
 
 def _with_button(remark: re.Match[str]) -> str:

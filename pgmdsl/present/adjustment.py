@@ -11,7 +11,7 @@ from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.caveats import conditions
 from pgmdsl.present.evidence import step_text
 from pgmdsl.present.output.json_stream import JsonList
-from pgmdsl.present.output.page import Listing, Section, cut
+from pgmdsl.present.output.page import Block, Listing, Section, cut, lines_of
 from pgmdsl.present.query import path_data
 
 _SETS_IN_A_LINE = 10
@@ -73,6 +73,19 @@ def sections(analyzer: Analyzer, findings: Findings, most: int | None) -> Iterat
         yield Section("Mediators", words.names(found.mediators))
     if findings.asks_fragility:
         yield from _fragility(words, findings.fragility)
+
+
+def brief(
+    analyzer: Analyzer, found: Adjustment, biasing: BiasingPaths, most: int | None
+) -> tuple[str, list[Block]]:
+    """The same as the summary and the blocks of one section."""
+    findings = Findings(found, found.sets(), None, biasing, False, None)
+    heading, *rest = sections(analyzer, findings, most)
+    blocks = list(heading.blocks)
+    for title, summary, inner in rest:
+        blocks.append(f"{title}: {summary}")
+        blocks += (Listing(f"  {line}" for line in lines_of(block)) for block in inner)
+    return f"{heading.title[0].lower()}{heading.title[1:]}, {heading.summary}", blocks
 
 
 def _heading(words: _Wording, found: Adjustment, lines: list[str]) -> Section:

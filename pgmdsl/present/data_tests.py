@@ -1,6 +1,6 @@
 """A model against data: the verdict, the worst violations, and how the table was read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
@@ -8,16 +8,17 @@ from pgmdsl.analysis.data_tests import DataTests, MissingArrow, Tested
 from pgmdsl.analysis.statements import Say
 from pgmdsl.data.findings import Reading
 from pgmdsl.messages.wording import counted, printable, some
-from pgmdsl.present.caveats import names_shown
+from pgmdsl.present.caveats import example_sizes, names_shown
 from pgmdsl.present.output.json_stream import JsonList
-from pgmdsl.present.output.page import Block, PageRow, PageTable, Section, cut
+from pgmdsl.present.output.page import Block, Interval, PageRow, PageTable, Section, cut
 
 ROWS = 10
-_ARROWS = 3
+_ARROWS = 2
+_KINDS = {"->": "arrow", "<->": "hidden common cause", "--": "edge"}
 _LINKS = {"->": "→", "<->": "↔", "--": "—"}
 
 
-def verdict(found: DataTests) -> str:
+def _verdict(found: DataTests) -> str:
     tested = counted(len(found.tests), "independence")
     untested = f"; {len(found.untested):,} could not be tested" if found.untested else ""
     if found.rejected:
@@ -32,14 +33,15 @@ def verdict(found: DataTests) -> str:
 def sections(analyzer: Analyzer, found: DataTests, most: int | None) -> Iterator[Section]:
     say = analyzer.notation.name
     blocks: list[Block] = [f"{counted(found.rows, 'row')} of {found.source}."]
+    blocks += example_sizes(analyzer.model.examples)
     if found.tests:
         rate = f"{100 * found.alpha:g}%"
         blocks.append(f"Holm's correction: a right model fails at most {rate} of the time.")
     if found.rejected:
-        blocks.append(_advice(found, say))
+        blocks += _advice(found, say)
     elif found.tests:
         blocks.append("That is no proof: a dependence within the intervals could go unseen.")
-    yield Section("Test against data", verdict(found), blocks)
+    yield Section("Test against data", _verdict(found), blocks)
     yield from _results(found, say, most)
     if found.untested:
         rows = ((u.statement.text(say, names_shown(most)), u.reason) for u in found.untested)
@@ -51,38 +53,55 @@ def _arrow(arrow: MissingArrow, say: Say) -> str:
     return f"{say(arrow.first)} {_LINKS[arrow.link]} {say(arrow.second)}"
 
 
-def _advice(found: DataTests, say: Say) -> str:
-    best = found.missing_arrows[0]
-    kind = {"->": "arrow", "<->": "hidden common cause", "--": "edge"}[best.link]
+def _advice(found: DataTests, say: Say) -> Iterator[str]:
+    best, *others = found.missing_arrows
+    kind = _KINDS[best.link]
     share = f"{len(best.explains):,} of {counted(found.rejected, 'rejection')}"
-    return f"The missing {kind} that would explain the most is {_arrow(best, say)} ({share})."
+    yield f"The missing {kind} that would explain the most is {_arrow(best, say)} ({share})."
+    ends = {best.first, best.second}
+    rivals = [
+        f"{_KINDS[each.link]} {_arrow(each, say)} explains {len(each.explains):,}"
+        for each in others
+        if {each.first, each.second} == ends
+    ]
+    if rivals:
+        yield f"Data seldom settle the direction: the {', and the '.join(rivals)}."
 
 
-def effect(test: Tested) -> str:
+def _plotted(tests: Iterable[Tested]) -> list[Interval]:
+    return [(test.effect, *test.interval, test.rejected) for test in tests]
+
+
+def _effect(test: Tested) -> str:
     low, high = test.interval
-    return f"{test.effect:.2f} [{low:.2f}, {high:.2f}]"
+    return f"{test.effect:z.2f} [{low:z.2f}, {high:z.2f}]"
 
 
 def _results(found: DataTests, say: Say, most: int | None) -> Iterator[Section]:
     def row(test: Tested) -> PageRow:
         p = f"{test.adjusted_p:.2g}" if test.adjusted_p > 1e-99 else "<1e-99"
         text = test.statement.text(say, names_shown(most))
-        return text, effect(test), p, f"{test.n:,}", test.method
+        return text, _effect(test), p, f"{test.n:,}", test.method
 
     def with_arrows(test: Tested) -> PageRow:
-        arrows = [_arrow(a, say) for a in found.missing_arrows if test in a.explains][:_ARROWS]
-        return *row(test), ", ".join(arrows) or f"an edge from {say(*test.x)} to {say(*test.y)}"
+        by_ends: dict[frozenset[str], str] = {}
+        for arrow in (each for each in found.missing_arrows if test in each.explains):
+            by_ends.setdefault(frozenset((arrow.first, arrow.second)), _arrow(arrow, say))
+        arrows = " or ".join(list(by_ends.values())[:_ARROWS])
+        return *row(test), arrows or f"an edge between {say(*test.x)} and {say(*test.y)}"
 
     header = "statement", "effect [95%]", "adjusted p", "n", "method"
     rejected, others = found.by_effect[: found.rejected], found.by_effect[found.rejected :]
+    ends = [end for test in (*rejected[:most], *others[:most]) for end in test.interval]
+    axis = min(ends, default=0), max(ends, default=1)
     if rejected:
         rows = cut(map(with_arrows, rejected), most, len(rejected))
-        blocks: list[Block] = [PageTable(rows, (*header, "any one would explain it"))]
-        if any(arrow.link == "<->" for arrow in found.missing_arrows):
-            blocks.append("↔ is a hidden common cause.")
-        yield Section("Rejected", "largest effect first", blocks)
+        table = PageTable(rows, (*header, "explained by"), _plotted(rejected[:most]), axis)
+        yield Section("Rejected", "largest effect first", [table])
     if others:
-        table = PageTable(cut(map(row, others), most, len(others)), header)
+        table = PageTable(
+            cut(map(row, others), most, len(others)), header, _plotted(others[:most]), axis
+        )
         yield Section("Not rejected", "largest effect first", [table])
 
 

@@ -1,15 +1,17 @@
 """Everything about a model at a glance."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.families.answers import FamilyReport, UnrolledReport
 from pgmdsl.analysis.report import Overview
+from pgmdsl.analysis.study_report import StudyReport
 from pgmdsl.ground.factors import Factor
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import blankets, moralization, parameters, readings, v_structures
+from pgmdsl.present import study as study_text
 from pgmdsl.present.caveats import conditions
 from pgmdsl.present.families.unrolled import noted
 from pgmdsl.present.independences import minimal_lines
@@ -30,7 +32,11 @@ _MOST_VARIABLES_BESIDE_CHAIN_RULE = 10
 
 
 def sections(
-    report: FamilyReport | UnrolledReport, path: str, text: str, most: int | None
+    report: FamilyReport | UnrolledReport,
+    study: StudyReport,
+    path: str,
+    text: str,
+    most: int | None,
 ) -> Iterator[Section]:
     if isinstance(report, FamilyReport):
         from pgmdsl.present.families import report as by_family
@@ -39,7 +45,12 @@ def sections(
     else:
         unrolled = _unrolled_sections(report, path, text, most)
         own = noted(unrolled, report.analyzer.notation, report.irregularity)
-    return chain(readings.sections(report.analyzer.model), own)
+    return chain(
+        readings.sections(report.analyzer.model),
+        islice(own, 1),
+        study_text.sections(study, most),
+        own,
+    )
 
 
 def _unrolled_sections(
@@ -161,7 +172,7 @@ def _formulas(report: UnrolledReport) -> dict[str, Any]:
     return data(report.formulas)
 
 
-def data(report: UnrolledReport, text: str) -> dict[str, Any]:
+def data(report: UnrolledReport, study: StudyReport, text: str) -> dict[str, Any]:
     analyzer, found = report.analyzer, report.overview
     model, arrows = analyzer.model, found.equivalence_class()
     names = model.variables.names
@@ -189,4 +200,5 @@ def data(report: UnrolledReport, text: str) -> dict[str, Any]:
             "compelled": JsonList(arrows.compelled),
             "reversible": JsonList(arrows.reversible),
         },
+        **study_text.data(study),
     }

@@ -19,6 +19,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     help = 'show why a statement such as "a ⊥ b | c" holds or fails'
     parser.add_argument("--query", metavar="STATEMENT", help=help)
     parser.add_argument("--blanket", metavar="VAR", help="show a variable's Markov blanket")
+    help = "show the causal paths from the exposure to the outcome, and the open biasing ones"
+    parser.add_argument("--paths", action="store_true", help=help)
+    help = "the way that arrows run (default: as the file places its variables, or else down)"
+    parser.add_argument("--direction", choices=draw.DIRECTIONS, help=help)
     help = "draw every variable, with no plates or ellipses"
     parser.add_argument("--unrolled", action="store_true", help=help)
 
@@ -30,7 +34,13 @@ def run(arguments: argparse.Namespace) -> int:
         raise PgmError(f"a terminal cannot show {format.upper()}; name a file with -o")
     document, analyzer = options.load(arguments)
     picture = draw.picture_of(
-        analyzer, arguments.graph, arguments.query, arguments.blanket, arguments.unrolled
+        analyzer,
+        arguments.graph,
+        arguments.query,
+        arguments.blanket,
+        arguments.unrolled,
+        arguments.paths,
+        arguments.direction,
     )
     data = draw.written(picture, format)
     if path != "-":

@@ -1,7 +1,7 @@
 import argparse
 from collections.abc import Iterator
 
-from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.study_report import StudyReport, study_report
 from pgmdsl.cli import options, terminal
 from pgmdsl.present import report
 from pgmdsl.present.output.page import Section
@@ -9,40 +9,44 @@ from pgmdsl.present.output.page import Section
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_file(parser)
+    help = "a table to test the model against, as `pgmdsl test` does"
+    options.completes_files(parser.add_argument("--data", metavar="DATA", help=help))
     options.add_output(parser, "markdown", "html")
 
 
 def run(arguments: argparse.Namespace) -> int:
     families = options.load_families(arguments)
     document, most = families.document, options.limit(arguments, report.ROWS)
+    tests = None
+    if arguments.data is not None:
+        from pgmdsl.cli.commands.test import tested
+
+        tests = tested(families.analyzer, arguments.data)
     if arguments.format == "json":
         whole = families.unrolled_report()
-        options.answer_in_json(
-            arguments, report.data(whole, document.text), whole.analyzer.model.examples
-        )
+        data = report.data(whole, study_report(whole.analyzer, tests), document.text)
+        options.answer_in_json(arguments, data, whole.analyzer.model.examples)
     else:
         found = families.report()
-        _write(
-            arguments.format,
-            found.analyzer,
-            report.sections(found, document.path, document.text, most),
-        )
+        study = study_report(found.analyzer, tests)
+        sections = report.sections(found, study, document.path, document.text, most)
+        _write(arguments.format, study, sections)
     if document.built.other and document.parsed:
         terminal.note(f"note: `pgmdsl check` has findings in {document.path}")
     return 0
 
 
-def _write(format: str, analyzer: Analyzer, sections: Iterator[Section]) -> None:
+def _write(format: str, study: StudyReport, sections: Iterator[Section]) -> None:
     if format == "markdown":
         from pgmdsl.drawing.figures import mermaid_figure
         from pgmdsl.present.output.markdown import as_markdown
 
-        lines = as_markdown(sections, mermaid_figure(analyzer))
+        lines = as_markdown(sections, mermaid_figure(study.analyzer))
         terminal.write_document(f"{line}\n" for line in lines)
     elif format == "html":
         from pgmdsl.drawing.figures import html_figures
         from pgmdsl.present.output.html import page
 
-        terminal.write_document([page(sections, *html_figures(analyzer))])
+        terminal.write_document([page(sections, *html_figures(study))])
     else:
         terminal.write_page(sections)

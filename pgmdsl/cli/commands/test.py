@@ -1,4 +1,5 @@
 import argparse
+import os
 from functools import partial
 
 from pgmdsl.analysis.analyzer import Analyzer
@@ -18,6 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def tested(analyzer: Analyzer, path: str, alpha: float = ALPHA) -> DataTests:
+    # The matrices are small, and threads that wait for each other cost more than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     progress = partial(terminal.show_progress, doing="testing")
     return DataTests(analyzer, DataFile(*read_data(path)), alpha, progress)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pgmdsl.present.output.colours import COLOURS, DARK_COLOURS
 from pgmdsl.present.output.math_html import escaped
 from pgmdsl.present.output.page import Block, Listing, PageRow, PageTable, Section
+from pgmdsl.present.output.plots import Axis
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LIGHT = COLOURS | {"rule": "#d1d9e0"}
@@ -27,7 +28,7 @@ _STYLE = (
 .pgmdsl .summary, .pgmdsl .remark, .pgmdsl th, .pgmdsl small { color: var(--quiet); }
 .pgmdsl .summary { margin: 0 0 0.5rem; }
 .pgmdsl ul { list-style: none; margin: 0; padding: 0; }
-.pgmdsl li { padding: 0.1rem 0 0.1rem 1.5rem; text-indent: -1.5rem; }
+.pgmdsl li { padding: 0.1rem 0 0.1rem 1.5rem; text-indent: -1.5rem; white-space: pre-wrap; }
 .pgmdsl .wide { overflow-x: auto; }
 .pgmdsl table { border-collapse: collapse; margin: 0; font: inherit; color: inherit; }
 .pgmdsl th, .pgmdsl td { padding: 0.12rem 1.6em 0.12rem 0; text-align: left; vertical-align: top; }
@@ -39,6 +40,12 @@ _STYLE = (
   .pgmdsl th, .pgmdsl td { padding: 0.2rem 1em 0.2rem 0; }
   .pgmdsl tr + tr { border-top: 1px solid var(--rule); }
 }
+.pgmdsl .plotted { font-size: 0.85em; }
+.pgmdsl .plotted :is(th, td) { padding: 0 1em 0 0; line-height: 24px; white-space: nowrap; }
+.pgmdsl .plotted td:is(:first-child, :last-child) { white-space: normal; min-width: 11em; }
+.pgmdsl .plotted td:first-child { width: 15em; }
+.pgmdsl .plotted tr + tr { border-top: 1px solid var(--rule); }
+.pgmdsl .plotted svg { display: block; }
 .pgmdsl .pictures { display: flex; flex-wrap: wrap; gap: 0.75rem; margin-top: 1rem; }
 .pgmdsl figure { flex: 1 1 var(--least); min-width: 0; margin: 0; padding: 0.75rem; display: flex;
   flex-direction: column; align-items: center; text-align: center;
@@ -117,11 +124,19 @@ def _table(table: PageTable) -> str:
         return ""
     columns = max(1 if isinstance(row, str) else len(row) for row in rows)
 
-    def cells(row: PageRow, tag: str) -> str:
+    axis = Axis(*table.axis)
+    bars = map(axis.bar, table.plotted)
+
+    def cells(row: PageRow, tag: str, drawn: str) -> str:
         if isinstance(row, str):
             return f'<tr><td class="remark" colspan="{columns}">{escaped(row)}</td></tr>'
-        return f"<tr>{''.join(f'<{tag}>{escaped(cell)}</{tag}>' for cell in row)}</tr>"
+        found = [f"<{tag}>{escaped(cell)}</{tag}>" for cell in row]
+        if drawn:
+            found.insert(1, f"<{tag}>{drawn}</{tag}>")
+        return f"<tr>{''.join(found)}</tr>"
 
-    lines = [cells(table.header, "th")] if table.header else []
-    lines += (cells(row, "td") for row in rows)
-    return '<div class="wide"><table>\n' + "\n".join(lines) + "\n</table></div>"
+    labels = axis.labels() if table.plotted else ""
+    lines = [cells(table.header, "th", labels)] if table.header else []
+    lines += (cells(row, "td", next(bars, "")) for row in rows)
+    start = '<div class="wide plotted">' if table.plotted else '<div class="wide">'
+    return f"{start}<table>\n" + "\n".join(lines) + "\n</table></div>"

@@ -22,9 +22,14 @@ def ansi(style: str, text: str) -> str:
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
 
 
+Interval = tuple[float, float, float, bool]  # a value, its two ends, and whether it is marked
+
+
 class PageTable(NamedTuple):
     rows: Iterable[PageRow]
     header: Sequence[str] = ()
+    plotted: Sequence[Interval] = ()  # of the first rows; a format that can draw adds a column
+    axis: tuple[float, float] = (0, 1)
 
 
 class Listing(NamedTuple):
