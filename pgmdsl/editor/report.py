@@ -65,7 +65,9 @@ def answer(snapshot: Snapshot, chosen: Sequence[str]) -> dict[str, str]:
     (section,), figure = query.sections(found), ""
     if found.decision.case:
         with suppress(PgmError):  # the words have all that the picture would show
-            figure = html_figure(query_view(found.analyzer, found.explanation))
+            picture = query_view(found.analyzer, found.explanation)
+            notes = [note for note in picture.notes if "--set" not in note]  # no option is at hand
+            figure = html_figure(picture._replace(notes=notes))
     assumed = [f"assumed: {line}" for line in readings.readings(analyzer.model)]
     return {
         "verdict": f"{section.title}: {section.summary}",
