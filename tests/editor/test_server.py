@@ -218,7 +218,7 @@ async def test_refusals_fixing_all_images_and_the_report(client, tmp_path):
     (action,) = await editor.ask("codeAction", range=editor.range("wet"), context=context)
     assert action.edit.changes[editor.uri][0].new_text == ""
     assert "Markov blankets" in (await report()).html
-    editor.type("P(wet | rain)")
+    assert await editor.codes("P(wet | rain)") == ["undefined-variable"]
     assert "undefined-variable" in (await report()).errors[0]
     assert await editor.codes("P2\n2 2\n255\n0 1 2 3\n") == []
 
