@@ -60,7 +60,7 @@ class Moralization(Result):
     def edge_count(self) -> int:
         if not self.loses_anything:
             return 0
-        return colliders.count_edges(self._graph.moral) - colliders.count_edges(self._graph)
+        return colliders.count_moral_edges(self._graph)
 
     @cached_property
     def moral_edges(self) -> tuple[MoralEdge, ...]:

@@ -14,7 +14,10 @@ from pgmdsl.analysis.moralization import Moralization
 from pgmdsl.analysis.parameters import Parameters, parameters
 from pgmdsl.analysis.v_structures import Triple
 from pgmdsl.graph.separation.colliders import count_edges
+from pgmdsl.graph.separation.equivalence import compelled_parents
 from pgmdsl.ground.factors import Factor
+
+ArrowsOfAKind = tuple[int, Iterator[tuple[int, int]]]  # how many; and each parent and child
 
 
 class Connections(NamedTuple):
@@ -81,5 +84,15 @@ class Overview:
             Connections("collider", sum(comb(len(above), 2) for above in parents), colliders),
         ]
 
-    def equivalence_class(self, is_topological: bool = False) -> EquivalenceClass:
-        return equivalence_class(self._analyzer, self._graph.order if is_topological else None)
+    def equivalence_class(self) -> EquivalenceClass:
+        return equivalence_class(self._analyzer)
+
+    def arrows(self) -> tuple[ArrowsOfAKind, ArrowsOfAKind]:
+        """The compelled ones and the reversible ones, in topological order, without naming all."""
+        parents, order = self._graph.parents, self._graph.order
+        fixed = compelled_parents(self._graph)
+        total = sum(map(len, fixed))
+        turning = (v for v in order if fixed[v] is not parents[v])
+        compelled = ((p, v) for v in order if fixed[v] for p in parents[v] if p in fixed[v])
+        reversible = ((p, v) for v in turning for p in parents[v] if p not in fixed[v])
+        return (total, compelled), (sum(map(len, parents)) - total, reversible)

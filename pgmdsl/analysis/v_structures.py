@@ -1,8 +1,9 @@
 """V-structures, counted for each written factor without listing them all."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, compress
 from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer
@@ -52,6 +53,10 @@ class VStructures:
         """For each variable that is observed or has an observed descendant, which that is."""
         return openers(self._graph, self._analyzer.model.observed)
 
+    @cached_property
+    def _opened(self) -> set[int]:
+        return self._analyzer.colliders.intersection(self.openers)
+
     def has_observed_cause(self, triple: Triple) -> bool:
         return not self._analyzer.model.observed.isdisjoint(triple[::2])
 
@@ -64,20 +69,15 @@ class VStructures:
 
     def count_explained(self, collision: Collision) -> int:
         """How many of them have their collider opened by an observation, and no parent observed."""
-        factor, columns = collision.factor, collision.columns
         observed = self._analyzer.model.observed
-        counts: dict[tuple[Scope, ...], int] = {}
+        weights = _heads_among(collision.factor, self._opened)
         total = 0
-        for row, heads, parents in instances(self._analyzer, factor):
-            cells = (
-                tuple(factor.cell(n, row) for n in dict.fromkeys(columns))
-                if columns
-                else (parents,)
-            )
-            if cells not in counts:
-                sides = [tuple(v for v in cell if v not in observed) for cell in cells]
-                counts[cells] = count_unjoined(self._graph, sides[0], sides[-1])
-            total += counts[cells] * sum(head in self.openers for head in heads)
+        for (left, right), weight in _tally(collision.factor, collision.columns, weights).items():
+            count = collision.sides.get((left, right), 0)
+            if count and not (observed.isdisjoint(left) and observed.isdisjoint(right)):
+                one, other = (tuple(v for v in s if v not in observed) for s in (left, right))
+                count = count_unjoined(self._graph, one, one if left is right else other)
+            total += count * weight
         return total
 
     def moral_edges(self, collision: Collision) -> Iterator[tuple[int, int]]:
@@ -88,6 +88,8 @@ class VStructures:
         """The distinct ones, unless they are too many to tell apart."""
         if len(collision.sides) == 1:
             return sum(collision.sides.values())
+        if all(len(left) == 1 == len(right) for left, right in collision.sides):
+            return len(set(map(frozenset, collision.sides)))
         if sum(collision.sides.values()) > _MOST_PAIRS_KEPT:
             return None
         return len(set(map(frozenset, self.moral_edges(collision))))
@@ -119,29 +121,57 @@ def collisions(analyzer: Analyzer, factors: Iterable[Factor]) -> Iterator[Collis
         pairs: Sequence[tuple[int, int] | None] = [None]
         if is_family and len(columns) <= _MOST_COLUMNS_APART:
             pairs = list(combinations_with_replacement(columns, 2))
-        for pair in pairs:
-            if pair is None or pair[0] != pair[1] or factor.is_ragged:
-                yield from _collision(analyzer, factor, pair)
+        weights = _heads_among(factor, analyzer.colliders)
+        for pair in pairs if any(weights) else ():
+            if pair is None or pair[0] != pair[1] or _has_several(factor, pair[0]):
+                yield from _collision(analyzer, factor, pair, weights)
+
+
+def _has_several(factor: Factor, column: int) -> bool:
+    return factor.is_ragged and max(map(len, factor.columns[column])) > 1
 
 
 def _collision(
-    analyzer: Analyzer, factor: Factor, columns: tuple[int, int] | None
+    analyzer: Analyzer, factor: Factor, columns: tuple[int, int] | None, weights: list[int]
 ) -> Iterator[Collision]:
-    graph, total, first = analyzer.graph, 0, None
-    counts: dict[tuple[Scope, Scope], int] = {}
-    for row, heads, parents in instances(analyzer, factor):
-        left = right = parents
-        if columns:
-            left = factor.cell(columns[0], row)
-            right = left if columns[0] == columns[1] else factor.cell(columns[1], row)
-        if (count := counts.get((left, right))) is None:
-            count = counts[left, right] = count_unjoined(graph, left, right)
-        if count and first is None:
-            one, other = next(unjoined_pairs(graph, left, right))
-            first = row, (one, heads[0], other)
-        total += count * len(heads)
-    if first:
-        yield Collision(factor, columns, total, {s: n for s, n in counts.items() if n}, *first)
+    graph, tally = analyzer.graph, _tally(factor, columns, weights)
+    counts = {sides: count for sides in tally if (count := count_unjoined(graph, *sides))}
+    if counts:
+        pairs = enumerate(_sides(factor, columns))
+        row, sides = next(pair for pair in pairs if weights[pair[0]] and pair[1] in counts)
+        heads = (head for n in range(factor.heads) for head in factor.cell(n, row))
+        collider = next(head for head in heads if head in analyzer.colliders)
+        one, other = next(unjoined_pairs(graph, *sides))
+        total = sum(count * tally[sides] for sides, count in counts.items())
+        yield Collision(factor, columns, total, counts, row, (one, collider, other))
+
+
+def _heads_among(factor: Factor, chosen: set[int]) -> list[int]:
+    """How many of each instance's heads are among these."""
+    heads = flatten(factor.columns[: factor.heads], factor.is_ragged)
+    return list(map(len, map(chosen.intersection, heads)))
+
+
+def _sides(factor: Factor, columns: tuple[int, int] | None) -> Iterator[tuple[Scope, Scope]]:
+    """Each instance's two cells. They are one object if they are one argument, or all."""
+    chosen = [factor.columns[n] for n in dict.fromkeys(columns or ())]
+    if len(chosen) == 2:
+        left, right = (flatten([column], factor.is_ragged) for column in chosen)
+        return zip(left, right)
+    cells = list(flatten(chosen or factor.columns[factor.heads :], factor.is_ragged))
+    return zip(cells, cells)
+
+
+def _tally(
+    factor: Factor, columns: tuple[int, int] | None, weights: list[int]
+) -> Counter[tuple[Scope, Scope]]:
+    """Each distinct pair of cells, with the total weight of the instances that have it."""
+    if max(weights) <= 1:
+        return Counter(compress(_sides(factor, columns), weights))
+    tally: Counter[tuple[Scope, Scope]] = Counter()
+    for sides, weight in compress(zip(_sides(factor, columns), weights), weights):
+        tally[sides] += weight
+    return tally
 
 
 def first_marriage(

@@ -20,6 +20,8 @@ NOTHING_LOST = "loses nothing: no two parents of a child lack an edge, so none i
 MORAL_EDGES = "Moral edges", "no set separates these pairs any more"
 _EXAMPLES_IN_JSON = 20
 
+_MOST_VARIABLES_SEARCHED = 20_000  # in a report, for examples; `moralize` has no such limit
+
 
 def edge_line(edge: MoralEdge) -> str:
     between, children = " — ".join(map(quote, edge.between)), ", ".join(map(quote, edge.children))
@@ -82,10 +84,9 @@ def summary(analyzer: Analyzer, loss: Moralization, text: str, most: int | None)
     """For the report."""
     blocks: list[Block] = []
     if loss.loses_anything:
-        blocks += [
-            _edge_table(analyzer, loss, most),
-            PageTable(_needs_more_rows(analyzer, loss, 2, 3)),
-        ]
+        blocks.append(_edge_table(analyzer, loss, most))
+        if most is None or len(analyzer.model.variables) <= _MOST_VARIABLES_SEARCHED:
+            blocks.append(PageTable(_needs_more_rows(analyzer, loss, 2, 3)))
     blocks += assertion_counts(loss.assertions)
     added = f"adds {counted(loss.edge_count, 'edge')}"
     return Section("Moralization", added if loss.loses_anything else NOTHING_LOST, blocks)

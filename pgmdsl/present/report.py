@@ -153,14 +153,10 @@ def _connections(analyzer: Analyzer, found: Overview, most: int | None) -> Itera
 
 
 def _equivalence(analyzer: Analyzer, found: Overview, most: int | None) -> Section:
-    rows, say = [], analyzer.notation.name
-    for kind, arrows in zip(
-        ("shared by all", "reversible"), found.equivalence_class(is_topological=True)
-    ):
+    rows, say = [], analyzer.notation.variable
+    for kind, (total, arrows) in zip(("shared by all", "reversible"), found.arrows()):
         texts = (f"{say(parent)} → {say(child)}" for parent, child in arrows)
-        rows.append(
-            (f"{len(arrows):,} {kind}", some(texts, most and _ITEMS_IN_A_LINE, len(arrows)))
-        )
+        rows.append((f"{total:,} {kind}", some(texts, most and _ITEMS_IN_A_LINE, total)))
     return Section("Arrows, among the equivalent models", "", [PageTable(rows)])
 
 

@@ -86,4 +86,14 @@ def neighbour_counts(graph: Graph) -> Iterator[int]:
 
 def count_edges(graph: Graph) -> int:
     """The edges of every kind."""
-    return sum(map(len, graph.parents)) + sum(neighbour_counts(graph)) // 2
+    undirected = sum(neighbour_counts(graph)) // 2 if graph.core else 0
+    return sum(map(len, graph.parents)) + undirected
+
+
+def count_moral_edges(graph: Graph) -> int:
+    """Those that moralization adds. Where parents are few, listing the pairs is quickest."""
+    parents = graph.parents
+    if graph.core or max(map(len, parents), default=0) > _LARGE_CLIQUE:
+        return count_edges(graph.moral) - count_edges(graph)
+    pairs = {pair for above in set(parents) for pair in combinations(sorted(above), 2)}
+    return sum(1 for a, b in pairs if a not in parents[b] and b not in parents[a])
