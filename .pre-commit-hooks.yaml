@@ -3,7 +3,7 @@
   description: Lint probabilistic graphical models, and check their assertions.
   entry: pgmdsl check --force-exclude
   language: python
-  files: \.pgm$
+  files: \.(pgm|bugs?|jags)$
   require_serial: true
 
 - id: pgmdsl-format

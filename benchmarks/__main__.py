@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import pgmdsl
-from benchmarks import algorithms, claims, data, editor, growth, processes
+from benchmarks import algorithms, bugs, claims, data, editor, growth, processes
 from benchmarks.measure import Row
 
 PARTS = [
@@ -23,6 +23,8 @@ PARTS = [
     algorithms.junction,
     claims.proofs,
     data.data_tests,
+    bugs.nimble,
+    bugs.jags,
     editor.editor,
     growth.growth,
 ]

@@ -6,6 +6,10 @@
   (modify-syntax-entry ?# "<")
   (modify-syntax-entry ?\n ">"))
 
+(define-derived-mode bugs-mode pgm-mode "BUGS"
+  "Major mode for BUGS and JAGS models.")
+(add-to-list 'auto-mode-alist '("\\.\\(bugs?\\|jags\\)\\'" . bugs-mode))
+
 ;; Emacs takes .pgm for an image, and reads it as bytes, unless it is told otherwise.
 (add-to-list 'auto-mode-alist '("\\.pgm\\'" . pgm-mode))
 (add-to-list 'auto-coding-alist '("\\.pgm\\'" . utf-8))

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pgmdsl.diagnostics import Diagnostic, Edit, Lines, PgmError, apply_edits
 from pgmdsl.ground.factorization import Built, Factorization
@@ -17,6 +17,10 @@ from pgmdsl.program.resolver import resolve
 from pgmdsl.program.terms import Sizes
 from pgmdsl.syntax.parser import Parsed, parse
 
+if TYPE_CHECKING:
+    from pgmdsl.bugs.data import Data
+    from pgmdsl.bugs.tree import ModelText
+
 
 class Document(NamedTuple):
     path: str
@@ -26,6 +30,7 @@ class Document(NamedTuple):
     overrides: Sizes | None = None
     # It is sound, and `built` is only a small stand-in. What names every variable asks `in_full`.
     is_large: bool = False
+    relations: "ModelText | None" = None  # of a BUGS model
 
     @property
     def program(self) -> Program | None:
@@ -37,18 +42,25 @@ class Document(NamedTuple):
 
     @property
     def names(self) -> NameTable:
-        return self.model.program.names if self.model.program else NameTable()
+        return self.model.symbols.names if self.model.symbols else NameTable()
 
     @property
     def size_names(self) -> set[str]:
         """Those that the file declares or uses, and those of its implied plates."""
         typed = {o.symbol.name for o in self.names.recorded.values() if o.symbol.role == "size"}
+        typed |= self.model.constants.keys() if self.relations else set()
         return typed.union(self.model.program.known.settable if self.model.program else ())
 
     @property
     def is_sound(self) -> bool:
         """Whether questions may be answered: a missing edge would invent independences."""
         return not self.built.structural
+
+    @property
+    def only_needs_data(self) -> bool:
+        """Whether a BUGS model has no fault, and no graph either."""
+        codes = {getattr(finding, "code", "") for finding in self.built.structural}
+        return codes == {"needs-data"}
 
     def unrolled(self) -> "Document":
         """At its real sizes, where it may turn out to be too large."""
@@ -73,6 +85,8 @@ class Document(NamedTuple):
     def omissions(self) -> list[str]:
         """What a file in another format holds and the model does not. Every answer must say so."""
         found = [] if self.parsed else [f for f in self.built.other if isinstance(f, Diagnostic)]
+        if self.relations:  # nothing is left out, but a range may have two meanings
+            found = [each for each in found if each.code == "ambiguous-range"]
         lines = Lines(self.text if found else "")
         shown = [f"{self.path}:{lines.locate(d.span.start)[0] + 1}: {d.message}" for d in found[:5]]
         if len(found) > len(shown):
@@ -97,8 +111,16 @@ def read_document(
     path: str = "<source>",
     format: str = "pgm",
     constants: Sizes | None = None,
+    data: "Data | None" = None,
 ) -> Document:
+    if data is not None and format != "bugs":
+        raise PgmError(f"{path} is not a BUGS model, and so takes no data")
     with collector_paused():
+        if format == "bugs":
+            from pgmdsl.bugs.reading import read
+
+            relations, built = read(text, data, constants)
+            return Document(path, text, built, None, constants, relations=relations)
         if format == "pgm":
             parsed = parse(text)
             program = resolve(parsed, constants)

@@ -62,6 +62,9 @@ def check_answers(case, path):
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
 def test_case(case, write):
     path = write(case["source"], "m" + case.get("suffix", ".pgm"))
+    if "data" in case:
+        data = write(case["data"], "data" + case["data_suffix"])
+        write(f'data = {{ "{path}" = "{data}" }}', "pgmdsl.toml")
     for statement in case.get("never_independent", []):
         assert run("query", path, statement).status in (1, 2), statement
     constants = [
@@ -85,7 +88,16 @@ def test_case(case, write):
     if report.status == 0:
         check_report(case, report.json)
     elif "text" not in case:
-        assert case.keys() <= {"name", "source", "suffix", "finds", "line", "refused"}
+        assert case.keys() <= {
+            "name",
+            "source",
+            "suffix",
+            "finds",
+            "line",
+            "refused",
+            "data",
+            "data_suffix",
+        }
     for command, *rest in case.get("text", []):
         result = run(command, path, *rest)
         assert result.status == 0 and result.out

@@ -40,6 +40,8 @@ def test_examples(page, write):
     for language, text in blocks(page):
         if language == "pgm" and (name := re.match(r"# (\w+\.pgm)\n", text)):
             write(text, name[1])
+        elif language == "bugs":
+            write(text, re.match(r"# (\S+)\n", text)[1])
         elif language == "pgm":
             assert problems(text) == []
         elif language == "console":

@@ -37,7 +37,9 @@ async function start(context, outputChannel) {
   const command = executable();
   // Windows looks for a program in the working folder first, so that is not the workspace.
   const server = { command, args: ["lsp"], options: { cwd: context.extensionPath } };
-  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "pgm" }));
+  const documentSelector = ["file", "untitled"].flatMap((scheme) =>
+    ["pgm", "bugs"].map((language) => ({ scheme, language })),
+  );
   client = new LanguageClient("pgmdsl", server, { documentSelector, outputChannel, middleware });
   try {
     await client.start();

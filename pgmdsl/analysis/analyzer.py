@@ -60,9 +60,12 @@ class Analyzer:
     def with_definitions(self) -> "Analyzer":
         """Of the model that has each definition as a node. Raises QuestionError."""
         program = self.model.program
-        if not program or not program.as_written:
+        if self.model.with_definitions:
+            built = self.model.with_definitions()
+        elif program and program.as_written:
+            built = unroll(program.with_definitions, self.model.examples)
+        else:
             return self
-        built = unroll(program.with_definitions, self.model.examples)
         if built.structural:
             raise questions.UNSOUND_DEFINITIONS.error()
         built.model.is_sound_at_every_size = self.model.is_sound_at_every_size
@@ -121,9 +124,8 @@ class Analyzer:
             raise self.unknown(text) from None
 
     def is_definition(self, name: str) -> bool:
-        program, stem = self.model.program, split_name(name)[0].stem
-        defined = program.known.defined if program and program.as_written else ()
-        return any(family.stem == stem for family in defined)
+        stem = split_name(name)[0].stem
+        return any(family.stem in (stem, name) for family in self.model.looked_through)
 
     def unknown(self, name: str) -> QuestionError:
         guess = did_you_mean(name, self.model.variables.names + self.inputs)

@@ -65,7 +65,7 @@ class Decision(NamedTuple):
 def decide(analyzer: Analyzer, assertion: Assertion) -> Decision:
     """Raises Fault or Missing for a claim that has no meaning in the model."""
     claim = assertion.claim
-    if (program := analyzer.model.program) and program.names_definition(claim):
+    if analyzer.model.names_definition(claim):
         if claim.in_moral:
             raise messages.DEFINITION_IN_MORAL.at(claim.span)
         model = (analyzer := analyzer.with_definitions).model

@@ -1,12 +1,12 @@
 """The models that imply exactly the same independences as a given one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.graph.graph import topological_order
 from pgmdsl.graph.separation.equivalence import compelled_parents, equivalent_graphs
-from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.ground.notation import InPgm, quote
 
 Arrow = tuple[str, str]
 
@@ -22,15 +22,13 @@ class EquivalenceClass(NamedTuple):
         return ", ".join(arrows + [f"{quote(a)} — {quote(b)}" for a, b in self.reversible])
 
 
-def equivalence_class(
-    analyzer: Analyzer, children: Iterable[int] | None = None
-) -> EquivalenceClass:
-    """The arrows come in the order of their `children`: by default, as those are defined."""
+def equivalence_class(analyzer: Analyzer) -> EquivalenceClass:
+    """The arrows come in the order in which their children are defined."""
     names, graph = analyzer.model.variables.names, analyzer.graph
     compelled: list[Arrow] = []
     reversible: list[Arrow] = []
     shared = compelled_parents(graph)
-    for child in children or range(graph.size):
+    for child in range(graph.size):
         name, fixed = names[child], shared[child]
         for parent in graph.parents[child]:
             (compelled if fixed is graph.parents[child] or parent in fixed else reversible).append(
@@ -52,7 +50,7 @@ class Equivalent(NamedTuple):
 
 def equivalents(analyzer: Analyzer) -> Iterator[Equivalent]:
     """Those nearest to the model come first. Potentials stay only where arrows cannot serve."""
-    notation, name = Notation(analyzer.model, is_abridged=False), analyzer.name
+    notation, name = InPgm(analyzer.model, is_abridged=False), analyzer.name
     for parents, cliques in equivalent_graphs(analyzer.graph):
         coupled = {variable for clique in cliques for variable in clique}
         heads = [head for head in topological_order(parents)[0] if head not in coupled]

@@ -15,9 +15,11 @@ from pgmdsl.ground.factorization import Built
 from pgmdsl.lint.engine import located_diagnostics, structural_errors
 from pgmdsl.present.diagnostics.protocols import Located, located
 from pgmdsl.present.diagnostics.terminal import excerpt
-from pgmdsl.workspace.files import read_source
+from pgmdsl.workspace.files import read_bugs_data, read_source
 
 Constants = Mapping[str, int | Sequence[int]]
+# For a BUGS model: a file, or numbers and arrays by name.
+GivenData = str | os.PathLike[str] | Mapping[str, Any] | None
 
 _MOST_ERRORS_SHOWN = 10
 
@@ -30,22 +32,30 @@ class ModelError(PgmError):
         self.diagnostics = tuple(diagnostics)
 
 
-def parse(source: str, *, format: str = "pgm", constants: Constants | None = None) -> Model:
+def parse(
+    source: str, *, format: str = "pgm", constants: Constants | None = None, data: GivenData = None
+) -> Model:
     """`constants` gives or overrides the values of `let`. Raises ModelError."""
-    return _model(_read(source, "<source>", format, constants), constants)
+    return _model(_read(source, "<source>", format, constants, data), constants)
 
 
 def load(
-    path: str | os.PathLike[str], *, format: str | None = None, constants: Constants | None = None
+    path: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    constants: Constants | None = None,
+    data: GivenData = None,
 ) -> Model:
     """From a file in any format that can be read, gzipped or not. Raises ModelError."""
     source = read_source(os.fspath(path), format and _known(format))
-    return _model(_read(source.text, source.path, source.format, constants), constants)
+    return _model(_read(source.text, source.path, source.format, constants, data), constants)
 
 
-def check(source: str, *, format: str = "pgm", constants: Constants | None = None) -> list[Located]:
+def check(
+    source: str, *, format: str = "pgm", constants: Constants | None = None, data: GivenData = None
+) -> list[Located]:
     """Every diagnostic, hints too. Bad source does not raise."""
-    return located_diagnostics(_read(source, "<source>", format, constants))
+    return located_diagnostics(_read(source, "<source>", format, constants, data))
 
 
 def from_networkx(graph: Any) -> Model:
@@ -68,16 +78,25 @@ def from_pyagrum(model: Any) -> Model:
 
 
 def _known(format: str) -> str:
-    if format not in formats.READABLE:
-        raise PgmError(f"cannot read `{format}`; the formats are {', '.join(formats.READABLE)}")
+    if format not in formats.INPUTS:
+        raise PgmError(f"cannot read `{format}`; the formats are {', '.join(formats.INPUTS)}")
     return format
 
 
-def _read(text: str, path: str, format: str, constants: Constants | None) -> Document:
+def _read(
+    text: str, path: str, format: str, constants: Constants | None, data: GivenData
+) -> Document:
     if not isinstance(text, str):
         raise TypeError(f"the source is a string, not {type(text).__name__}; `load` reads a file")
+    format = "bugs" if format == "pgm" and formats.is_bugs(text) else format
     values = {name: _whole_numbers(name, value) for name, value in (constants or {}).items()}
-    return read_document(text, path, _known(format), values)
+    if isinstance(data, str | os.PathLike):
+        data = read_bugs_data(os.fspath(data))
+    elif data is not None:
+        from pgmdsl.bugs.data import from_mapping
+
+        data = from_mapping(data)
+    return read_document(text, path, _known(format), values, data)
 
 
 def _whole_numbers(name: str, value: Any) -> int | tuple[int, ...]:

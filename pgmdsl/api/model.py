@@ -172,8 +172,7 @@ class Model:
             claim = question_of(self._asked, names, moral)
         except QuestionError as error:
             raise refusal or error from None
-        program = self._document.program
-        if refusal and not claim.free and not (program and program.names_definition(claim)):
+        if refusal and not claim.free and not self._document.model.names_definition(claim):
             raise refusal
         return claim
 

@@ -18,7 +18,7 @@ from pgmdsl.messages.wording import counted
 from pgmdsl.present import readings
 from pgmdsl.present.output.page import Section
 from pgmdsl.program.terms import Sizes
-from pgmdsl.workspace.files import read_source
+from pgmdsl.workspace.files import Source, read_bugs_data, read_source
 
 MOST_DIAGNOSTICS = 20
 _EVERYTHING = -1
@@ -29,27 +29,42 @@ def completes_files(action: argparse.Action) -> None:
     action.complete = {"bash": "_shtab_compgen_files", "zsh": "_files", "tcsh": "f"}  # type: ignore[attr-defined]
 
 
-def add_file(parser: argparse.ArgumentParser, *names: str) -> None:
+def add_file(parser: argparse.ArgumentParser, *names: str, takes_table: bool = False) -> None:
     for name in names or ["file"]:
         help = "a .pgm file, a file in any format that `convert` reads, or - for standard input"
         completes_files(parser.add_argument(name, metavar=name.upper(), help=help))
-    add_reading(parser)
+    add_reading(parser, takes_table)
 
 
 def add_paths(parser: argparse.ArgumentParser) -> None:
-    help = "files, folders to search for .pgm files, or - for standard input (default: .)"
+    help = "files, folders to search for models, or - for standard input (default: .)"
     completes_files(parser.add_argument("paths", nargs="*", metavar="PATH", help=help))
     help = "apply the setting `exclude` even to files that are named"
     parser.add_argument("--force-exclude", action="store_true", help=help)
 
 
-def add_reading(parser: argparse.ArgumentParser) -> None:
+def add_reading(parser: argparse.ArgumentParser, takes_table: bool = False) -> None:
     help = "the format of the input, where its name does not tell"
-    parser.add_argument("--from", dest="source_format", choices=formats.READABLE, help=help)
+    parser.add_argument("--from", dest="source_format", choices=formats.INPUTS, help=help)
     help = "give or override a constant, as in T=500 or N=[3,5,2]"
     parser.add_argument(
         "--set", action="append", default=[], type=_constant, metavar="NAME=VALUE", help=help
     )
+    help = "the data of a BUGS model: JSON, R's dump or a BUGS list"
+    help += "; for any other model, a table to test it against" if takes_table else ""
+    parser.set_defaults(takes_table=takes_table)
+    completes_files(parser.add_argument("--data", dest="data_file", metavar="FILE", help=help))
+
+
+def document_of(source: Source, arguments: argparse.Namespace) -> Document:
+    """With the data that `--data` or the settings name."""
+    path = arguments.data_file if source.format == "bugs" or not arguments.takes_table else None
+    if path is None and source.format == "bugs":
+        from pgmdsl.workspace.configuration import Configuration
+
+        path = Configuration().data_for(source.path)
+    data = None if path is None else read_bugs_data(path)
+    return read_document(source.text, source.path, source.format, dict(arguments.set), data)
 
 
 def add_output(parser: argparse.ArgumentParser, *others: str) -> None:
@@ -107,10 +122,10 @@ def answer_in_json(arguments: argparse.Namespace, data: Mapping[str, Any], examp
     terminal.write_json({**known, **data}, most)
 
 
-def sound_document(arguments: argparse.Namespace, path: str) -> Document:
+def sound_document(arguments: argparse.Namespace, path: str, needs_graph: bool = True) -> Document:
     source = read_source(path, arguments.source_format)
-    document = read_document(source.text, source.path, source.format, dict(arguments.set))
-    if not document.is_sound:
+    document = document_of(source, arguments)
+    if not document.is_sound and (needs_graph or not document.only_needs_data):
         from pgmdsl.lint.engine import structural_errors
         from pgmdsl.present.diagnostics.terminal import excerpt
 
@@ -118,6 +133,8 @@ def sound_document(arguments: argparse.Namespace, path: str) -> Document:
         paint = terminal.paint_for(sys.stderr)
         for error in errors[:MOST_DIAGNOSTICS]:
             terminal.write_lines([*excerpt(error, source.path, lines, paint), ""], sys.stderr)
+        if document.only_needs_data:
+            raise PgmError(f"{source.path} cannot be asked questions without its data")
         found = counted(len(errors), "structural error")
         raise PgmError(f"{source.path} has {found}, and a missing edge could change any answer")
     for omission in document.omissions():
@@ -126,16 +143,16 @@ def sound_document(arguments: argparse.Namespace, path: str) -> Document:
     return document
 
 
-def load_families(arguments: argparse.Namespace) -> FamilyAnswers:
+def load_families(arguments: argparse.Namespace, needs_graph: bool = True) -> FamilyAnswers:
     """A large model is not unrolled until its `analyzer` is asked for."""
-    document = sound_document(arguments, arguments.file)
+    document = sound_document(arguments, arguments.file, needs_graph)
     refuse_unknown_constants(dict(arguments.set), document.size_names)
     _KEPT.append(FamilyAnswers(document))
     return _KEPT[-1]
 
 
-def load(arguments: argparse.Namespace) -> tuple[Document, Analyzer]:
-    families = load_families(arguments)
+def load(arguments: argparse.Namespace, needs_graph: bool = True) -> tuple[Document, Analyzer]:
+    families = load_families(arguments, needs_graph)
     return families.document, families.analyzer
 
 

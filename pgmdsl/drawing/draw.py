@@ -54,7 +54,8 @@ def _view(
 ) -> Picture:
     if graph not in GRAPHS:
         raise PgmError(f"there is no graph `{graph}` to draw; choose from {', '.join(GRAPHS)}")
-    if not analyzer.model.variables:
+    symbols = analyzer.model.symbols
+    if not analyzer.model.variables and not (symbols and symbols.relations):
         raise PgmError("the model has no variables, so there is nothing to draw")
     if query is not None:
         if blanket is not None or graph not in ("model", "moral"):

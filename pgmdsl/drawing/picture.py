@@ -87,7 +87,7 @@ class Picture(NamedTuple):
     def legend(self, reworded: Mapping[str, str] = {}) -> list[str]:
         used = {word for node in self.nodes for word in (node.look.kind, *node.look.marks)}
         used.update(edge.mark for edge in self.edges)
-        used.update("loop" for edge in self.edges if edge.tail == edge.head)
+        used.update("loop" for edge in self.edges if edge.tail == edge.head and not edge.label)
         used.update("two-headed" for edge in self.edges if edge.is_two_headed)
         return [meaning for word, meaning in {**_LEGEND, **reworded}.items() if word in used]
 

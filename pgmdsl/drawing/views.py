@@ -8,6 +8,7 @@ from pgmdsl.drawing.axes import Member
 from pgmdsl.drawing.folding import fold
 from pgmdsl.drawing.hidden_causes import with_two_headed_arrows
 from pgmdsl.drawing.picture import Edge, Look, Picture, TooLarge, Vertex
+from pgmdsl.drawing.relations import relations_view
 from pgmdsl.formats.writing.flat_factors import parts_of_factor
 from pgmdsl.ground.example_sizes import cost, scaled
 from pgmdsl.ground.factorization import Factorization
@@ -101,6 +102,8 @@ def _captioned(model: Factorization, picture: Picture, title: str = "", *notes: 
 
 
 def model_view(analyzer: Analyzer, unrolled: bool = False) -> Picture:
+    if (symbols := analyzer.model.symbols) and symbols.relations and not unrolled:
+        return relations_view(analyzer.model, symbols.relations)
     analyzer = _roomy(analyzer.with_definitions, unrolled)
     model = analyzer.model
     size = sum(map(len, model.parents)) + _pairs(model.potential_scopes())

@@ -29,8 +29,8 @@ def safe_fixes(snapshot: Snapshot) -> list[Edit]:
 
 
 def formatting(snapshot: Snapshot) -> list[Edit]:
-    """Raises PgmError for a text with a syntax error."""
-    formatted = format_source(snapshot.text)
+    """Raises PgmError for a text with a syntax error. A BUGS model is left as it is."""
+    formatted = None if snapshot.relations else format_source(snapshot.text)
     for _, error in snapshot.parsed.errors if formatted is None else ():
         line = snapshot.lines.locate(error.span.start)[0] + 1
         raise PgmError(f"{snapshot.path} was not formatted: line {line} has a syntax error")

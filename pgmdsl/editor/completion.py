@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from pgmdsl.bugs.vocabulary import DISTRIBUTIONS, FUNCTIONS
 from pgmdsl.diagnostics import Span
 from pgmdsl.editor.navigation import introductions, macros
 from pgmdsl.editor.snapshot import Snapshot
@@ -41,6 +42,8 @@ def complete(snapshot: Snapshot, offset: int) -> Completion:
     line = source[offset - snapshot.lines.locate(offset)[1] : offset]
     if any(token.kind == "COMMENT" for token in tokenize(line + '"')):
         return Completion(Span(offset, offset), [])
+    if snapshot.relations:
+        return _in_bugs(snapshot, line, offset)
     quote_mark = '"' if line.count('"') % 2 else ""
     unquoted = _WORD_SO_FAR.search(line[-_LONGEST_WORD:])
     word = line[line.rindex('"') :] if quote_mark else unquoted[0] if unquoted else ""
@@ -60,6 +63,19 @@ def complete(snapshot: Snapshot, offset: int) -> Completion:
     return Completion(
         span, [c._replace(typed_as=c.typed_as or quote_mark + c.text.strip('"')) for c in choices]
     )
+
+
+def _in_bugs(snapshot: Snapshot, line: str, offset: int) -> Completion:
+    """Distributions after `~`; anywhere else, the model's names and the functions."""
+    before = re.sub(r"[\w.]+$", "", line[-_LONGEST_WORD:])
+    word = line[-_LONGEST_WORD:][len(before) :]
+    if before.rstrip().endswith("~"):
+        found = dict.fromkeys(DISTRIBUTIONS, "function")
+    else:
+        found = dict.fromkeys(snapshot.program.known.typed.values(), "variable")
+        found |= {name: "function" for name in FUNCTIONS if name not in found}
+    fitting = (Choice(name, kind, name) for name, kind in found.items() if name.startswith(word))
+    return Completion(Span(offset - len(word), offset), list(islice(fitting, MOST_CHOICES)))
 
 
 def _statement_so_far(snapshot: Snapshot, offset: int) -> list[Token]:

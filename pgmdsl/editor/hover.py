@@ -80,7 +80,9 @@ def hover(snapshot: Snapshot, offset: int) -> Hover | None:
 
 def _named(snapshot: Snapshot, name: Occurrence) -> Section | None:
     model, analyzer = snapshot.document.model, snapshot.analyzer
-    if not (program := model.program):
+    if found := _not_random(snapshot, name):
+        return found
+    if not (program := model.symbols):
         return None
     if name.symbol.role == "definition" and (found := _definition(snapshot, program, name)):
         return found
@@ -124,9 +126,15 @@ def _definition(snapshot: Snapshot, program: Program, name: Occurrence) -> Secti
 def _index(snapshot: Snapshot, name: Occurrence) -> Hover | None:
     """In a subscript, this is also the hover of the variable that has the subscript."""
     model, (_, word, binding) = snapshot.document.model, name.symbol
-    if not (program := model.program):
+    if not (program := model.symbols):
         return None
-    parts = [*program.factors, *program.definitions, *program.declarations, *program.claims]
+    parts = [
+        *program.relations,
+        *program.factors,
+        *program.definitions,
+        *program.declarations,
+        *program.claims,
+    ]
     counters = (c for part in parts for c in getattr(part, "counters", ()) if c.name == word)
     is_assumed = any((a.kind, a.name) == ("plate", word) for a in program.assumptions)
     own = [each for each in counters if each.span.start == binding]
@@ -136,6 +144,18 @@ def _index(snapshot: Snapshot, name: Occurrence) -> Hover | None:
         span = Span(around[-1].span.start, around[-1].reach)
         return Hover(span, found._replace(blocks=[*lines, *found.blocks]))
     return Hover(name.span, Section(word, "an index", lines))
+
+
+def _not_random(snapshot: Snapshot, name: Occurrence) -> Section | None:
+    """In a BUGS model: a definition or data, or any name while there is no graph."""
+    source, (role, stem, _), model = snapshot.relations, name.symbol, snapshot.document.model
+    if not source or role == "index" or (role == "variable" and snapshot.analyzer):
+        return None
+    if role == "size" and model.program and stem in model.program.known.open:
+        return None
+    word = snapshot.program.known.typed[stem]
+    typed = [source.typed(each.span) for each in source.relations if each.head.name == word]
+    return hovers.bugs_name(word, role, typed, model.constants.get(word))
 
 
 def _family(snapshot: Snapshot, name: Occurrence) -> Section | None:

@@ -101,6 +101,7 @@ def outline(snapshot: Snapshot) -> list[Entry]:
         while around.end <= each.span.start:
             around = next(statements, Span(0, len(snapshot.text) + 1))
         role, name = each.symbol.role, quote(each.member or each.symbol.name)
+        name = snapshot.program.known.typed.get(each.symbol.name, name)
         if role not in ("index", "state"):
             is_head = each.use == "defines"
             if name not in best or is_head > best[name][0]:
@@ -112,6 +113,7 @@ def outline(snapshot: Snapshot) -> list[Entry]:
 
 
 def _statement_spans(snapshot: Snapshot) -> Iterator[Span]:
+    yield from (each.span for each in snapshot.relations.relations) if snapshot.relations else ()
     for statement in snapshot.parsed.statements:
         if isinstance(statement.node, tree.PlainLines):
             yield from (part.span for part in statement.node.parts)

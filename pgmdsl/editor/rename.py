@@ -37,6 +37,8 @@ def renamed_span(snapshot: Snapshot, offset: int) -> tuple[Span, str] | None:
 
 
 def rename(snapshot: Snapshot, offset: int, typed: str) -> list[Edit]:
+    if snapshot.relations:
+        raise CannotRename("a BUGS model shares its names with its data, so none is renamed")
     document, names = snapshot.document, snapshot.document.names
     if not (target := name_at(names, offset)):
         raise CannotRename("only a variable, an input, a constant or an index can be renamed")

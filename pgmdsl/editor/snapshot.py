@@ -1,24 +1,46 @@
 """One version of a text. Each thing known about it is worked out when it is first asked for."""
 
+from contextlib import suppress
 from functools import cached_property
 
+from pgmdsl import formats
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.assertions import Verdict
 from pgmdsl.analysis.families.answers import FamilyAnswers
 from pgmdsl.analysis.moralization import Moralization
-from pgmdsl.diagnostics import Diagnostic, Lines
+from pgmdsl.bugs import parser as bugs
+from pgmdsl.bugs.reading import names_of
+from pgmdsl.bugs.tree import ModelText
+from pgmdsl.diagnostics import Diagnostic, Lines, PgmError
 from pgmdsl.document import Document, read_document
 from pgmdsl.lint.engine import diagnose
 from pgmdsl.lint.settings import Settings
+from pgmdsl.messages.bugs import BAD_DATA
 from pgmdsl.program.names import NameTable
 from pgmdsl.program.program import Program
 from pgmdsl.program.resolver import resolve
 from pgmdsl.syntax.parser import Parsed, parse
+from pgmdsl.workspace.files import read_bugs_data
 
 
 class Snapshot:
-    def __init__(self, text: str, path: str = "<source>", settings: Settings | None = None) -> None:
+    def __init__(
+        self,
+        text: str,
+        path: str = "<source>",
+        settings: Settings | None = None,
+        data_file: str | None = None,
+    ) -> None:
         self.text, self.path, self.settings = text, path, settings or Settings()
+        self._data_file = data_file
+
+    @cached_property
+    def relations(self) -> ModelText | None:
+        """Of a BUGS model; any other text is taken for a .pgm file."""
+        with suppress(PgmError):
+            if formats.detect(self.path, self.text.encode(errors="replace")) == "bugs":
+                return bugs.parse(self.text)
+        return None
 
     @cached_property
     def lines(self) -> Lines:
@@ -26,12 +48,13 @@ class Snapshot:
 
     @cached_property
     def parsed(self) -> Parsed:
-        return parse(self.text)
+        """Empty for a BUGS model."""
+        return parse("" if self.relations else self.text)
 
     @cached_property
     def program(self) -> Program:
         """Nothing is unrolled, so this is as quick for a million variables as for ten."""
-        return resolve(self.parsed)
+        return names_of(self.relations) if self.relations else resolve(self.parsed)
 
     @property
     def names(self) -> NameTable:
@@ -39,7 +62,16 @@ class Snapshot:
 
     @cached_property
     def document(self) -> Document:
-        return read_document(self.text, self.path)
+        if not self.relations:
+            return read_document(self.text, self.path)
+        try:
+            data = read_bugs_data(self._data_file) if self._data_file else None
+        except PgmError as error:
+            document = read_document(self.text, self.path, "bugs")
+            fault = BAD_DATA.at(self.relations.keyword, why=error)
+            document.built.structural.append(fault.diagnostic)
+            return document
+        return read_document(self.text, self.path, "bugs", data=data)
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:

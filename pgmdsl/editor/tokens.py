@@ -44,7 +44,9 @@ def _candidates(snapshot: Snapshot) -> Iterator[Colour]:
         definer, name, *_ = COMMAND.finditer(snapshot.text, *span)
         yield Colour(Span(*definer.span()), "keyword")
         yield Colour(Span(*name.span()), "function", is_definition=True)
-    yield from (Colour(span, "comment") for span in snapshot.parsed.comments)
+    yield from (
+        Colour(span, "comment") for span in (snapshot.relations or snapshot.parsed).comments
+    )
     for token in (token for each in snapshot.parsed.statements for token in each.tokens):
         if token.kind in _COLOURS_OF_TOKENS:
             yield Colour(token.span, _COLOURS_OF_TOKENS[token.kind])

@@ -4,6 +4,7 @@ A format's module has the format's name, and `read(text)`, `write(export)` or bo
 """
 
 import os
+import re
 from importlib import import_module
 from typing import NamedTuple
 
@@ -13,10 +14,14 @@ from pgmdsl.lifted import has_loops
 from pgmdsl.program.program import Program
 
 READABLE = ("pgm", "bif", "xmlbif", "net", "xdsl", "uai", "dagitty", "modelstring", "dot", "gml")
+INPUTS = (*READABLE, "bugs")  # which has a package of its own, and is never written
 WRITABLE = (*READABLE, "latex", "mermaid", "tikz")
 GRAPHS = ("model", "moral", "factor", "triangulated")
 
 _EXTENSIONS = {f".{format}": format for format in WRITABLE} | {
+    ".bug": "bugs",
+    ".bugs": "bugs",
+    ".jags": "bugs",
     ".bifxml": "xmlbif",
     ".xbif": "xmlbif",
     ".hugin": "net",
@@ -41,11 +46,19 @@ def detect(path: str, data: bytes) -> str:
 
     Raises `PgmError` for a format that is known and cannot be read.
     """
-    if (format := named_by(path)) in READABLE:
+    format = named_by(path)
+    if format == "pgm" and is_bugs(data[: 2**16].decode("utf-8-sig", "replace")):
+        return "bugs"
+    if format in INPUTS:
         return str(format)
     from pgmdsl.formats.reading.detection import by_first_words
 
     return by_first_words(path, data)
+
+
+def is_bugs(text: str) -> bool:
+    """Whether it opens with `model {`, as no .pgm text can."""
+    return "model" in text and bool(re.match(r"(?:\s|#[^\r\n]*)*+model\s*\{", text))
 
 
 def decode(format: str, data: bytes) -> str:

@@ -15,7 +15,7 @@ from pgmdsl.ground.claims import some_passes
 from pgmdsl.ground.factorization import Built, Factorization
 from pgmdsl.ground.factors import Written
 from pgmdsl.ground.loops import MOST_ARGUMENTS
-from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.ground.notation import InPgm, quote
 from pgmdsl.ground.unrolling import unroll
 from pgmdsl.program.families import split_name
 from pgmdsl.program.program import Program
@@ -66,7 +66,7 @@ def _quoted(name: str) -> str:
 class _Writer:
     def __init__(self, export: Export) -> None:
         model = self._model = export.model
-        self._notation = Notation(model, is_abridged=False)
+        self._notation = InPgm(model, is_abridged=False)
         self._words: set[str] = set()  # of the formulas written so far
         # An input's negative number indexes the end of these lists.
         inputs = model.inputs.names[::-1]

@@ -1,6 +1,6 @@
 """The unrolled model: variables and factors, and all that was declared about them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.findings import Cycle, Duplicate, Finding
 from pgmdsl.ground.tables import Table
 from pgmdsl.ground.variables import Domain, Variables
+from pgmdsl.program.families import Family
 from pgmdsl.program.program import DEFINITION, Program, SymbolicClaim
 from pgmdsl.program.terms import Sizes
 
@@ -41,6 +42,9 @@ class Factorization:
 
     def __init__(self, program: Program | None = None, constants: Sizes | None = None) -> None:
         self.program = program  # none if it was read from a format that has no symbols
+        # Its names and notation. A BUGS model with its data has them, and no program to unroll.
+        self.symbols = program
+        self.with_definitions: Callable[[], Built] | None = None  # for such a model
         self.constants = constants or {}  # the sizes at which it is unrolled
         # Those of them that are not the program's own. What holds at these may fail at others.
         self.examples: Sizes = {}
@@ -93,6 +97,16 @@ class Factorization:
         """Parents first. Only `Program.with_definitions` has any as nodes."""
         found = {v for each in self.factors if each.function == DEFINITION for v in each.defined()}
         return [variable for variable in self.order if variable in found] if found else []
+
+    @property
+    def looked_through(self) -> Set[Family]:
+        """The families of the definitions that are not nodes here."""
+        has_any = self.with_definitions or (self.program and self.program.as_written)
+        return self.symbols.known.defined if self.symbols and has_any else frozenset()
+
+    def names_definition(self, claim: SymbolicClaim) -> bool:
+        """Whether it takes the model with definitions as nodes to answer a claim."""
+        return not self.looked_through.isdisjoint(each.term.family for each in claim.arguments())
 
     def edges(self) -> Iterator[tuple[str, str]]:
         """Each parent and child, by name."""

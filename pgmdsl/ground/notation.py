@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 from unicodedata import normalize
 
@@ -42,10 +42,12 @@ def quote(name: str) -> str:
 
 class Notation:
     bar, gap = " | ", " "
+    follows_bugs = True  # whether a BUGS model is written as its author does
 
     def __init__(self, model: Factorization, is_abridged: bool = True) -> None:
         self.model = model
-        self._bracketed = model.program.known.bracketed if model.program else set()
+        self._bracketed = model.symbols.known.bracketed if model.symbols else set()
+        self._typed = model.symbols.known.typed if model.symbols and self.follows_bugs else {}
         self._most = _MOST_ARGUMENTS_SHOWN if is_abridged else None
 
     def variable(self, number: int) -> str:
@@ -53,11 +55,33 @@ class Notation:
         return self.name(self.model.name(number))
 
     def name(self, name: str) -> str:
+        if self._typed:
+            return self._in_bugs(Term.named(name))
         if "^" in name or (self._bracketed and Term.named(name).stem in self._bracketed):
             return self.term(Term.named(name))
         return quote(name)
 
+    def _in_bugs(self, term: Term) -> str:
+        """`b_0` and `p[i, ]`. A name may hold numbers that look like indices."""
+        parts = term.parts
+        numbers = (p.offset if isinstance(p, Index) and not p.multiples else p for p in parts)
+        stems = list(accumulate(map(str, numbers), "{}_{}".format))
+        last = max((n for n, stem in enumerate(stems) if stem in self._typed), default=0)
+        name = self._typed.get(stems[last], stems[last])
+        rest = [part for part in parts[last + 1 :] if not isinstance(part, str)]
+        if all(position == Stretch() for position in rest):
+            return name
+        return f"{name}[{', '.join(map(self._position_in_bugs, rest))}]"
+
+    def _position_in_bugs(self, position: Index | Stretch) -> str:
+        if isinstance(position, Index):
+            return self.index(position)
+        low, high = position.low or Index(1), position.high
+        return f"{self._operand(low)}:{self._operand(high)}" if high else ""
+
     def term(self, term: Term) -> str:
+        if self._typed:
+            return self._in_bugs(term)
         positions = term.positions
         is_whole = positions and all(position == Stretch() for position in positions)
         if is_whole and not self._is_variable(term.stem):
@@ -77,7 +101,7 @@ class Notation:
         return Family(name) in self.model.variables.members
 
     def word(self, word: str) -> str:
-        return word if self._is_raised(word) else quote(word)
+        return word if self._typed or self._is_raised(word) else quote(word)
 
     def _is_raised(self, word: str) -> bool:
         """Whether it was typed as `Y^*` or `r^c` is."""
@@ -226,6 +250,12 @@ class Notation:
         )
 
 
+class InPgm(Notation):
+    """For text that is to be read as a .pgm file, whatever the model was read from."""
+
+    follows_bugs = False
+
+
 _LATEX_LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()}
 # LaTeX has no commands for the Greek letters that look like Latin ones.
 _LATEX_LETTERS |= zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")
@@ -255,6 +285,7 @@ class Latex(Notation):
     """For math mode, with amsmath."""
 
     bar, gap = r" \mid ", r"\, "
+    follows_bugs = False
 
     def name(self, name: str) -> str:
         return self.term(Term.named(name))

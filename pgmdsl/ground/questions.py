@@ -9,7 +9,7 @@ from pgmdsl.ground.loops import Loops
 from pgmdsl.ground.members import Members
 from pgmdsl.ground.notation import quote
 from pgmdsl.messages import reading as messages
-from pgmdsl.program.program import Program, Separation, SymbolicClaim
+from pgmdsl.program.program import Known, Program, Separation, SymbolicClaim
 from pgmdsl.program.resolver.claims import ranging, read_claim, read_set
 from pgmdsl.program.resolver.free_indices import with_free_indices
 from pgmdsl.program.resolver.lookup import Lookup
@@ -23,6 +23,18 @@ _BETWEEN_SIGNS = re.compile(
 )
 
 
+def _from_bugs(text: str, known: Known) -> str:
+    """Any name of the model may be bare, and an index may be empty."""
+    stems = {name: stem for stem, name in known.typed.items() if not known.is_size(name)}
+
+    def quoted(found: re.Match[str]) -> str:
+        name = found[0].strip('"')
+        return f'"{stems[name]}"' if name in stems else found[0]
+
+    text = re.sub(r'"[^"]*"|(?<![^\W_]|\\)[^\W\d_](?:(?!_\||\.\.)[\w.])*', quoted, text)
+    return re.sub(r"(?<=[\[,])\s*(?=\]|,[^\[\]]*\])", ":", text.replace("[]", ""))
+
+
 def _read(model: Factorization, text: str) -> tuple[tree.Claim, Scope, Lookup]:
     def quoted(found: re.Match[str]) -> str:
         """Imported names such as `x.1` need no quotes on a command line."""
@@ -30,8 +42,9 @@ def _read(model: Factorization, text: str) -> tuple[tree.Claim, Scope, Lookup]:
         return found[0] if model.variables.find(name) is None else quote(name) + " "
 
     question = Program()  # its table of names is the question's own
-    if model.program:
-        question.known = model.program.known
+    if model.symbols:
+        question.known = model.symbols.known
+        text = _from_bugs(text, question.known) if question.known.typed else text
     else:
         question.known.random = model.variables.families
     scope = Scope(question.known, question.names, question.known.random.indexed.__contains__)

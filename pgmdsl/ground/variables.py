@@ -56,7 +56,12 @@ class Variables:
     def find(self, name: str) -> int | None:
         family, key = split_name(name)
         members = self.members.get(family)
-        return members.get(key) if members else None
+        variable = members.get(key) if members else None
+        while variable is None and key:  # in BUGS, `b_0` is a name of its own
+            family = Family(f"{family.stem}_{key[0]}{family.tails[0]}", family.tails[1:])
+            key = key[1:]
+            variable = self.members.get(family, {}).get(key)
+        return variable
 
     def define(self, name: str) -> int:
         family, key = split_name(name)

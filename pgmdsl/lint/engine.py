@@ -12,7 +12,8 @@ from pgmdsl.present.diagnostics.protocols import Located, located
 
 _WORDED_BY_RULES = ("undefined-variable", "duplicate-factor", "cycle", "repeated-argument")
 _VARY_WITH_SIZES = ("bad-index", "joint-mismatch", "too-large")
-_WORDED_BY_READERS = (*STRUCTURAL, "partial-joint")
+_WORDED_BY_READERS = (*STRUCTURAL, "partial-joint", "bad-call", "ambiguous-range", "needs-data")
+_WITH_NO_GRAPH = ("similar-names", "not-a-precision")
 _OPTIONAL = [code for code in RULES if code not in _WORDED_BY_READERS]
 
 
@@ -21,7 +22,7 @@ def diagnose(document: Document, settings: Settings) -> list[Diagnostic]:
     if document.program and document.program.claims and not document.model.variables:
         document = document.unrolled()  # it has no stand-in on which to judge them
     context = Context(document, settings)
-    codes = [*_WORDED_BY_RULES, *(_OPTIONAL if document.is_sound else ["similar-names"])]
+    codes = [*_WORDED_BY_RULES, *(_OPTIONAL if document.is_sound else _WITH_NO_GRAPH)]
     suppressions = Suppressions(context)
     found = [
         d for d in _run(context, codes) if settings.is_on(d.code) and not suppressions.hides(d)

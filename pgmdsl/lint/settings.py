@@ -7,7 +7,7 @@ from pgmdsl.diagnostics import PgmError, Severity
 from pgmdsl.lint.catalog import RULES, STRUCTURAL, known_code
 from pgmdsl.messages.wording import did_you_mean
 
-_KEYS = ["select", "ignore", "exclude", "severity", "many-parents", "large-clique"]
+_KEYS = ["select", "ignore", "exclude", "severity", "many-parents", "large-clique", "data"]
 
 
 class Settings(NamedTuple):
@@ -17,7 +17,8 @@ class Settings(NamedTuple):
     many_parents: int = 5
     large_clique: int = 100_000_000
     exclude: tuple[str, ...] = ()
-    root: str = "."  # the folder that `exclude` starts from
+    root: str = "."  # the folder that `exclude` and `data` start from
+    data: Mapping[str, str] = {}  # from patterns for BUGS models to their data files
 
     def is_on(self, code: str) -> bool:
         return code in STRUCTURAL or (code in self.select and code not in self.ignore)
@@ -50,6 +51,7 @@ def read_settings(table: Mapping[str, Any], root: str) -> Settings:
         _number(table, "large-clique", default.large_clique),
         _strings(table, "exclude", ()),
         root,
+        _data_files(table.get("data", {})),
     )
 
 
@@ -69,6 +71,12 @@ def _number(table: Mapping[str, Any], key: str, default: int) -> int:
     if type(value) not in (int, float) or not 1 <= value < 1e300 or value % 1:
         raise PgmError(f"`{key}` is a whole number, 1 or more")
     return int(value)
+
+
+def _data_files(table: Any) -> dict[str, str]:
+    if not isinstance(table, dict) or not all(isinstance(path, str) for path in table.values()):
+        raise PgmError('`data` is a table from models to data files: "rats.bug" = "rats.R"')
+    return table
 
 
 def _severities(table: Any) -> dict[str, Severity]:

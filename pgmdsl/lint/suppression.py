@@ -34,7 +34,8 @@ class Suppressions:
         self._context = context
         self._for_file: list[_Comment] = []
         self._by_line: dict[int, list[_Comment]] = {}
-        parsed, text = context.document.parsed, context.document.text
+        document = context.document
+        parsed, text = document.parsed or document.relations, document.text
         for span in parsed.comments if parsed else ():
             if found := _NOQA.search(text, *span):
                 line = context.lines.locate(span.start)[0]

@@ -32,6 +32,18 @@ def constant(word: str, value: int | Sequence[int]) -> Section:
     return Section(word, f"a constant, {shown}")
 
 
+def bugs_name(
+    word: str, role: str, relations: Sequence[str], value: int | Sequence[int] | None
+) -> Section:
+    summary = {"variable": "random", "definition": "a function of random variables"}.get(
+        role, "fixed by the data" if relations else "data: fixed, not random"
+    )
+    if value is not None:
+        summary = constant(word, value).summary
+    more = [f"… and {len(relations) - MOST_NAMES:,} more"] if relations[MOST_NAMES:] else []
+    return Section(word, summary, [*relations[:MOST_NAMES], *more])
+
+
 def fixed_input(word: str, is_assumed: bool) -> Section:
     why = f"Assumed, since it has no factor. `input {quote(word)}` confirms it."
     summary = "an input: fixed, not random. Every result holds given it."
@@ -64,12 +76,12 @@ def variables(analyzer: Analyzer, word: str, found: Blankets) -> Section:
 
 def about_variables(model: Factorization, word: str, members: Sequence[int]) -> tuple[str, str]:
     """A title, and what is declared about them."""
-    is_one = len(members) == 1
+    is_one, notation = len(members) == 1, Notation(model)
     facts = [] if is_one else [f"a family of {counted(len(members), 'variable')}"]
     facts += (role for role, marked in model.roles.items() if marked.issuperset(members))
     domains = set(map(model.domain, members))
     facts.append(states_text(*domains) if len(domains) == 1 else "their states differ")
-    return Notation(model).variable(members[0]) if is_one else quote(word), "; ".join(facts)
+    return notation.variable(members[0]) if is_one else notation.name(word), "; ".join(facts)
 
 
 def states_text(domain: Domain) -> str:

@@ -42,6 +42,8 @@ def readings(model: Factorization) -> list[str]:
 
 def defined(model: Factorization) -> list[str]:
     """The names that are functions of others. A family is one name."""
+    if model.symbols and not model.program:
+        return sorted(family.stem for family in model.symbols.known.defined)
     definitions = model.program.definitions if model.program else ()
     heads = (head for each in definitions for head in each.arguments[: each.heads])
     return list(dict.fromkeys(head.term.stem for head in heads))

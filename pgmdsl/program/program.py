@@ -133,6 +133,7 @@ class Known:
         self.spelling: Spelling | None = None
         self.has_two_phis = False
         self.bracketed: set[str] = set()  # the stems that their author writes as `x[i]`
+        self.typed: dict[str, str] = {}  # in a BUGS model, each stem and the name that it is for
 
     def is_size(self, name: str) -> bool:
         return name in self.sizes or name in self.open or name in self.derived
@@ -146,6 +147,7 @@ class Program:
         self.factors: list[SymbolicFactor | PlainFactor] = []  # in the order of the text
         self.definitions: list[SymbolicFactor] = []  # which `factors` look through
         self.as_written: list[SymbolicFactor | PlainFactor] = []  # if there are definitions
+        self.relations: list[SymbolicFactor] = []  # a BUGS model's, as typed: only to be shown
         self.inputs: list[Input] = []
         self.assumptions: list[Assumption] = []
         self.joints: list[Joint] = []
@@ -162,8 +164,3 @@ class Program:
         other = copy(self)
         other.factors, other.as_written, other.joints, other.claims = self.as_written, [], [], []
         return other
-
-    def names_definition(self, claim: SymbolicClaim) -> bool:
-        """Whether it takes `with_definitions` to answer a claim."""
-        families = (argument.term.family for argument in claim.arguments())
-        return bool(self.as_written) and not self.known.defined.isdisjoint(families)

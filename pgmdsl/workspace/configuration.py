@@ -1,10 +1,11 @@
 """Finds a file's settings, and the models under a folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fnmatch import fnmatchcase
 
 from pgmdsl.diagnostics import PgmError
+from pgmdsl.formats import named_by
 from pgmdsl.lint.settings import Settings, read_settings
 
 _SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "venv"})
@@ -30,28 +31,32 @@ class Configuration:
         return self._by_folder[folder]
 
     def is_excluded(self, path: str) -> bool:
-        """A pattern matches a file or a folder above it: by path or, with no slash, by name."""
         settings = self.settings_for(path)
-        if not settings.exclude:
-            return False
-        parts = os.path.relpath(os.path.abspath(path), settings.root).split(os.sep)
-        paths = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
-        return any(
-            fnmatchcase(candidate, spelling)
-            for pattern in (pattern.removeprefix("./").rstrip("/") for pattern in settings.exclude)
-            for spelling in (pattern, pattern.replace("**/", ""))
-            for candidate in (paths if "/" in pattern else parts)
-        )
+        return any(_matches(path, pattern, settings.root) for pattern in settings.exclude)
 
-    def models(self, paths: list[str], force_exclude: bool = False) -> Iterator[str]:
-        """Each file that is named, and the `.pgm` files under each folder."""
+    def data_for(self, path: str) -> str | None:
+        """The file that the settings name for a model. `{name}` is its name with no extension."""
+        settings = self.settings_for(path)
+        for pattern, file in settings.data.items():
+            if _matches(path, pattern, settings.root):
+                name = os.path.splitext(os.path.basename(path))[0]
+                return os.path.join(settings.root, file.replace("{name}", name))
+        return None
+
+    def models(
+        self,
+        paths: list[str],
+        force_exclude: bool = False,
+        formats: Container[str | None] = ("pgm",),
+    ) -> Iterator[str]:
+        """Each file that is named, and the files of some formats under each folder."""
         for path in dict.fromkeys(paths or ["."]):
             if os.path.isdir(path):
-                yield from self._walk(path)
+                yield from self._walk(path, formats)
             elif not (force_exclude and self.is_excluded(path)):
                 yield path
 
-    def _walk(self, top: str) -> Iterator[str]:
+    def _walk(self, top: str, formats: Container[str | None]) -> Iterator[str]:
         def refuse(error: OSError) -> None:
             raise PgmError(f"cannot read {error.filename}: {error.strerror}")
 
@@ -60,11 +65,24 @@ class Configuration:
             for name in sorted(files):
                 path = os.path.normpath(os.path.join(folder, name))
                 if (
-                    name.lower().endswith(".pgm")
+                    named_by(name) in formats
+                    and not name.lower().endswith(".gz")
                     and os.path.isfile(path)
                     and not self.is_excluded(path)
                 ):
                     yield path
+
+
+def _matches(path: str, pattern: str, root: str) -> bool:
+    """A pattern matches a file or a folder above it: by path or, with no slash, by name."""
+    parts = os.path.relpath(os.path.abspath(path), root).split(os.sep)
+    paths = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+    pattern = pattern.removeprefix("./").rstrip("/")
+    return any(
+        fnmatchcase(candidate, spelling)
+        for spelling in (pattern, pattern.replace("**/", ""))
+        for candidate in (paths if "/" in pattern else parts)
+    )
 
 
 def _read(folder: str, name: str) -> Settings | None:

@@ -4,10 +4,13 @@ import contextlib
 import os
 import re
 import sys
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pgmdsl import formats
 from pgmdsl.diagnostics import Lines, PgmError
+
+if TYPE_CHECKING:
+    from pgmdsl.bugs.data import Data
 
 LARGEST_FILE = 64 * 2**20  # bytes, after unpacking
 LARGEST_TABLE = 2 * 2**30
@@ -69,6 +72,13 @@ def _read(path: str, largest: int) -> tuple[str, bytes, bool]:
     if len(data) > largest:
         raise PgmError(f"{shown} is too large: the limit is {largest // 2**20:,} MiB")
     return shown, data, is_packed
+
+
+def read_bugs_data(path: str) -> "Data":
+    from pgmdsl.bugs.data import parse_data
+
+    source = read_source(path, "bugs")
+    return parse_data(source.text, source.path)
 
 
 def _unpack(data: bytes, shown: str, largest: int) -> bytes:

@@ -336,3 +336,35 @@ def test_a_dead_worker_does_not_make_a_file_look_clean(deaths, write):
             server.stdin.write(framed("textDocument/didSave", textDocument={"uri": item["uri"]}))
             server.stdin.flush()
         assert [each["code"] for each in next_published(server)] == ["cycle"]
+
+
+BUGS = """model {
+  for (i in 1:N) { y[i] ~ dnorm(m.y[i], 1); m.y[i] <- b * x[i] }
+  b ~ dnorm(0, 1)
+}
+"""
+
+
+@asynchronous
+async def test_a_bugs_model_with_the_data_that_its_settings_name(client, tmp_path):
+    (tmp_path / "pgmdsl.toml").write_text('data = { "*.bug" = "{name}.R" }')
+    (data := tmp_path / "m.R").write_text("N <- 2\nx <- c(1, 2)\ny <- c(0, 1)")
+    editor = Editor(client, tmp_path / "m.bug")
+    assert await editor.codes(BUGS) == []
+    (definition,) = await editor.ask("definition", "b * x")
+    assert definition.range.start == editor.range("b ~").start
+    for piece, shown in ("b ~", "children"), ("m.y[i], 1", "m.y[i] <- b * x[i]"), ("N)", "2"):
+        assert shown in (await editor.ask("hover", piece)).contents.value
+    assert [each.name for each in await editor.ask("documentSymbol")] == ["y", "m.y", "x", "b"]
+    assert "dgamma" in [item.label for item in (await editor.ask("completion", "norm(0")).items]
+    assert not await editor.ask("formatting", options=types.FormattingOptions(2, True))
+    with pytest.raises(JsonRpcException, match="shares its names"):
+        await editor.ask("rename", "b ~", new_name="c")
+    assert await editor.codes(BUGS.replace("x[i]", "x[i+1]")) == ["bad-index"]
+    data.write_text("N <- 2\nx <- c(1, 2, 3)\ny <- c(0, 1)")
+    client.text_document_did_save(types.DidSaveTextDocumentParams(editor.id))
+    assert await editor.codes() == []
+    data.write_text("N <- rnorm(1)")
+    editor.type(BUGS)
+    assert "m.R:1:6" in (await editor.published()).diagnostics[0].message
+    editor.close()

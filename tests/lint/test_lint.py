@@ -29,9 +29,13 @@ def codes(*words, hints=False):
 
 @pytest.mark.parametrize("code", catalog.RULES)
 def test_a_rule_s_examples(code):
-    bad, good = re.findall(r"```pgm\n(.*?)```", catalog.explanation(code), re.DOTALL)
-    assert code in {found.code for found in pgmdsl.check(bad)}
-    assert [f for f in pgmdsl.check(good) if f.code == code or f.severity != "hint"] == []
+    def check(format, source):
+        data = re.match("# data: (.*)", source)
+        return pgmdsl.check(source, format=format, data=data and json.loads(data[1]))
+
+    bad, good = re.findall(r"```(pgm|bugs)\n(.*?)```", catalog.explanation(code), re.DOTALL)
+    assert code in {found.code for found in check(*bad)}
+    assert [f for f in check(*good) if f.code == code or f.severity != "hint"] == []
     assert catalog.summary(code) in run("rule", code).out
 
 

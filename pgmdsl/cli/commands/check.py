@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pgmdsl.cli import options, terminal
 from pgmdsl.diagnostics import Diagnostic, Lines, PgmError
-from pgmdsl.document import read_document, refuse_unknown_constants
+from pgmdsl.document import refuse_unknown_constants
 from pgmdsl.lint.catalog import RULES, explanation, summary
 from pgmdsl.lint.engine import diagnose
 from pgmdsl.lint.fixing import fix, vetted
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     Settings().narrowed(arguments.select, arguments.ignore or ())
     configuration, results, has_failed = Configuration(), [], False
     constants: set[str] = set()
-    for path in configuration.models(arguments.paths, arguments.force_exclude):
+    for path in configuration.models(arguments.paths, arguments.force_exclude, ("pgm", "bugs")):
         settings = configuration.settings_for(path).narrowed(
             arguments.select, arguments.ignore or ()
         )
@@ -75,7 +75,7 @@ def _check(
     path: str, settings: Settings, arguments: argparse.Namespace, constants: set[str]
 ) -> Checked:
     source = read_source(path, arguments.source_format)
-    document = read_document(source.text, source.path, source.format, dict(arguments.set))
+    document = options.document_of(source, arguments)
     diagnostics, fixed, is_unwritten = None, 0, False
     if arguments.fix and not source.is_rewritable:
         terminal.note(f"note: {source.path} cannot be rewritten, so nothing in it is fixed")

@@ -32,7 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
     format = arguments.to or ("dot" if path == "-" else draw.format_of(path))
     if path == "-" and format in ("png", "pdf") and sys.stdout.isatty():
         raise PgmError(f"a terminal cannot show {format.upper()}; name a file with -o")
-    document, analyzer = options.load(arguments)
+    asked = arguments.graph != "model", arguments.query, arguments.blanket, arguments.unrolled
+    document, analyzer = options.load(arguments, needs_graph=any(asked) or arguments.paths)
     picture = draw.picture_of(
         analyzer,
         arguments.graph,

@@ -8,9 +8,7 @@ from pgmdsl.present.output.page import Section
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_file(parser)
-    help = "a table to test the model against, as `pgmdsl test` does"
-    options.completes_files(parser.add_argument("--data", metavar="DATA", help=help))
+    options.add_file(parser, takes_table=True)
     options.add_output(parser, "markdown", "html")
 
 
@@ -18,10 +16,10 @@ def run(arguments: argparse.Namespace) -> int:
     families = options.load_families(arguments)
     document, most = families.document, options.limit(arguments, report.ROWS)
     tests = None
-    if arguments.data is not None:
+    if arguments.data_file is not None and not document.relations:
         from pgmdsl.cli.commands.test import tested
 
-        tests = tested(families.analyzer, arguments.data)
+        tests = tested(families.analyzer, arguments.data_file)
     if arguments.format == "json":
         whole = families.unrolled_report()
         data = report.data(whole, study_report(whole.analyzer, tests), document.text)
@@ -31,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
         study = study_report(found.analyzer, tests)
         sections = report.sections(found, study, document.path, document.text, most)
         _write(arguments.format, study, sections)
-    if document.built.other and document.parsed:
+    if document.built.other and (document.parsed or document.relations):
         terminal.note(f"note: `pgmdsl check` has findings in {document.path}")
     return 0
 

@@ -31,6 +31,8 @@ class OpenText(NamedTuple):
     settings: Settings
     encoding: str
     reads_markdown: bool
+    data_file: str | None = None  # of a BUGS model
+    data_version: int = 0  # changes when that file does
 
 
 class Job(NamedTuple):

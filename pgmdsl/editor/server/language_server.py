@@ -127,7 +127,7 @@ class Server(LanguageServer):
     def _update(self, uri: str) -> None:
         """Take up a document's text and settings, if either has changed."""
         document = self.workspace.get_text_document(uri)
-        settings, is_excluded = self._settings(uri)
+        settings, is_excluded, data_file = self._settings(uri)
         hover = getattr(self.client_capabilities.text_document, "hover", None)
         source = OpenText(
             uri,
@@ -136,6 +136,8 @@ class Server(LanguageServer):
             settings,
             types.PositionEncodingKind(self.workspace.position_encoding).value,
             types.MarkupKind.Markdown in (getattr(hover, "content_format", None) or ()),
+            data_file,
+            os.stat(data_file).st_mtime_ns if data_file and os.path.exists(data_file) else 0,
         )
         old, new = self._open.get(uri), _Version(source, document.version, is_excluded)
         if old and not old.has_failed and old.state == new.state:
@@ -178,21 +180,21 @@ class Server(LanguageServer):
         self._pool.forget(uri)
         self._publish({"uri": uri, "diagnostics": []})
 
-    def _settings(self, uri: str) -> tuple[Settings, bool]:
-        """Read afresh, since not every editor watches files; and whether they exclude the file."""
+    def _settings(self, uri: str) -> tuple[Settings, bool, str | None]:
+        """Read afresh, since not every editor watches files. Also: is it excluded, and its data."""
         configuration, path = Configuration(), to_fs_path(uri)
         if not path or not uri.startswith("file:"):
-            return Settings(), False
+            return Settings(), False, None
         try:
             found = configuration.settings_for(path), configuration.is_excluded(path)
         except PgmError as error:
             if str(error) not in self._complaints.values():
                 self._complain(f"{error} (the default settings apply until this is mended)")
             self._complaints[uri] = str(error)
-            return Settings(), False
+            return Settings(), False, None
         if mended := self._complaints.get(uri):
             self._complaints = {u: text for u, text in self._complaints.items() if text != mended}
-        return found
+        return *found, configuration.data_for(path)
 
     def _complain(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))

@@ -32,7 +32,7 @@ class Answers:
 
     def __init__(self, source: OpenText) -> None:
         self.source = source
-        self._snapshot = Snapshot(source.text, source.path, source.settings)
+        self._snapshot = Snapshot(source.text, source.path, source.settings, source.data_file)
         self._page: tuple[Counter[str], str] | None = None
 
     def to(self, job: Job) -> object:

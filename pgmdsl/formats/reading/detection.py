@@ -12,6 +12,10 @@ _ID = r"""(?:"[^"]*"|'[^']*'|[\w.]++)"""
 
 # None of these can begin a valid .pgm file.
 _FIRST_WORDS = {
+    "bugs": (
+        rf"{_COMMENTS}(?:(?:model|data){_COMMENTS}\{{|var\s(?:#[^\r\n]*+|[^{{}}~:#])*?\b(?:model|data)\s*\{{)"
+        r"|(?:#[^\r\n]*+|[^#])*?\bnimbleCode\s*\("
+    ),
     "xdsl": r"\s*+(?=<).*?<smile\b",
     "xmlbif": r"\s*<(?:\?xml|!--|!DOCTYPE|(?i:BIF)\b)",
     "bif": _COMMENTS + r'(?:network|variable)\b\s*+(?:"[^"]*"|[^{}()|=~:_^\r\n]|\w)*+\s*\{',

@@ -6,7 +6,7 @@ from copy import copy
 from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor, Written
 from pgmdsl.ground.loops import Loops
-from pgmdsl.ground.notation import Notation, quote
+from pgmdsl.ground.notation import InPgm, quote
 from pgmdsl.lifted.states import declarations
 from pgmdsl.lifted.structure import as_symbolic
 from pgmdsl.program.program import Argument, Counters, Declared, Program, SymbolicFactor
@@ -48,6 +48,7 @@ def only_factors(program: Program) -> Factorization:
 
 def with_loops(program: Program) -> str | None:
     """None unless reading the text gives the same program. Brackets are the safer spelling."""
+    program = _without_formulas(program) if program.known.typed else program  # they are in BUGS
     meaning = _meaning(program)
     for spelling in program, _bracketed(program), _bracketed(_without_formulas(program)):
         text = _LoopWriter(spelling).text()
@@ -94,7 +95,7 @@ def _meaning(program: Program) -> tuple[object, ...]:
     return set(program.known.open), list(writer.declarations()), factors, claims
 
 
-class _Spelling(Notation):
+class _Spelling(InPgm):
     def term(self, term: Term) -> str:
         """A slice ascends, so one that does not is written as `x_n, ..., x_1`."""
         for place, part in enumerate(term.parts):

@@ -37,7 +37,7 @@ def check(context: Context) -> Iterator[Diagnostic]:
                 factor.site.span,
                 factor.find(parent, range(factor.heads, len(factor.columns))),
             )
-            if place and not context.document.parsed:  # a graph's arrows are written one by one
+            if place and not context.model.symbols:  # a graph's arrows are written one by one
                 span = factor.site.argument_spans[place[0]]
             labels.setdefault(span, f"{say(parent)} → {say(child)}")
         first, *others = (Label(*entry) for entry in labels.items())
@@ -46,4 +46,6 @@ def check(context: Context) -> Iterator[Diagnostic]:
             message = f"{shown[0]} is conditional on itself, which is a cycle"
         message += context.at_sizes
         help = "drop one of these conditions, or use a potential for an influence with no direction"
+        if context.document.relations:
+            help = "no node may depend on itself, even through definitions"
         yield Diagnostic("cycle", message, first.span, help, first.message, tuple(others))

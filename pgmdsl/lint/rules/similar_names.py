@@ -1,7 +1,8 @@
 """Two different variables look like one.
 
 `x1` is not `x_1`, and Latin, Greek and Cyrillic have letters that look alike. Potentials define
-their arguments, so there such a slip makes a new variable with no error.
+their arguments, so there such a slip makes a new variable with no error. In a BUGS model with no
+data, it finds a name that would be taken for data, and is much like a random name or a counter.
 
 ```pgm
 ψ(x_1, x_2) ψ(x1, x_3)

@@ -20,6 +20,8 @@ def escaped(text: str) -> str:
 
 
 class Markup(Notation):
+    follows_bugs = False
+
     def name(self, name: str) -> str:
         return self.term(Term.named(name))
 

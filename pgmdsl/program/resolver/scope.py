@@ -154,6 +154,8 @@ class Scope(NamedTuple):
         reference = self.known.spelling.settled(reference) if self.known.spelling else reference
         word = Span(reference.start, reference.name_end)
         literal = Term.named(reference.name) if reference.font == "quoted" else None
+        if literal and reference.name in self.known.typed:
+            literal = Term(tuple(reference.name.split("_")))
         parts = [(part, word) for part in (literal.parts if literal else [reference.name])]
         primes, superscripts = literal.primes if literal else "", 0
         inner: list[Mention] = []

@@ -1,0 +1,151 @@
+"""A model's arrays: their dimensions, and which instance of which relation defines each element.
+
+An element is known by its offset, with the last index changing fastest. A relation is worked on
+for all its instances at once, as columns.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from pgmdsl.bugs.data import Block
+from pgmdsl.bugs.functions import Value
+from pgmdsl.bugs.tree import Reference, Relation
+from pgmdsl.program.families import Key
+
+# What one index chooses along its axis. None is the whole axis, or else any one place on it.
+Choice = int | Sequence[int] | None
+Cell = tuple[int, ...]
+
+
+class Rows(NamedTuple):
+    """The instances of nested loops: each counter's value in each."""
+
+    size: int
+    columns: dict[str, list[int]]
+
+    def one(self, row: int) -> "Rows":
+        return Rows(1, {name: [column[row]] for name, column in self.columns.items()})
+
+    def where(self, row: int) -> str:
+        values = ", ".join(f"{name} = {column[row]}" for name, column in self.columns.items())
+        return f" (where {values})" if values else ""
+
+
+class Placed:
+    """A relation with its instances, and the elements that each defines."""
+
+    def __init__(self, relation: Relation, rows: Rows, choices: list[list[Any]]) -> None:
+        self.relation, self.rows, self.choices = relation, rows, choices
+        self.heads: Sequence[Any] = ()  # an offset for each instance, or a cell if `is_wide`
+        self.is_wide = False
+
+    @property
+    def is_variable(self) -> bool:
+        return self.relation.is_random and not self.relation.is_data
+
+    def elements(self) -> Sequence[int]:
+        return [offset for cell in self.heads for offset in cell] if self.is_wide else self.heads
+
+    def cell(self, row: int) -> Cell:
+        return tuple(self.heads[row]) if self.is_wide else (self.heads[row],)
+
+
+class Array:
+    def __init__(self, name: str, given: Block | None) -> None:
+        self.name, self.given = name, given
+        self.relations: list[Relation] = []
+        self.placed: list[Placed] = []
+        self.dimensions = given.dimensions if given else None
+        self.owners: list[Placed | None] = []
+        self.observed: set[int] = set()  # elements whose values other relations give
+        # Defined with no index and of no known shape: any part of it stands for all of it.
+        self.is_whole = False
+        self.is_started = self.is_broken = False
+
+    @property
+    def size(self) -> int:
+        return prod(self.dimensions or ())
+
+    def keys(self) -> Iterator[Key]:
+        sizes = self.dimensions if self.is_indexed else ()
+        return product(*(range(1, size + 1) for size in sizes or ()))
+
+    def element(self, offset: int) -> str:
+        key: list[int] = []
+        for size in reversed(self.dimensions or ()):
+            offset, place = divmod(offset, size)
+            key.insert(0, place + 1)
+        return f"{self.name}[{', '.join(map(str, key))}]" if self.is_indexed else self.name
+
+    @property
+    def is_indexed(self) -> bool:
+        return self.size != 1 or any(relation.head.indices for relation in self.relations)
+
+    def fits(self, reference: Reference) -> bool:
+        """Whether it has as many indices as the array, or names all of it."""
+        return is_all(reference) or len(reference.indices) == len(self.dimensions or ())
+
+    def holds(self, columns: Sequence[Sequence[int]]) -> bool:
+        return all(min(c) >= 1 and max(c) <= n for c, n in zip(columns, self.dimensions or ()))
+
+    def offsets(self, columns: Sequence[Sequence[int]]) -> list[int] | None:
+        """For plain indices; None if any is out of range."""
+        if not self.holds(columns):
+            return None
+        found = [n - 1 for n in columns[0]]
+        for column, size in zip(columns[1:], (self.dimensions or ())[1:]):
+            found = [offset * size + n - 1 for offset, n in zip(found, column)]
+        return found
+
+    def cell(self, choices: Sequence[Choice]) -> Cell | None:
+        """The elements that some indices name; None if any is out of range."""
+        if not choices or tuple(choices) == (None,):
+            return tuple(range(self.size))
+        found = [0]
+        for choice, size in zip(choices, self.dimensions or ()):
+            places = range(1, size + 1) if choice is None else axis(choice)
+            ends = (places[0], places[-1]) if isinstance(places, range) and places else places
+            if ends and (min(ends) < 1 or max(ends) > size):
+                return None
+            found = [offset * size + n - 1 for offset in found for n in places]
+        return tuple(found)
+
+    def clipped(self, choices: Sequence[Choice]) -> list[Choice]:
+        """Without the places past the end."""
+        pairs = zip(choices, self.dimensions or ())
+        return [c and [n for n in axis(c)[: size + 1] if n <= size] for c, size in pairs]
+
+
+def is_all(reference: Reference) -> bool:
+    return reference.indices in ((), (None,))
+
+
+def axis(choice: int | Sequence[int]) -> Sequence[int]:
+    return (choice,) if isinstance(choice, int) else choice
+
+
+def are_plain(columns: Sequence[Sequence[Choice]]) -> bool:
+    return bool(columns) and all(set(map(type, column)) == {int} for column in columns)
+
+
+def as_choices(column: Sequence[Any]) -> list[Any]:
+    """Raises ValueError, with the row, for an index that is not a whole number."""
+    try:
+        if (whole := list(map(int, column))) == column:
+            return whole
+    except (TypeError, ValueError, OverflowError):
+        pass
+    return [_choice(value, row) for row, value in enumerate(column)]
+
+
+def _choice(value: Value, row: int) -> Choice:
+    if isinstance(value, Block):
+        places: Any = tuple(_choice(each, row) for each in value.values)
+        return None if None in places else places
+    if value is None or isinstance(value, range):
+        return value
+    if not abs(value) < 1e18 or abs(value - round(value)) > 1e-8:
+        raise ValueError(row)
+    return round(value)

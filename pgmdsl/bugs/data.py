@@ -1,0 +1,179 @@
+"""Reads a model's data: JSON, R's `dump`, or a BUGS `list(…)`. Nothing in it is evaluated."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain
+from math import prod
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, UnexpectedInput
+
+from pgmdsl.diagnostics import Fault, Lines, PgmError, Span
+from pgmdsl.ground.loops import MOST_ARGUMENTS
+from pgmdsl.messages import bugs as messages
+from pgmdsl.syntax.grammars import load_grammar
+
+LarkNode = Any
+
+
+class Block(NamedTuple):
+    """An array, with its last index changing fastest. None is `NA`, or a value not known."""
+
+    dimensions: tuple[int, ...]
+    values: Sequence[float | None]
+
+
+Data = Mapping[str, Block]
+
+_WORDS = {"TRUE": 1.0, "T": 1.0, "FALSE": 0.0, "F": 0.0} | dict.fromkeys(
+    ("NA", "NaN", "NA_real_", "NA_integer_", "NA_character_")
+)
+_CASTS = ("as.integer", "as.numeric", "as.double")
+_EMPTY = ("integer", "numeric", "logical", "character")
+
+
+def parse_data(text: str, path: str) -> Data:
+    """Raises PgmError, with the place."""
+    try:
+        return _from_json(text, path) if re.match(r"\s*[{\[]", text) else dict(_from_r(text))
+    except Fault as fault:
+        line, column = Lines(text).locate(fault.diagnostic.span.start)
+        raise PgmError(f"{path}:{line + 1}:{column + 1}: {fault.diagnostic.message}") from None
+    except RecursionError:
+        raise PgmError(f"{path}: {messages.DATA_TOO_DEEP}") from None
+
+
+def _from_json(text: str, path: str) -> Data:
+    import json
+
+    try:
+        return from_mapping(json.loads(text, parse_int=float), path)
+    except json.JSONDecodeError as error:
+        raise messages.NOT_JSON.at(Span(error.pos, error.pos), why=error.msg.lower()) from None
+
+
+def from_mapping(given: Any, path: str = "data") -> Data:
+    """Numbers, or nested lists or arrays of them. Text is of no use to a model, and is left out."""
+    if not isinstance(given, Mapping):
+        raise PgmError(f"{path}: {messages.NOT_AN_OBJECT}")
+    found = {}
+    for name, value in given.items():
+        items, dimensions = [value.tolist() if hasattr(value, "tolist") else value], []
+        while any(issubclass(kind, list | tuple | range) for kind in set(map(type, items))):
+            lengths = {len(i) if isinstance(i, list | tuple | range) else -1 for i in items}
+            if len(lengths) > 1:
+                raise PgmError(f"{path}: {messages.RAGGED.format(name)}")
+            dimensions.append(lengths.pop())
+            items = list(chain.from_iterable(items))
+        try:
+            values = [None if v is None or v == "NA" or v != v else float(v) for v in items]
+        except (TypeError, ValueError, OverflowError):
+            continue
+        found[str(name)] = Block(tuple(dimensions) or (1,), values)
+    return found
+
+
+@cache
+def _parser() -> Lark:
+    return load_grammar("rdata", lexer="basic")
+
+
+def _at(token: Token) -> Span:
+    return Span(token.start_pos or 0, token.end_pos or 0)
+
+
+def _from_r(text: str) -> Iterator[tuple[str, Block]]:
+    try:
+        statements: list[LarkNode] = _parser().parse(text).children
+    except UnexpectedInput as error:
+        is_cut_short = getattr(getattr(error, "token", None), "type", "") == "$END"
+        at = len(text.rstrip()) if is_cut_short else error.pos_in_stream or 0
+        raise (messages.DATA_ENDS if is_cut_short else messages.NOT_DATA).at(Span(at, at)) from None
+    for statement in statements:
+        is_bare = statement.data == "call"
+        value = statement if is_bare else statement.children[1]
+        if _function(value) == "list":
+            entries = [each.children for each in value.children[1:]]
+        elif is_bare:
+            raise messages.NOT_EVALUATED.at(_at(value.children[0]), name=value.children[0])
+        else:
+            entries = [statement.children]
+        for *name, entry in entries:
+            if name and (block := _block(entry, is_bare)):
+                yield name[0].strip("\"'`"), block
+
+
+def _function(node: LarkNode) -> str:
+    return str(node.children[0]) if getattr(node, "data", "") == "call" else ""
+
+
+def _block(node: LarkNode, is_in_list: bool = False) -> Block | None:
+    """None for text and lists."""
+    function = _function(node)
+    arguments = [each.children for each in node.children[1:]] if function else []
+    if isinstance(node, Token):
+        values = _numbers(node)
+    elif node.data == "range":
+        low, high = (_numbers(end) or [0] for end in node.children)
+        values = _between(low[0] or 0, high[0] or 0, _at(node.children[0]))
+    elif function == "structure" and arguments:
+        return _structure(node.children[0], arguments, is_in_list)
+    elif function == "c" or function in _CASTS:
+        blocks = [_block(argument[-1]) for argument in arguments]
+        values = None if None in blocks else [v for b in blocks if b for v in b.values]
+    elif function == "list" or function in _EMPTY:
+        values = None
+    else:
+        raise messages.NOT_EVALUATED.at(_at(node.children[0]), name=function)
+    return None if values is None else Block((len(values),), values)
+
+
+def _between(low: float, high: float, span: Span) -> Sequence[float | None]:
+    if not abs(high - low) < MOST_ARGUMENTS:
+        raise messages.LONG_RANGE.at(span)
+    step = 1 if low <= high else -1
+    return [low + step * n for n in range(int(abs(high - low)) + 1)]
+
+
+def _numbers(token: Token) -> Sequence[float | None] | None:
+    if token.type == "STRING" or token == "NULL":
+        return None
+    if token.type == "NAME":
+        if token not in _WORDS:
+            raise messages.NOT_A_NUMBER.at(_at(token), typed=token)
+        return [_WORDS[token]]
+    inside = token[token.index("(") + 1 : -1] if token.type == "NUMBERS" else "".join(token.split())
+    items = inside.replace("L", "").rstrip().removesuffix(",").split(",") if inside.strip() else []
+    values: list[float | None] = []
+    try:
+        values.extend(
+            None if "A" in item and item.strip() == "NA" else float(item) for item in items
+        )
+    except ValueError:
+        before = ",".join(inside.split(",")[: len(values) + 1]).rstrip()
+        at = _at(token).end - len(inside) - 2 + len(before)
+        typed = " ".join(items[len(values)].split())
+        raise messages.NOT_A_NUMBER.at(Span(at, at), typed=typed) from None
+    return values
+
+
+def _structure(name: Token, arguments: Sequence[LarkNode], is_in_list: bool) -> Block | None:
+    """R fills an array by columns, and BUGS by rows. Only R writes `dim` or `2L`."""
+    named = {str(each[0]) if each[1:] else "": each[-1] for each in reversed(arguments)}
+    written = named.get(".Dim", named.get("dim"))
+    block = _block(named.get(".Data", arguments[0][-1]))
+    if block is None or written is None:
+        return block
+    dimensions = tuple(int(n) for n in (_block(written) or block).values if n and 0 < n < 1e18)
+    if prod(dimensions) != len(block.values):
+        shape = " × ".join(map(str, dimensions))
+        raise messages.WRONG_DIMENSIONS.at(_at(name), count=len(block.values), shape=shape)
+    is_from_r = "dim" in named or not isinstance(written, Token) or "L" in written
+    if is_in_list and (".Data" in named or not is_from_r):
+        return Block(dimensions, block.values)
+    places, stride = [0], 1
+    for size in dimensions:
+        places = [place + n for place in places for n in range(0, size * stride, stride)]
+        stride *= size
+    return Block(dimensions, list(map(block.values.__getitem__, places)))

@@ -1,0 +1,254 @@
+"""The unrolled model, where the data fix every loop. Its edges are exact, element by element.
+
+Answers speak of families through each factor's terms. A term may name more than its column holds,
+and never less.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby, repeat
+from typing import Any
+
+from pgmdsl.bugs.arrays import Placed, Rows, axis
+from pgmdsl.bugs.edges import Edges, Parents, Uses
+from pgmdsl.bugs.symbols import Counters, Need, Symbols, Translator, references
+from pgmdsl.bugs.tree import Count, Expression, Reference, walk
+from pgmdsl.diagnostics import Fault
+from pgmdsl.graph.graph import Scope
+from pgmdsl.ground.factorization import Built, Factorization
+from pgmdsl.ground.factors import Column, Factor, Written
+from pgmdsl.ground.findings import Duplicate
+from pgmdsl.ground.loops import Budget, Loops
+from pgmdsl.ground.variables import UNKNOWN
+from pgmdsl.program.families import Family
+from pgmdsl.program.program import DEFINITION, Argument, Program, SymbolicFactor
+from pgmdsl.program.terms import Index, ListItem, Size, Stretch, Term
+from pgmdsl.program.values import Batch
+from pgmdsl.program.widening import parents_behind, with_parents
+
+_MOST_TERMS = 200
+_DEEPEST = 50
+
+
+class _RunLoops(Loops):
+    """Loops that were run already, since their ends may be any function of the data."""
+
+    batch: Batch | None = None
+
+    def batches(self) -> Iterator[Batch]:
+        return iter([self.batch]) if self.batch else super().batches()
+
+
+class _WithData(Translator):
+    """Whole numbers and vectors from the data become sizes and lists."""
+
+    def __init__(self, symbols: Symbols, uses: Uses) -> None:
+        super().__init__(symbols)
+        self._uses, self.rows = uses, Rows(1, {})
+        self.sizes: dict[str, int | tuple[int, ...]] = {}
+
+    def other(self, expression: Expression, counters: Counters, need: Need) -> Index | None:
+        is_fixed = self.symbols.random.isdisjoint(each.name for each in references([expression]))
+        typed = self.symbols.source.typed(expression.span)
+        if is_fixed and isinstance(expression, Reference) and len(expression.indices) == 1:
+            (inner,) = expression.indices
+            place = inner and self.index(inner, counters, "index")
+            if place and not place.selectors() and self._list(expression.name):
+                return Index.of(ListItem(expression.name, place))
+        if is_fixed and not any(isinstance(each, Count) for each in walk(expression)):
+            (value,) = self._uses.fixed.column(expression, Rows(1, {}))
+            if isinstance(value, int | float) and abs(value) < 1e18 and value == int(value):
+                self.sizes[typed] = int(value)
+                return Index.of(Size(typed))
+        return None if need == "index" else self._extreme(expression, typed, need)
+
+    def _list(self, name: str) -> bool:
+        if name not in self.sizes:
+            block = self._uses.fixed.valued(name).given
+            if not block or len(block.dimensions) != 1 or len(block.values) < 2:
+                return False
+            with suppress(ValueError, OverflowError):
+                if (whole := [int(v or 0) for v in block.values]) == [v or 0 for v in block.values]:
+                    self.sizes[name] = tuple(whole)
+        return isinstance(self.sizes.get(name), tuple)
+
+    def end(self, over: Expression, counters: Counters, need: Need) -> Index:
+        function = "min" if need == "low" else "max"
+        return self._extreme(over, f"{function}({self.symbols.source.typed(over.span)})", need)
+
+    def _extreme(self, expression: Expression, name: str, need: Need) -> Index:
+        """A size that is called what was typed, and has the furthest value that this takes."""
+        values = [n for each in self._uses.layout.known(expression, self.rows) for n in axis(each)]
+        before = self.sizes.get(name)
+        values += [before] if isinstance(before, int) else []
+        self.sizes[name] = (min if need == "low" else max)(values, default=0)
+        return Index.of(Size(name))
+
+
+class Grounding:
+    def __init__(self, program: Program, symbols: Symbols, uses: Uses) -> None:
+        self._program, self._symbols, self._uses = program, symbols, uses
+        self._translator = _WithData(symbols, uses)
+        self._written: dict[Placed, SymbolicFactor] = {}
+        self._through: dict[str, list[SymbolicFactor] | None] = {}
+        self._depth = 0
+
+    def built(self, keeps_definitions: bool = False) -> Built:
+        edges, model = Edges(self._uses, self._symbols, keeps_definitions), Factorization()
+        model.symbols, model.variables = self._program, edges.variables
+        model.constants = self._program.known.sizes = self._translator.sizes
+        for placed in edges.nodes:
+            if placed.elements():
+                model.factors.append(self._factor(placed, edges, model, keeps_definitions))
+        self._mark(model, edges)
+        if not keeps_definitions:
+            defined = (array for array in self._symbols.random if edges.has_definitions(array))
+            self._program.known.defined = set(map(self._symbols.family, defined))
+            model.with_definitions = self._with_definitions
+        return Built(model, [each for each in model.link() if not isinstance(each, Duplicate)], [])
+
+    def _with_definitions(self) -> Built:
+        self._uses.layout.budget = Budget()
+        try:
+            return self.built(keeps_definitions=True)
+        except Fault as too_large:
+            return Built(Factorization(), [too_large.diagnostic], [])
+
+    def _mark(self, model: Factorization, edges: Edges) -> None:
+        """What is observed, and what is fixed: whole arrays, or elements beside random ones."""
+        for stem in self._program.known.fixed.stems():
+            model.inputs.define_all(Family(stem), [()])
+        for array, numbers in edges.numbers.items():
+            values = array.given.values if array.given else [None] * len(array.owners)
+            seen = (v for e, v in numbers.items() if values[e] is not None or e in array.observed)
+            model.observed.update(seen)
+            if numbers and len(numbers) < array.size:
+                fixed = (
+                    key
+                    for offset, (key, owner) in enumerate(zip(array.keys(), array.owners))
+                    if offset not in numbers
+                    and (edges.is_constant(array, offset) if owner else values[offset] is not None)
+                )
+                model.inputs.define_all(self._symbols.family(array.name), fixed)
+        model.domains = [UNKNOWN] * len(model.variables)
+        model.input_domains = [UNKNOWN] * len(model.inputs)
+
+    def _as_written(self, placed: Placed) -> SymbolicFactor:
+        if placed not in self._written:
+            translator, relation = self._translator, placed.relation
+            translator.rows = placed.rows
+            self._written[placed] = translator.factor(relation, translator.counters(relation))
+        return self._written[placed]
+
+    def _behind(self, factor: SymbolicFactor) -> list[Argument] | None:
+        """The terms of its parents. None behind a recursion, or where there are too many."""
+        found: list[Argument] = []
+        for argument in factor.arguments[1:]:
+            name = self._program.known.typed[argument.term.stem]
+            if (sources := self._definitions(name)) is None:
+                return None
+            found += [argument] if name in self._symbols.variables else []
+            found += (parent for each in sources for parent in parents_behind(argument, each))
+        distinct = list({each.term: each for each in reversed(found)}.values())[::-1]
+        return distinct if len(distinct) <= _MOST_TERMS else None
+
+    def _definitions(self, name: str) -> list[SymbolicFactor] | None:
+        if name not in self._through and self._depth < _DEEPEST:
+            self._through[name], self._depth = None, self._depth + 1
+            placed = (each for each in self._uses.layout.find(name).placed if not each.is_variable)
+            written = [self._as_written(each) for each in placed if not each.relation.is_data]
+            behind = [self._behind(each) for each in written]
+            if None not in behind:
+                self._through[name] = [with_parents(f, b or []) for f, b in zip(written, behind)]
+            self._depth -= 1
+        return self._through.get(name)
+
+    def _factor(self, placed: Placed, edges: Edges, model: Factorization, is_kept: bool) -> Factor:
+        written, layout = self._as_written(placed), self._uses.layout
+        head, span = written.arguments[0], written.span
+        arguments = list(written.arguments[1:]) if is_kept else self._behind(written)
+        columns = {c: placed.rows.columns[c.name] for c in written.counters}
+        loops = _RunLoops(written.counters, model.constants, span)
+        loops.batch = Batch(placed.rows.size, columns, model.constants, span)
+        number = edges.numbers[layout.find(placed.relation.head.name)].__getitem__
+        parents = edges.parents(placed)
+        heads: Column = (
+            [tuple(map(number, cell)) for cell in placed.heads] if placed.is_wide else []
+        )
+        sizes = map(len, heads) if heads else repeat(1)
+        layout.budget.spend(sum(n * (n // 2 + len(p)) for n, p in zip(sizes, parents)), span)
+        split = _Split(model, loops.batch, parents, arguments or [], head)
+        is_ragged = placed.is_wide or not split.is_plain
+        if not placed.is_wide:
+            heads = list(map(number, placed.heads))
+            heads = list(zip(heads)) if is_ragged else heads
+        found = [(head, heads), *split.columns(is_ragged)]
+        spans, terms = [a.span for a, _ in found], [a.term for a, _ in found]
+        site = Written(span, spans, loops, terms, written.pieces, split.has_overlaps)
+        function = written.function if placed.is_variable else DEFINITION
+        return Factor(function, 1, [column for _, column in found], site, is_ragged)
+
+
+class _Split:
+    """Shares each instance's parents out among the terms that name them."""
+
+    def __init__(
+        self,
+        model: Factorization,
+        batch: Batch,
+        parents: list[Parents],
+        arguments: Sequence[Argument],
+        head: Argument,
+    ) -> None:
+        self._variables, self._parents, self._head = model.variables, parents, head
+        self._single: list[tuple[Argument, list[Any]]] = []
+        self._wide: dict[Family, list[Argument]] = {}
+        for argument in arguments:
+            if (column := self._column(argument.term, batch)) is None:
+                self._wide.setdefault(argument.term.family, []).append(argument)
+            elif column.count(None) < len(column):
+                self._single.append((argument, column))
+        columns = [column for _, column in self._single]
+        named = list(map(frozenset, zip(*columns))) if columns else [frozenset()] * batch.size
+        self.is_plain = named == parents and min(map(len, parents)) == len(columns)
+        self.has_overlaps = False
+
+    def _column(self, term: Term, batch: Batch) -> list[int | None] | None:
+        """For a term that names one member in each instance."""
+        members = self._variables.members.get(term.family, {})
+        with suppress(Fault):
+            if not term.is_slice:
+                keys = zip(*map(batch.evaluate, term.indices()))
+                return list(map(members.get, keys if term.positions else repeat((), batch.size)))
+        return None
+
+    def columns(self, is_ragged: bool) -> Iterator[tuple[Argument, Column]]:
+        if self.is_plain:
+            yield from ((a, list(zip(c)) if is_ragged else c) for a, c in self._single)
+            return
+        rest, seen = self._parents, set()
+        for argument, column in self._single:
+            cells = [(v,) if v in left else () for v, left in zip(column, rest)]
+            if argument.term.family in seen:
+                self.has_overlaps |= any(
+                    not cell and v in whole for cell, v, whole in zip(cells, column, self._parents)
+                )
+            seen.add(argument.term.family)
+            if any(cells):
+                rest = list(map(frozenset.difference, rest, cells))
+                yield argument, cells
+        yield from self._by_family(rest)
+
+    def _by_family(self, rest: list[Parents]) -> Iterator[tuple[Argument, Column]]:
+        family_of = self._variables.family_of
+        columns: dict[Family, dict[Parents, Scope]] = {}
+        for parents in dict.fromkeys(rest):
+            for family, members in groupby(sorted(parents), family_of.__getitem__):
+                columns.setdefault(family, {})[parents] = tuple(members)
+        for family, cells in columns.items():
+            wide = self._wide.get(family, [])
+            alike = zip(*(argument.term.positions for argument in wide))
+            positions = [each[0] if len(set(each)) == 1 else Stretch() for each in alike]
+            term = Term.of(family, positions or [Stretch()] * len(family.tails))
+            span = (wide[0] if wide else self._head).span
+            yield Argument(term, span), list(map(cells.get, rest, repeat(())))

@@ -1,0 +1,333 @@
+"""A model whose loops the data must size, as a program with open sizes.
+
+Its graph holds every edge that any data could give: an index from the data stands for any member.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import copy
+from functools import cached_property
+
+from pgmdsl.bugs.layout import Layout, defined_twice, out_of_range
+from pgmdsl.bugs.symbols import Counters, Need, Symbols, Translator, references
+from pgmdsl.bugs.tree import Count, Expression, Reference, Relation, ends_of, walk
+from pgmdsl.diagnostics import Diagnostic, Span
+from pgmdsl.ground.example_sizes import example_sizes
+from pgmdsl.ground.factorization import Built
+from pgmdsl.ground.findings import Cycle, Duplicate, when
+from pgmdsl.ground.unrolling import unroll
+from pgmdsl.messages import bugs as messages
+from pgmdsl.messages.wording import counted
+from pgmdsl.program.families import Family
+from pgmdsl.program.findings import Undefined
+from pgmdsl.program.program import DEFINITION, Argument, Input, Program, SymbolicFactor
+from pgmdsl.program.resolver.definitions import Definitions
+from pgmdsl.program.terms import (
+    NOWHERE,
+    Counter,
+    Index,
+    ListItem,
+    Size,
+    Sizes,
+    Stretch,
+    Term,
+    needed,
+)
+from pgmdsl.program.widening import with_parents
+from pgmdsl.proofs.loading import unroll_open
+
+_MOST_ROUNDS = 4
+
+
+class NeedsData(Exception):
+    def __init__(self, span: Span, why: str) -> None:
+        self.diagnostic = messages.NEEDS_DATA.at(span, why=why).diagnostic
+
+
+class _WithoutData(Translator):
+    """The names that shape the loops become open sizes. Other data are unknown indices."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        super().__init__(symbols)
+        self.sizes: dict[str, Span] = {}
+        ranges = [loop.over for relation in symbols.relations for loop in relation.loops]
+        ranges += (end for r in symbols.relations for i in r.head.indices for end in ends_of(i))
+        self._ragged = {each.name for each in references(ranges)}
+        self._inlined: set[str] = set()
+        self.heads: dict[str, list[Term]] = {}
+        for relation in symbols.relations:
+            with suppress(NeedsData):
+                head = self.term(relation.head, self.counters(relation), is_head=True)
+                self.heads.setdefault(relation.head.name, []).append(head)
+
+    def other(self, expression: Expression, counters: Counters, need: Need) -> Index | None:
+        symbols, typed = self.symbols, self.symbols.source.typed(expression.span)
+        if not symbols.random.isdisjoint(each.name for each in references([expression])):
+            return None
+        if isinstance(expression, Reference) and (found := self._named(expression, counters, need)):
+            return found
+        is_constant = not any(isinstance(each, Count) for each in walk(expression))
+        # A loop that runs as far in every instance as in any has all the true edges, and more.
+        if need == "high" or (is_constant and (need == "low" or typed in self.sizes)):
+            self.sizes.setdefault(typed, expression.span)
+            return Index.of(Size(typed))
+        return None
+
+    def _named(self, reference: Reference, counters: Counters, need: Need) -> Index | None:
+        name, indices, span = reference
+        relations = self.symbols.defining.get(name, [])
+        if not indices and len(relations) == 1 and name not in self._inlined:
+            self._inlined.add(name)
+            (only,) = relations
+            is_plain = not (only.link or only.loops or only.is_random or only.head.indices)
+            found = self.index(only.right, {}, "index") if is_plain else None
+            self._inlined.remove(name)
+            if found:
+                return found
+        if not indices and name in self.symbols.shaping:
+            self.sizes.setdefault(name, span)
+            return Index.of(Size(name))
+        if len(indices) == 1 and indices[0] and (name in self._ragged or need == "high"):
+            place = self.index(indices[0], counters, "index")
+            if place and place.counters():
+                self.sizes.setdefault(name, reference.name_span)
+                return Index.of(ListItem(name, place))
+        return None
+
+    def end(self, over: Expression, counters: Counters, need: Need) -> Index:
+        raise self.unknown(over)
+
+    def unknown(self, expression: Expression) -> NeedsData:
+        typed = self.symbols.source.typed(expression.span)
+        return NeedsData(expression.span, messages.SHAPED_BY_DATA.format(typed))
+
+    def term(self, reference: Reference, counters: Counters, is_head: bool = False) -> Term:
+        term = super().term(reference, counters, is_head)
+        if not term.is_open:
+            return term
+        if not is_head:
+            return self._closed(term, reference)
+        positions, indices = term.positions, reference.indices or [None] * len(term.positions)
+        for place, index in enumerate(indices):
+            if index is None:
+                name = f"dim({reference.name})[{place + 1}]"
+                self.sizes.setdefault(name, reference.span)
+                positions[place] = Stretch(Index(1), Index.of(Size(name)))
+        if (term := Term.of(term.family, positions)).is_open:
+            raise self.unknown(reference)
+        return term
+
+    def _closed(self, term: Term, reference: Reference) -> Term:
+        """`y[t-1, ]` is `y[t-1, 1:K]`, if every relation defines just that stretch."""
+        positions, heads = term.positions, self.heads.get(reference.name, [])
+        for place, index in enumerate(reference.indices[: len(positions)]):
+            written = list({head.positions[place] for head in heads})
+            if index is None and len(written) == 1 and isinstance(only := written[0], Stretch):
+                positions[place] = Stretch() if any(e.counters() for e in only.ends()) else only
+        return Term.of(term.family, positions)
+
+
+class OpenModel:
+    def __init__(self, program: Program, symbols: Symbols, given: Sizes) -> None:
+        self._program, self._symbols, self._given = program, symbols, given
+        self._translator = _WithoutData(symbols)
+        self._obstacles: list[NeedsData] = []
+        self._written: dict[Relation, SymbolicFactor] = {}
+        for relation in symbols.relations:
+            try:
+                self._add(relation)
+            except NeedsData as obstacle:
+                if relation.head.name in symbols.random:
+                    self._obstacles.append(obstacle)
+
+    def _add(self, relation: Relation) -> None:
+        translator = self._translator
+        if relation.conditions:
+            raise translator.unknown(relation.conditions[0])
+        if not relation.is_data:
+            factor = translator.factor(relation, translator.counters(relation))
+            if set(factor.counters) - factor.arguments[0].term.counters():
+                raise translator.unknown(relation.head)
+            self._written[relation] = factor
+
+    def faults(self, layout: Layout) -> Iterator[Diagnostic]:
+        """Those that no data could mend, but for cycles."""
+        firsts: dict[Term, Relation] = {}
+        for relation in self._symbols.relations:
+            if not layout.is_placed(relation) and _has_idle_loop(relation):
+                name = self._symbols.source.typed(relation.head.span)
+                yield defined_twice(relation, relation, name, "")
+        for relation, factor in self._written.items():
+            if (start := _first_instance(factor.counters)) is None:
+                continue
+            head = _first_member(factor.arguments[0].term.substitute(start))
+            other = firsts.setdefault(head, relation)
+            is_news = not (layout.is_placed(relation) and layout.is_placed(other))
+            if (
+                other is not relation
+                and is_news
+                and not _may_transform(other, relation, self._written)
+            ):
+                name = self._symbols.source.typed(relation.head.span)
+                yield defined_twice(other, relation, name, _where(start))
+            for each in references([relation.head, *relation.parents()]):
+                yield from self._index_faults(each, relation, start, layout)
+
+    def _index_faults(
+        self, reference: Reference, relation: Relation, start: dict[Counter, Index], layout: Layout
+    ) -> Iterator[Diagnostic]:
+        name, indices, span = reference
+        array, rank = layout.find(name), self._symbols.ranks.get(name, len(indices))
+        if layout.is_placed(relation) and array.owners and not array.is_broken:
+            return  # it was checked element by element
+        is_scalar = array.is_whole and layout.is_scalar(array)
+        if rank != len(indices) and indices not in ((), (None,)) and (rank or is_scalar):
+            wanted = counted(rank, "index", "indices")
+            yield messages.WRONG_RANK.at(
+                span, name=name, rank=wanted, count=len(indices)
+            ).diagnostic
+            return
+        term = self._translator.term(reference, {each.name: each for each in start})
+        key, where = _first_member(term.substitute(start)).key, _where(start)
+        is_sized = bool(array.owners) and not array.is_broken and name != relation.head.name
+        for place, value in enumerate(key):
+            if value is not None and value < 1:
+                yield messages.BELOW_ONE.at(span, name=name, value=value, where=where).diagnostic
+            elif value and is_sized and value > (array.dimensions or ())[place]:
+                yield out_of_range(array, reference, key, where).diagnostic
+
+    def cycles(self) -> Built | None:
+        """Those that are left when no index is widened."""
+        program, factors = copy(self._program), []
+        for relation, factor in self._random.items():
+            widened = {r.span for r in relation.parents() if self._is_widened(r, factor)}
+            kept = [a for a in factor.arguments if a.defines or a.span not in widened]
+            factors.append(factor._replace(arguments=kept))
+        program.factors = [*factors]
+        program.inputs = _inputs(factors, {a.term.family for f in factors for a in f.arguments})
+        self._size(program, factors)
+        built = unroll(program, example_sizes(program))
+        found = [each for each in built.structural if isinstance(each, Cycle)]
+        if not any(built.model.variables.keys[v] for cycle in found for v in cycle.variables):
+            built.model.examples = {}  # the sizes have no part in it
+        is_clean = not any(isinstance(each, Duplicate) for each in built.structural)
+        return built._replace(structural=[*found], other=[]) if found and is_clean else None
+
+    def _is_widened(self, reference: Reference, factor: SymbolicFactor) -> bool:
+        """Or it hangs on a size, which may be larger than the example."""
+        term = self._translator.term(reference, {each.name: each for each in factor.counters})
+        atoms = (atom for index in term.indices() for atom in index.atoms())
+        pairs = zip(reference.indices, term.positions)
+        return any(not isinstance(atom, Counter) for atom in atoms) or any(
+            index and isinstance(position, Stretch) and len(position.ends()) < 2
+            for index, position in pairs
+        )
+
+    @cached_property
+    def _random(self) -> dict[Relation, SymbolicFactor]:
+        """Without the definitions of constants."""
+        return {r: f for r, f in self._written.items() if r.is_random or f.arguments[1:]}
+
+    def _size(self, program: Program, factors: Sequence[SymbolicFactor]) -> None:
+        ends = (end for f in factors for c in f.counters for end in (c.low, c.high))
+        indices = (index for f in factors for a in f.arguments for index in a.term.indices())
+        atoms = {atom for index in (*ends, *indices) for atom in index.atoms()}
+        sizes = {n: span for n, span in self._translator.sizes.items() if Size(n) in atoms}
+        program.known.sizes = {name: self._given[name] for name in self._given}
+        program.known.open = {name: span for name, span in sizes.items() if name not in self._given}
+
+    def built(self) -> Built:
+        """A member that nothing defines is data. Raises NeedsData."""
+        if self._obstacles:
+            raise self._obstacles[0]
+        constants = (f for r, f in self._written.items() if r not in self._random)
+        lacking = {factor.arguments[0].term.family for factor in constants}
+        widened: set[Span] = set()
+        for _ in range(_MOST_ROUNDS):
+            built = self._unrolled(lacking, widened)
+            spans = {each.span for each in built.structural if isinstance(each, Undefined)}
+            factors = (f for f in self._program.factors if isinstance(f, SymbolicFactor))
+            if not (missed := [a for f in factors for a in f.arguments if a.span in spans]):
+                break
+            widened |= {a.span for a in missed if a.term.family in lacking and a.term.is_open}
+            lacking |= {a.term.family for a in missed}
+        if built.structural:
+            is_cyclic = any(isinstance(each, Cycle) for each in built.structural)
+            why = messages.CYCLE_IF_ANY if is_cyclic else messages.SOME_SIZES
+            raise NeedsData(self._symbols.source.keyword, why)
+        return built
+
+    def _unrolled(self, lacking: set[Family], widened: set[Span]) -> Built:
+        """A row with no random member is widened to its array, at the spans in `widened`."""
+        program, factors = self._program, list(self._random.values())
+        definitions = Definitions(factors, set())
+        defined = program.known.defined = definitions.families
+        program.definitions = [f for f in factors if f.arguments[0].term.family in defined]
+        random = [_as_variable(f) for f in factors if f.arguments[0].term.family not in defined]
+        through = [_with_wholes(definitions.looked_through(each), widened) for each in random]
+        program.factors = [*through]
+        if program.definitions:
+            program.as_written = [*sorted([*random, *program.definitions], key=lambda f: f.span)]
+        self._size(program, [*factors, *through])
+        program.inputs = [Input(Term((stem,)), NOWHERE) for stem in program.known.fixed.stems()]
+        program.inputs += _inputs([*factors, *through], lacking)
+        return unroll_open(program) if program.known.open else unroll(program)
+
+
+def _with_wholes(factor: SymbolicFactor, spans: set[Span]) -> SymbolicFactor:
+    def whole(argument: Argument) -> Argument:
+        term = argument.term
+        if argument.span not in spans or not term.is_open:
+            return argument
+        return argument._replace(term=Term.of(term.family, [Stretch()] * len(term.positions)))
+
+    return with_parents(factor, list(map(whole, factor.arguments[1:])))
+
+
+def _as_variable(factor: SymbolicFactor) -> SymbolicFactor:
+    """A definition that cannot be looked through is a conditional like any other."""
+    return factor._replace(function="~", pieces=()) if factor.function == DEFINITION else factor
+
+
+def _inputs(factors: Sequence[SymbolicFactor], families: set[Family]) -> list[Input]:
+    """Fixes whichever members of these families are named and not defined."""
+    return [
+        Input(term, span, needed(factor.counters, term.counters()))
+        for factor in factors
+        for term, span, *_ in factor.arguments[1:]
+        if term.family in families and not term.is_open
+    ]
+
+
+def _has_idle_loop(relation: Relation) -> bool:
+    """Whether neither its left side nor an inner loop uses some loop's counter."""
+    parts = [relation.head, *(loop.over for loop in relation.loops)]
+    used = {each.name for part in parts for each in walk(part) if isinstance(each, Count)}
+    return any(ends_of(over) and counter.name not in used for counter, over in relation.loops)
+
+
+def _may_transform(one: Relation, other: Relation, written: dict[Relation, SymbolicFactor]) -> bool:
+    random, fixed = (one, other) if one.is_random else (other, one)
+    if not random.is_random or fixed.is_random or written[fixed].arguments[1:]:
+        return False
+    return bool(random.parents()) and len(random.loops) == len(fixed.loops)
+
+
+def _first_instance(counters: Sequence[Counter]) -> dict[Counter, Index] | None:
+    """None if some loop does not run there, as `1:(t-1)` does not at t = 1."""
+    values: dict[Counter, Index] = {}
+    for counter in counters:
+        values[counter] = counter.low.substitute(values)
+        room = counter.high.substitute(values).plus(values[counter], -1)
+        if room.offset < 0 and not room.multiples:
+            return None
+    return values
+
+
+def _first_member(term: Term) -> Term:
+    parts = (p.low or p if isinstance(p, Stretch) else p for p in term.parts)
+    return term._replace(parts=tuple(parts))
+
+
+def _where(start: dict[Counter, Index]) -> str:
+    return when({counter: index.offset for counter, index in start.items() if not index.multiples})

@@ -1,0 +1,121 @@
+"""From a text and its data to a model, with every fault that they have."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pgmdsl.bugs import spelling
+from pgmdsl.bugs.data import Data, from_mapping
+from pgmdsl.bugs.edges import Uses
+from pgmdsl.bugs.grounding import Grounding
+from pgmdsl.bugs.layout import Layout
+from pgmdsl.bugs.parser import parse
+from pgmdsl.bugs.symbols import Symbols, references
+from pgmdsl.bugs.tree import ModelText
+from pgmdsl.diagnostics import Diagnostic, Fault
+from pgmdsl.ground.factorization import Built, Factorization
+from pgmdsl.ground.findings import Finding
+from pgmdsl.ground.loops import MOST_ARGUMENTS
+from pgmdsl.messages import bugs as messages
+from pgmdsl.program.program import Program
+from pgmdsl.program.terms import Sizes
+
+
+class Reading(NamedTuple):
+    source: ModelText
+    built: Built
+
+
+def read(text: str, data: Data | None = None, constants: Sizes | None = None) -> Reading:
+    """`1:n+2` is read as JAGS does, unless that breaks the model."""
+    source, dialect = parse(text), "JAGS"
+    built = _built(source, data, constants or {})
+    if source.ambiguous and built.structural:
+        other = parse(text, is_jags=False)
+        second = _built(other, data, constants or {})
+        if _errors(built) or not second.structural:
+            source, built, dialect = other, second, "OpenBUGS"
+    for span in source.ambiguous:
+        fault = messages.AMBIGUOUS_RANGE.at(span, typed=source.typed(span), dialect=dialect)
+        built.other.append(fault.diagnostic)
+    return Reading(source, built)
+
+
+def _code(finding: Finding) -> str:
+    return finding.code if isinstance(finding, Diagnostic) else ""
+
+
+def _errors(built: Built) -> list[Finding]:
+    return [each for each in built.structural if _code(each) != "needs-data"]
+
+
+def names_of(source: ModelText) -> Program:
+    """Nothing is unrolled."""
+    return Symbols(source, source.relations).program()
+
+
+def _built(source: ModelText, data: Data | None, constants: Sizes) -> Built:
+    other: list[Finding] = [*spelling.bad_calls(source)]
+    try:
+        layout = Layout(source, {**(data or {}), **from_mapping(constants)})
+        is_chosen = data is not None or not layout.not_known
+        shaped = (a for a in layout.arrays.values() if a.owners and a.is_indexed)
+        ranks = {array.name: len(array.dimensions or ()) for array in shaped}
+        symbols = Symbols(source, layout.relations if is_chosen else source.relations, ranks)
+        uses = Uses(layout, symbols, has_data=data is not None)
+        if data is None:
+            slips = list(spelling.likely_slips(symbols, constants))
+            other += (each for each in slips if each.code == "similar-names")
+            built = _without_data(symbols, uses, constants, [s for s in slips if s not in other])
+        else:
+            other += spelling.unused_data(symbols, data)
+            built = _with_data(symbols, uses, {**data, **from_mapping(constants)})
+    except Fault as fault:
+        found = fault.diagnostic
+        if found.code == "too-large":
+            found = messages.TOO_LARGE.at(found.span, most=f"{MOST_ARGUMENTS:,}").diagnostic
+        built = _unknown(names_of(source), [found])
+    except RecursionError:
+        built = _unknown(names_of(source), [messages.LONG_CHAIN.at(source.keyword).diagnostic])
+    structural = [*source.errors, *(_errors(built) if source.errors else built.structural)]
+    return Built(built.model, structural, other)
+
+
+def _unknown(program: Program, findings: list[Diagnostic]) -> Built:
+    model = Factorization()
+    model.symbols = program
+    return Built(model, [*findings], [])
+
+
+def _with_data(symbols: Symbols, uses: Uses, data: Data) -> Built:
+    undefined = list(spelling.undefined_names(symbols, data))
+    built = Grounding(symbols.program(), symbols, uses).built()
+    faults = [*undefined, *uses.layout.faults, *_not_fixed(symbols, uses.layout, data)]
+    return built._replace(structural=[*faults, *built.structural])
+
+
+def _not_fixed(symbols: Symbols, layout: Layout, data: Data) -> Iterator[Diagnostic]:
+    """Unless a name in it is reported as undefined."""
+    undefined = set(symbols.named).difference(symbols.defining, data)
+    for each in layout.not_known:
+        named = (reference.name for reference in references([each.expression]))
+        if undefined.isdisjoint(named):
+            typed, where = symbols.source.typed(each.expression.span), each.rows.where(each.row)
+            yield messages.NOT_FIXED.at(each.expression.span, typed=typed, where=where).diagnostic
+
+
+def _without_data(symbols: Symbols, uses: Uses, constants: Sizes, slips: list[Diagnostic]) -> Built:
+    program, layout = symbols.program(), uses.layout
+    closed = None if layout.not_known else Grounding(program, symbols, uses).built()
+    if closed and not (uses.is_widened and (closed.structural or layout.faults)):
+        return closed._replace(structural=[*slips, *layout.faults, *closed.structural])
+    from pgmdsl.bugs.open_sizes import NeedsData, OpenModel
+
+    model = OpenModel(program, symbols, constants)
+    certain = (each for each in layout.faults if each.code != "cycle" or not uses.is_widened)
+    faults = [*slips, *certain, *model.faults(layout)]
+    if all(each.code != "cycle" for each in faults) and (cyclic := model.cycles()):
+        return cyclic._replace(structural=[*faults, *cyclic.structural])
+    try:
+        return _unknown(program, faults) if faults else model.built()
+    except NeedsData as obstacle:
+        return _unknown(program, [obstacle.diagnostic])

@@ -1,0 +1,130 @@
+"""Names that are misspelt or unknown, and calls with the wrong number of arguments."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pgmdsl.bugs.data import Data
+from pgmdsl.bugs.symbols import Symbols
+from pgmdsl.bugs.tree import Application, ModelText, Reference
+from pgmdsl.bugs.vocabulary import DISTRIBUTIONS, FUNCTIONS, arguments_of
+from pgmdsl.diagnostics import Diagnostic, Edit, Fix
+from pgmdsl.messages import bugs as messages
+from pgmdsl.messages.wording import counted, slips, some
+
+_SHORTEST_WORD = 3
+_MOST_NAMES = 8
+
+
+def closest(name: str, known: Iterable[str]) -> str | None:
+    """For a name that is certainly wrong."""
+    from difflib import get_close_matches
+
+    lowered = {other.lower(): other for other in known}
+    return next(map(lowered.get, get_close_matches(name.lower(), lowered, 1, 0.65)), None)
+
+
+def _with_guess(found: Diagnostic, guess: str | None) -> Diagnostic:
+    if not guess:
+        return found
+    return found._replace(fixes=(Fix(f"write {guess}", (Edit(found.span, guess),), is_guess=True),))
+
+
+def bad_calls(source: ModelText) -> Iterator[Diagnostic]:
+    """Every argument is a parent whatever the call, so these leave the graph known."""
+    calls = {
+        each: each is relation.right and relation.is_random
+        for relation in source.relations
+        for each in relation.expressions()
+        if isinstance(each, Application) and each.function[0].isalpha()
+    }
+    for call, is_distribution in calls.items():
+        name, count = call.function, len(call.arguments)
+        wanted = DISTRIBUTIONS.get(name) if is_distribution else arguments_of(name)
+        if not wanted:
+            yield from _unknown(source, call, is_distribution)
+        # With named arguments, NIMBLE has defaults and other parameters.
+        elif not wanted[0] <= count <= wanted[1] and not any(call.keywords):
+            yield messages.WRONG_ARGUMENTS.at(
+                call.span, name=name, wanted=_how_many(*wanted, count), count=count
+            ).diagnostic
+
+
+def _how_many(least: int, most: int, given: int) -> str:
+    if least == most:
+        return counted(least, "argument")
+    if given > most:
+        return f"at most {counted(most, 'argument')}"
+    return f"at least {counted(least, 'argument')}"
+
+
+def _unknown(source: ModelText, call: Application, is_distribution: bool) -> Iterator[Diagnostic]:
+    """A NIMBLE model may use functions of its author's own, which stand in other files."""
+    name, known = call.function, DISTRIBUTIONS if is_distribution else FUNCTIONS
+    is_own = re.search(rf"{re.escape(name)}\s*(?:<-|=)\s*nimble", source.text)
+    if not source.is_nimble or (not is_own and next(slips(name, list(known)), None)):
+        message = messages.UNKNOWN_DISTRIBUTION if is_distribution else messages.UNKNOWN_FUNCTION
+        guess = closest(name, known)
+        fault = message.at(call.name_span, name=name, guess=messages.guessed(guess))
+        yield _with_guess(fault.diagnostic, guess)
+
+
+def _free(symbols: Symbols, given: Iterable[str]) -> list[Reference]:
+    known = {*symbols.defining, *symbols.source.unread, *given}
+    return [each for each in dict.fromkeys(symbols.references) if each.name not in known]
+
+
+def undefined_names(symbols: Symbols, data: Data) -> Iterator[Diagnostic]:
+    """Each at its first use."""
+    for each in {each.name: each for each in reversed(_free(symbols, data))}.values():
+        counters = (loop.counter.name for r in symbols.relations for loop in r.loops)
+        is_counter = each.name in counters
+        guess = None if is_counter else closest(each.name, [*symbols.defining, *data])
+        fault = messages.NOT_DEFINED.at(
+            each.name_span, name=each.name, guess=messages.guessed(guess)
+        )
+        yield _with_guess(fault.diagnostic, guess)
+
+
+def likely_slips(symbols: Symbols, given: Iterable[str]) -> Iterator[Diagnostic]:
+    """Without data, a name that nothing defines is data, unless it is too like a random one."""
+    used = {each.name for relation in symbols.relations for each in relation.parents()}
+    counters = {loop.counter.name for relation in symbols.relations for loop in relation.loops}
+    indices = {index for each in symbols.references for index in each.indices}
+    for each in _free(symbols, given):
+        name, span = each.name, each.name_span
+        if name in counters and each in indices and not each.indices:
+            yield messages.OUTSIDE_ITS_LOOP.at(span, name=name).diagnostic
+        elif name in symbols.shaping or not (guess := _meant(each, symbols)):
+            continue
+        elif guess in used or guess.lower() == name.lower():
+            yield _with_guess(
+                messages.MAY_BE_MISSPELT.at(span, name=name, other=guess).diagnostic, guess
+            )
+            yield messages.NEEDS_DATA.at(span, why=messages.DOUBTFUL_NAME.format(name)).diagnostic
+        else:
+            yield _with_guess(messages.MISSPELT.at(span, name=name, other=guess).diagnostic, guess)
+
+
+def _meant(typed: Reference, symbols: Symbols) -> str | None:
+    alike = (name for name in sorted(symbols.random) if symbols.ranks[name] == len(typed.indices))
+    words = (name for name in alike if min(len(name), len(typed.name)) >= _SHORTEST_WORD)
+    # `slips` knows the underscore as what parts words.
+    spelt, plain = {name.replace(".", "_"): name for name in words}, typed.name.replace(".", "_")
+    if not spelt or plain in spelt:
+        return spelt.get(plain)
+    return next(map(spelt.get, slips(plain, list(spelt))), None)
+
+
+def unused_data(symbols: Symbols, data: Data) -> Iterator[Diagnostic]:
+    source = symbols.source
+    mentioned = [each for r in source.relations for each in r.expressions()]
+    named = {each.name for each in mentioned if isinstance(each, Reference)} | source.unread
+    named |= {
+        word for each in source.declared for word in re.findall(r"[\w.]+", source.typed(each.span))
+    }
+    if unused := [name for name in data if name not in named]:
+        unobserved = sorted(symbols.variables - data.keys())
+        pairs = ((name, closest(name, unobserved)) for name in unused[:_MOST_NAMES])
+        guess = next((f"is {a} meant for {b}, which has no data?" for a, b in pairs if b), "")
+        names = some(unused, _MOST_NAMES)
+        yield messages.UNUSED_DATA.at(source.keyword, names=names, guess=guess).diagnostic

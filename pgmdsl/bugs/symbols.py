@@ -1,0 +1,265 @@
+"""Writes a model's relations as the factors of a program, and fills its table of names."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Literal as OneOf
+
+from pgmdsl.bugs.tree import (
+    Application,
+    Count,
+    Expression,
+    Literal,
+    ModelText,
+    Reference,
+    Relation,
+    bare,
+    ends_of,
+    walk,
+)
+from pgmdsl.diagnostics import Span
+from pgmdsl.graph.graph import reachable
+from pgmdsl.program.families import Family, split_name
+from pgmdsl.program.names import Occurrence, Role, Symbol
+from pgmdsl.program.printing import joined
+from pgmdsl.program.program import DEFINITION, Argument, Program, SymbolicFactor
+from pgmdsl.program.terms import Counter, Index, Piece, Size, Stretch, Term, combine
+
+Counters = Mapping[str, Counter]
+# An index may be left unknown. The end of a loop, or of a slice on a left side, must have a name.
+Need = OneOf["index", "low", "high"]
+
+
+def references(expressions: Iterable[Expression]) -> list[Reference]:
+    return [each for part in expressions for each in walk(part) if isinstance(each, Reference)]
+
+
+class Symbols:
+    """What each name is, whatever the data."""
+
+    def __init__(
+        self, source: ModelText, relations: list[Relation], ranks: Mapping[str, int] = {}
+    ) -> None:
+        """`ranks` are the numbers of indices that the data show."""
+        self.source, self.relations = source, relations
+        self.defining: dict[str, list[Relation]] = {}
+        for relation in relations:
+            self.defining.setdefault(relation.head.name, []).append(relation)
+        self.references = [
+            each for r in relations for each in r.expressions() if isinstance(each, Reference)
+        ]
+        self.named = list(dict.fromkeys(each.name for each in self.references))
+        self.ranks = {
+            name: ranks.get(name, max(len(relation.head.indices) for relation in found))
+            for name, found in self.defining.items()
+        }
+        self.shaping = {each.name for r in relations for each in references(_shaping(r))}
+        self.variables = {r.head.name for r in relations if r.is_random and not r.is_data}
+        self.random = self._random()
+
+    def _random(self) -> set[str]:
+        """The arrays that have a variable in them or behind them."""
+        place = {name: n for n, name in enumerate(self.named)}
+        users: list[list[int]] = [[] for _ in place]
+        for relation in (each for each in self.relations if not each.is_data):
+            for parent in relation.parents():
+                users[place[parent.name]].append(place[relation.head.name])
+        return {self.named[n] for n in reachable(users, map(place.__getitem__, self.variables))}
+
+    def parents(self, relation: Relation) -> list[Reference]:
+        """With any variable that decides which instances there are."""
+        shaping = (e for part in _shaping(relation) for e in walk(part, ("length", "dim")))
+        deciding = [e for e in shaping if isinstance(e, Reference) and e.name in self.random]
+        return relation.parents() + (deciding if relation.head.name in self.random else [])
+
+    @cached_property
+    def stems(self) -> dict[str, str]:
+        """`x[1]` is called `x_1`, so a model that has an `x_1` as well has it as `x_1.`."""
+
+        def clashes(name: str) -> bool:
+            stems = (name[: n.start()] for n in re.finditer("_[1-9]", name))
+            return split_name(name)[0].stem != name and any(map(self.ranks.get, stems))
+
+        return {name: f"{name}." if clashes(name) else name for name in self.named}
+
+    def family(self, name: str) -> Family:
+        return Family(self.stems[name], ("",) * self.ranks.get(name, 0))
+
+    def role(self, name: str) -> Role:
+        if name in self.random:
+            return "variable" if name in self.variables else "definition"
+        return "size" if name in self.shaping and name not in self.defining else "input"
+
+    def program(self) -> Program:
+        """With its names and its relations as they were typed, and no factors yet."""
+        program, shown = Program(), Translator(self)
+        known = program.known
+        known.typed = {stem: name for name, stem in self.stems.items()}
+        known.bracketed = set(known.typed)
+        for name in self.named:
+            if name in self.random:
+                known.random.add(self.family(name))
+            elif self.role(name) == "input":
+                known.fixed.add(Family(self.stems[name]))
+        for relation in self.relations:
+            counters = shown.counters(relation)
+            self._record(program, relation, shown, counters)
+            if not relation.is_data:
+                program.relations.append(shown.factor(relation, counters, with_inputs=True))
+        return program
+
+    def _record(
+        self, program: Program, relation: Relation, shown: "Translator", counters: Counters
+    ) -> None:
+        names = program.names
+        for name, counter in counters.items():
+            names.add("index", name, counter.span, "defines", counter.span.start)
+        for each in relation.expressions():
+            if isinstance(each, Count):
+                names.add("index", each.name, each.span, binding=counters[each.name].span.start)
+            elif isinstance(each, Application) and each.function[0].isalpha():
+                names.add("function", each.function, each.name_span)
+            elif isinstance(each, Reference) and each.span.start >= 0:
+                names.recorded[each.span.start] = Occurrence(
+                    Symbol(self.role(each.name), self.stems[each.name]),
+                    each.name_span,
+                    "defines" if each is relation.head else "names",
+                    shown.term(each, counters),
+                    each.span.end,
+                )
+
+
+def _shaping(relation: Relation) -> list[Expression]:
+    indices = (index for index in relation.head.indices if index)
+    return [*(loop.over for loop in relation.loops), *indices, *relation.conditions]
+
+
+class Translator:
+    """For showing: every index is kept as it was typed. Subclasses keep what can be worked with."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+
+    def other(self, expression: Expression, counters: Counters, need: Need) -> Index | None:
+        """What is no sum of multiples of counters."""
+        if isinstance(expression, Reference) and expression.indices:
+            return Index.of(self.term(expression, counters))
+        return Index.of(Size(self.symbols.source.typed(expression.span)))
+
+    def index(self, expression: Expression, counters: Counters, need: Need) -> Index | None:
+        expression = bare(expression)
+        if isinstance(expression, Literal) and expression.value.is_integer():
+            return Index(int(expression.value))
+        if isinstance(expression, Count):
+            return Index.of(counters[expression.name])
+        if isinstance(expression, Application) and expression.function in ("+", "-", "*"):
+            found = (self.index(each, counters, "index") for each in expression.arguments)
+            if len(parts := [part for part in found if part]) == len(expression.arguments):
+                if expression.function == "*":
+                    return combine("*", *parts)
+                total = Index(0)
+                for part in parts:
+                    total = total.plus(part, -1 if expression.function == "-" else 1)
+                return total
+        return self.other(expression, counters, need)
+
+    def stretch(
+        self, expression: Expression, counters: Counters, is_closed: bool
+    ) -> Stretch | None:
+        """Of a range, which may be shifted; None for anything else."""
+        expression = bare(expression)
+        if ends := ends_of(expression):
+            low = self.index(ends[0], counters, "low" if is_closed else "index")
+            return Stretch(low, self.index(ends[1], counters, "high" if is_closed else "index"))
+        if isinstance(expression, Application) and expression.function == "+":
+            ranges = [each for each in expression.arguments if ends_of(each)]
+            rest = tuple(each for each in expression.arguments if not ends_of(each))
+            shifts = [self.index(each, counters, "index") for each in rest]
+            if len(ranges) == 1 and (found := self.stretch(ranges[0], counters, is_closed)):
+                for shift in shifts:
+                    low, high = (
+                        end and shift and end.plus(shift) for end in (found.low, found.high)
+                    )
+                    found = Stretch(low, high)
+                return found
+        return None
+
+    def counters(self, relation: Relation) -> dict[str, Counter]:
+        """New ones each time, so that no two factors share any."""
+        found: dict[str, Counter] = {}
+        for (name, span), over in relation.loops:
+            ends = self.stretch(over, found, is_closed=True) or Stretch()
+            low = ends.low or self.end(over, found, "low")
+            found[name] = Counter(name, low, ends.high or self.end(over, found, "high"), span)
+        return found
+
+    def end(self, over: Expression, counters: Counters, need: Need) -> Index:
+        """Of a loop over something else than a range."""
+        function = "min" if need == "low" else "max"
+        return Index.of(Size(f"{function}({self.symbols.source.typed(over.span)})"))
+
+    def term(self, reference: Reference, counters: Counters, is_head: bool = False) -> Term:
+        rank = self.symbols.ranks.get(reference.name, len(reference.indices))
+        positions: list[Index | Stretch] = [Stretch()] * rank
+        for place, index in enumerate(reference.indices if len(reference.indices) == rank else ()):
+            found = index and self.stretch(index, counters, is_head)
+            positions[place] = (
+                found or (index and self.index(index, counters, "index")) or Stretch()
+            )
+        return Term.of(Family(self.symbols.stems[reference.name], ("",) * rank), positions)
+
+    def factor(
+        self, relation: Relation, counters: Counters, with_inputs: bool = False
+    ) -> SymbolicFactor:
+        random, right = self.symbols.random, relation.right
+        head = self.term(relation.head, counters, is_head=True)
+        is_fixed = relation.head.name not in random
+        arguments = {head: Argument(head, relation.head.span, is_fixed, defines=True)}
+        parents: dict[Term, Argument] = {}
+        for each in self.symbols.parents(relation):
+            if with_inputs or each.name in random:
+                term, span = self.term(each, counters), max(each.span, relation.head.span)
+                parents.setdefault(term, Argument(term, span, each.name not in random))
+        is_random = relation.is_random and isinstance(right, Application)
+        return SymbolicFactor(
+            right.function if is_random and isinstance(right, Application) else DEFINITION,
+            1,
+            [*arguments.values(), *parents.values()],
+            tuple(counters.values()),
+            relation.span,
+            () if with_inputs else joined(Translator(self.symbols).pieces(relation, counters)),
+        )
+
+    def pieces(self, relation: Relation, counters: Counters) -> Iterator[Piece]:
+        """`dnorm(y[i] | mu[i], tau)`, with any bounds after it."""
+        right, head = relation.right, self.term(relation.head, counters)
+        left: list[Piece] = [f"{relation.link}(", head, ")"] if relation.link else [head]
+        if not relation.is_random or not isinstance(right, Application):
+            yield from (*left, " <- ")
+            yield from self._typed(right.span, [right], counters)
+            return
+        yield from (f"{right.function}(", *left)
+        for place, (keyword, each) in enumerate(zip(right.keywords, right.arguments)):
+            yield (", " if place else " | ") + (f"{keyword} = " if keyword else "")
+            yield from self._typed(each.span, [each], counters)
+        yield ")"
+        if bounds := [each for each in relation.bounds if each.span.start >= 0]:
+            is_around = self.symbols.source.text[right.span.end :].lstrip().startswith(",")
+            yield " T(" if is_around else " "
+            rest = self.symbols.source.text[right.span.end : relation.span.end]
+            start = relation.span.end - len(rest.lstrip().removeprefix(",").lstrip())
+            yield from self._typed(Span(start, relation.span.end), bounds, counters)
+
+    def _typed(self, span: Span, parts: list[Expression], counters: Counters) -> Iterator[Piece]:
+        text, done = self.symbols.source.text, span.start
+        for each in (each for part in parts for each in walk(part)):
+            if isinstance(each, Reference | Count) and each.span.start >= done:
+                yield re.sub(r"(?:\s|#.*)+", " ", text[done : each.span.start])
+                done = each.span.end
+                if isinstance(each, Count):
+                    yield Index.of(counters[each.name])
+                elif len(each.indices) == self.symbols.ranks.get(each.name, len(each.indices)):
+                    yield self.term(each, counters)
+                else:
+                    yield self.symbols.source.typed(each.span)
+        yield re.sub(r"(?:\s|#.*)+", " ", text[done : span.end])

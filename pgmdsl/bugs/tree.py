@@ -1,0 +1,117 @@
+"""A BUGS model as it was typed: a flat list of relations, each with the loops around it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pgmdsl.diagnostics import Diagnostic, Span
+
+
+class Literal(NamedTuple):
+    value: float
+    span: Span
+
+
+class Reference(NamedTuple):
+    name: str
+    indices: tuple["Expression | None", ...]  # None is an empty index, as in `x[i, ]`
+    span: Span
+
+    @property
+    def name_span(self) -> Span:
+        return Span(self.span.start, self.span.start + len(self.name))
+
+
+class Count(NamedTuple):
+    """The counter of a loop around it."""
+
+    name: str
+    span: Span
+
+
+class Application(NamedTuple):
+    """Also an operator, a range (`:`) or brackets (`(`). A sum has any number of terms."""
+
+    function: str
+    arguments: tuple["Expression", ...]
+    span: Span
+    keywords: tuple[str, ...] = ()  # for each argument its name, as in `sd = 1`, or ""
+
+    @property
+    def name_span(self) -> Span:
+        return Span(self.span.start, self.span.start + len(self.function))
+
+
+Expression = Literal | Reference | Count | Application
+
+
+class ForLoop(NamedTuple):
+    counter: Count
+    over: Expression
+
+
+class Relation(NamedTuple):
+    head: Reference
+    right: Expression  # a distribution, if it is random
+    is_random: bool
+    span: Span
+    bounds: tuple[Expression, ...] = ()  # of a truncation or a censoring
+    link: str = ""
+    loops: tuple[ForLoop, ...] = ()
+    conditions: tuple[Expression, ...] = ()  # of NIMBLE's `if`
+    is_data: bool = False  # in a `data` block
+
+    def parents(self) -> list[Reference]:
+        """What its value or its distribution depends on, indices and bounds too."""
+        found = (e for part in (self.right, *self.bounds) for e in walk(part, _SHAPE_ONLY))
+        return [each for each in found if isinstance(each, Reference)]
+
+    def expressions(self) -> Iterator[Expression]:
+        ranges = (loop.over for loop in self.loops)
+        for part in (self.head, self.right, *self.bounds, *ranges, *self.conditions):
+            yield from walk(part)
+
+
+class ModelText(NamedTuple):
+    text: str
+    relations: list[Relation]
+    declared: list[Reference]  # by `var`, with their dimensions as indices
+    keyword: Span  # where the model begins
+    comments: list[Span]
+    errors: list[Diagnostic]
+    unread: set[str]  # the words of statements with errors
+    ambiguous: list[Span]  # ranges such as `1:n+2`
+    is_nimble: bool
+
+    def typed(self, span: Span) -> str:
+        return " ".join(self.text[span.start : span.end].split())
+
+
+_SHAPE_ONLY = ("length", "dim")
+
+
+def parts_of(expression: Expression) -> Sequence[Expression]:
+    if isinstance(expression, Reference):
+        return [index for index in expression.indices if index is not None]
+    return expression.arguments if isinstance(expression, Application) else ()
+
+
+def walk(expression: Expression, skipped: Sequence[str] = ()) -> Iterator[Expression]:
+    """It and all inside it, in the order of the text, but for the arguments of some functions."""
+    pending = [expression]
+    while pending:
+        yield (each := pending.pop())
+        if not (isinstance(each, Application) and each.function in skipped):
+            pending += reversed(parts_of(each))
+
+
+def bare(expression: Expression) -> Expression:
+    """Without the brackets around it."""
+    while isinstance(expression, Application) and expression.function == "(":
+        expression = expression.arguments[0]
+    return expression
+
+
+def ends_of(expression: Expression | None) -> tuple[Expression, ...]:
+    """The two ends of a range; none for anything else."""
+    inner = expression and bare(expression)
+    return inner.arguments if isinstance(inner, Application) and inner.function == ":" else ()
