@@ -183,7 +183,10 @@ class TreeBuilder(Transformer[Token, tree.Node]):
         return tree.Script("[", children[1].items, *_extent(children))
 
     def mark(self, children: Children) -> tree.Mark:
-        return tree.Mark(children[0].kind, *_extent(children))
+        sign = children[0]
+        return tree.Mark(
+            sign.text if sign.kind == "SIGN_AS_MARK" else sign.kind, *_extent(children)
+        )
 
     placeholder = mark
 

@@ -61,6 +61,8 @@ def read_text(tokens: Iterable[Token], source: str) -> Iterator[Token]:
             text = CHANCE if re.search(r"prob|w\.p", found[0]) else kind
             yield Token(kind, text, token.start, token.start + 1 if rest else token.end)
             pending.extendleft(reversed(_after_connective(rest.strip(), token, source)))
+        elif connective(after := token.text.partition(":")[2].strip()):  # `Likelihood: for`
+            yield Token(connective(after), after, *token.span)
         elif _NAME.fullmatch(token.text):
             yield Token("QUOTED", token.text, *token.span, font="text")
         else:

@@ -61,7 +61,16 @@ COMMANDS = (
     | _each("{ lbrace", "{")
     | _each("} rbrace", "}")
     | {"prod": "∏", "sum": "∑", "int": "∫", "propto": "∝", "sim": "~", "in": "in", "infty": "∞"}
-    | {"lt": "<", "gt": ">", "colon": ":", "lbrack": "[", "rbrack": "]", "_": "_", "bmod": "%"}
+    | {
+        "lt": "<",
+        "gt": ">",
+        "colon": ":",
+        "lbrack": "[",
+        "rbrack": "]",
+        "_": "_",
+        "^": "^",
+        "bmod": "%",
+    }
     | {"nperp": "!⊥", "not": "!", "prime": "'", "forall": "for", "div": "/", "%": "%"}
     | {" ": "SPACE", "thicksim": "~", "varpropto": "∝", "dagger": "*"}
     | _each("enspace thinspace space , :", "SPACE")
@@ -71,6 +80,7 @@ COMMANDS = (
     | _each("tiny small footnotesize large Large LARGE huge normalsize pause strut", "LAYOUT")
     | _each("mathstrut allowbreak displaybreak nobreak hline centering xspace", "LAYOUT")
     | _each("underbrace overbrace underbracket overbracket", "BRACE")
+    | _each("cancel bcancel xcancel sout", "STRUCK")
     | _each("overset stackrel underset", "OVERSET")
     | _each("bf rm it cal sf tt", "SWITCH")
 )
@@ -105,6 +115,7 @@ SIGNS = (
     | {"…": "...", "∈": "in", "!=": "≠", STRAY: "STRAY"}
 )
 
+FIRST_IDEOGRAPH = "\u2e80"
 MATHEMATICAL_SIGNS = "∏∝∑∫⊥⊤∅∞∈≤≥≠→⟶←⟵↔—―…″∀⇒"
 
 _CHARACTERS = (

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from pgmdsl.syntax.marks import keyword_of, mark
 from pgmdsl.syntax.prose import connective
+from pgmdsl.syntax.spellings import FIRST_IDEOGRAPH
 from pgmdsl.syntax.tokens import Token, tokenize
 from pgmdsl.syntax.typesetting import CLOSERS, OPENERS, OPERAND_ENDS, typeset
 
@@ -20,6 +21,7 @@ _RELATIONS = ARROWS | {"=", "∝", "~"}
 _COMPARISONS = frozenset({"in", "<", "≤", ">", "≥", "≠"})
 _CONTINUING = _RELATIONS | {"*", "+", "-", "/", "|", "in", "if", "else", "^", "..."}
 _UNFINISHED = _RELATIONS | {"*", "+", "-", "/", "|", "in", "if", "^", ":", "⊥", "frac"}
+_BEFORE_REMARKS = ("GAP", ")", ",", ".")
 _LOOKAHEAD = 20  # pieces
 _OPERATORS = ("∏", "∑", "∫")
 _SEPARATORS = frozenset({",", ";", "GAP", "where"})
@@ -119,9 +121,9 @@ def _without_remarks(line: list[Token]) -> list[Token]:
         is_text = token.font == "text" and not token.depth
         if not token.depth and (length := _equation_number(kinds[place + 1 :], token, before)):
             place += length
-        elif (
-            is_text and kinds[place + 2] in ("GAP", "where", "for") and _is_apart(kept, before)
-        ) or (is_text and not kept and _is_caption(token, kinds[place + 2 :])):
+        elif not token.depth and kept and _is_chinese_remark(line[place : place + 3], before):
+            place += 3
+        elif is_text and _is_remark(token, kept, before, kinds[place + 2 :]):
             place += 1
         elif not kept and token.kind in ("WORD", "QUOTED") and kinds[place + 2] == ":":
             is_label = is_text or len(line) == 2 or _RELATIONS.intersection(kinds[place + 3 :])
@@ -136,11 +138,19 @@ def _without_remarks(line: list[Token]) -> list[Token]:
     return kept[1:] if is_bullet else kept
 
 
-def _is_caption(text: Token, following: Sequence[str]) -> bool:
-    """As in `\\text{Prior } μ ~ …`. A link, such as `logit`, starts with a small letter."""
-    first = next((kind for kind in following if kind != "GAP"), "")
+def _is_chinese_remark(tokens: Sequence[Token], before: str) -> bool:
+    """`（先验）`, apart from the formula."""
+    is_bracketed = [token.kind for token in tokens] == ["(", "WORD", ")"] and tokens[0].is_apart
+    return is_bracketed and before in _BEFORE_REMARKS and min(tokens[1].text) >= FIRST_IDEOGRAPH
+
+
+def _is_remark(text: Token, kept: Sequence[Token], before: str, after: Sequence[str]) -> bool:
+    if kept:
+        return after[0] in ("GAP", "where", "for") and _is_apart(kept, before)
+    # A caption, as in `\\text{Prior } μ ~ …`. A link, such as `logit`, starts with a small letter.
+    first = next((kind for kind in after if kind != "GAP"), "")
     is_title = not text.text[0].islower() and text.text.lower() not in ("log", "logit", "var")
-    return is_title and first == "WORD" and bool(_RELATIONS.intersection(following))
+    return is_title and first == "WORD" and bool(_RELATIONS.intersection(after))
 
 
 def _is_apart(before: Sequence[Token], previous: str) -> bool:
@@ -154,7 +164,7 @@ def _is_apart(before: Sequence[Token], previous: str) -> bool:
 
 def _equation_number(kinds: Sequence[str], first: Token, before: str) -> int:
     """How many tokens `(3)` or `(1.2a)` has, at the end of a line."""
-    if before not in ("GAP", ")", ",", ".") or not (first.is_apart or before == "GAP"):
+    if before not in _BEFORE_REMARKS or not (first.is_apart or before == "GAP"):
         return 0
     numbers = (["(", "NUMBER", *more, ")", "GAP"] for more in ([], ["WORD"], ["NUMBER"]))
     return next((len(each) - 1 for each in numbers if kinds[:6] == each), 0)

@@ -62,6 +62,7 @@ class _Typesetter:
             "SPACE": self._space,
             "SWITCH": self._switch,
             "SCRIPT": lambda token: self._put_back(script_tokens(token, source)),
+            "STRUCK": self._strike,
             "OVERSET": self._overset,
             "∞": lambda token: self._show(token, "NUMBER"),
             "∅": lambda token: self._put_back(Token(k, k, *token.span) for k in "{}"),
@@ -230,6 +231,7 @@ class _Typesetter:
     def _underscore(self, token: Token) -> None:
         """It starts a subscript, unless it is the first or the last character of a name."""
         has_base = self._last() in OPERAND_ENDS | {"∏", "∑", "∫", "*", "~"}
+        has_base |= [each.kind for each in self._shown[-2:]] in (["^", "+"], ["^", "-"])
         if self._last() == "~" and (self._follows_tex or self._next() == "{"):
             self._annotate(self._shown[-1], self._argument())
         elif not has_base or (self._is_apart and not self._follows_tex and self._next() != "{"):
@@ -298,6 +300,14 @@ class _Typesetter:
             self._put_back([Token("ACCENT", accent, *token.span), *below])
         else:
             self._put_back(below[1:-1] or below)
+
+    def _strike(self, _: Token) -> None:
+        """What is struck out is gone, with a comma or a bar that it leaves hanging."""
+        self._argument()
+        if self._next() == ",":
+            self._take()
+        elif self._last() in (",", "|"):
+            self._shown.pop()
 
     def _annotate(self, sign: Token, note: Sequence[Token]) -> None:
         words = "".join(each.text for each in note if each.kind in ("WORD", "QUOTED", "iid"))

@@ -14,6 +14,7 @@ from pgmdsl.program.forms.heads import (
     solved,
     unlinked,
     with_plain_heads,
+    without_power,
 )
 from pgmdsl.program.forms.logarithms import exponentiated, is_logarithm
 from pgmdsl.program.forms.products import ProductReader
@@ -120,7 +121,11 @@ class EquationReader:
         grave = [
             f for n, f in faults.items() if not left or any(map(conditionals_in, self._sides[n]))
         ]
-        if left and not with_heads and not grave and self._is_one_factor(left, bool(pure)):
+        if (
+            left
+            and not grave
+            and self._is_one_factor(left, [products[n] for n in pure], bool(with_heads))
+        ):
             self._add(left._replace(form="stated"))
         elif grave and len(self._sides) - 1 not in several:
             raise grave[-1]
@@ -145,19 +150,30 @@ class EquationReader:
                 faults[place] = fault
         return {place: each for place, each in products.items() if each.factors}, faults
 
-    def _is_one_factor(self, left: WrittenFactor, has_potentials: bool) -> bool:
+    def _is_one_factor(
+        self, left: WrittenFactor, pure: Sequence[ProductReader], has_heads: bool
+    ) -> bool:
         """Whether the right side shows no structure among the left side's variables."""
         if not are_variables(left.heads) or _is_likelihood(left):
             return False
         names, (head, *other_heads) = names_in(left.heads), variables_in(left.heads)
+        factors = [factor for product in pure for factor, _ in product.factors]
+        if has_heads:  # `p(μ, σ) ∝ Cauchy(σ; 0, 1)` is flat in `μ`
+            is_named = len(factors) == len(self._right) == 1 and not _is_bare(factors[0])
+            return is_named and names > pure[0].names
         on_right = list(tree.references(*self._right))
         own = [each for each in on_right if each.name in names or each.name.upper() in names]
         if not own:
             is_drawn = self._usage.any_drawn_elsewhere({r.name for r in on_right}, self._statement)
-            return not has_potentials or is_drawn or bool(left.given)
+            return not pure or is_drawn or bool(left.given)
         conditions = names_in(listed(left.conditions).variables)
         if self._usage.any_drawn_elsewhere(conditions, self._statement):
             return True
+        if (
+            sum(each.function is not None and each.function.name in POTENTIALS for each in factors)
+            > 1
+        ):
+            return False
         is_slice = any(isinstance(index, tree.Slice) for index in indices_of(head))
         has_members = any(len(indices_of(each)) > len(indices_of(head)) for each in own)
         return not (other_heads or is_slice or has_members) or _has_same_heads(
@@ -216,12 +232,17 @@ class EquationReader:
         if not are_variables(factor.heads):
             raise messages.NOT_A_DEFINITION.at(left_span)
         self._outline.skipped.append(left_span)
-        for side in self._sides[1:-1]:  # the `c` of `b = c = a`
-            is_new = not self._usage.any_drawn_elsewhere(names_in(side), self._statement)
-            if are_variables(side) and is_new and not is_draw:
-                other = WrittenFactor("definition", self._span, side, formula=self._sides[-1])
-                self._outline.factors.append(Placed(other, self._statement, self._ranges))
         self._add(factor)
+        if not is_draw:
+            self._define_middles(names_in(factor.heads))
+
+    def _define_middles(self, heads: set[str]) -> None:
+        """The `c` of `b = c = a`, and the `p` of `η = logit(p) = a`."""
+        middles = variables_in([without_power(unlinked(side[0])) for side in self._sides[1:-1]])
+        for name in {each.name: each for each in middles if each.name not in heads}.values():
+            if not self._usage.any_drawn_elsewhere({name.name}, self._statement):
+                other = WrittenFactor("definition", self._span, (name,), formula=self._sides[-1])
+                self._outline.factors.append(Placed(other, self._statement, self._ranges))
 
 
 def _items(side: tree.Side | tree.Table) -> tree.Items:

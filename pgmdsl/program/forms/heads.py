@@ -26,6 +26,9 @@ def listed(items: Sequence[tree.Item]) -> Listed:
             has_event |= item.signs[1] != "in"
             values += item.operands[1:]
             item = item.operands[0]
+        match item:
+            case tree.Sum(("+" | "-",), (tree.Reference() as name,)):  # `+a` and `¬a` are events
+                item, has_event = name, True
         inner = list(_unbracketed(item))
         if inner == [item]:
             variables.append(without_power(item))

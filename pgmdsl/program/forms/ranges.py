@@ -25,7 +25,10 @@ def limits_of(operator: tree.Operator) -> tuple[tree.Items, tree.Item | None]:
     if isinstance(high, tree.Group) and high.bracket == "|":  # `|V|`, a number of members
         high = next(tree.references(high), None)
     is_endless = isinstance(high, tree.Number) and not high.text[0].isdigit()
-    return lower[0].items if lower else (), None if is_endless else high
+    items = lower[0].items if lower else ()
+    if len(items) == 1 and isinstance(items[0], tree.Group) and items[0].bracket == "{":
+        items = items[0].arguments.items
+    return items, None if is_endless else high
 
 
 def operator_ranges(operator: tree.Operator, bound: Sequence[Range] = ()) -> list[Range]:

@@ -76,6 +76,9 @@ def _restates(
         return other.form == "call" and not other.is_conditional
     if factor.is_case and other.is_case:
         return True
+    if factor.form == other.form == "draw":  # `x | H_0 ~ …` and `x | H_1 ~ …`
+        differ = text_of(*factor.conditions) != text_of(*other.conditions)
+        return differ and names_in(factor.conditions) == names_in(other.conditions)
     if factor.form == "draw":
         is_bare = other.function is not None and other.function.name in PROBABILITIES
         return other.form == "call" and is_bare and target.statement.span.start in in_products

@@ -9,11 +9,10 @@ from pgmdsl.diagnostics import Span
 from pgmdsl.program.forms.written import indices_of, text_of
 from pgmdsl.program.vocabulary import FUNCTIONS, INDEX_LETTERS, PROBABILITIES, is_distribution
 from pgmdsl.syntax import tree
-from pgmdsl.syntax.spellings import GREEK
+from pgmdsl.syntax.spellings import FIRST_IDEOGRAPH, GREEK
 
 _POWERS = frozenset({"2", "-1", "-2", "⊤", "T", "1/2"})
 _LONGEST_GLUED = 4
-_FIRST_IDEOGRAPH = "\u2e80"
 
 
 class Spelling:
@@ -124,7 +123,7 @@ class Spelling:
             return [word]
         if not _is_several_letters(word) or len(name) > _LONGEST_GLUED or not name.isalpha():
             return [word]
-        if word.font not in ("", "bold") or max(name) >= _FIRST_IDEOGRAPH:
+        if word.font not in ("", "bold") or max(name) >= FIRST_IDEOGRAPH:
             return [word]
         unknown = sum(letter not in self._known for letter in name)
         looks_like_word = name.isascii() and (name.islower() or name.istitle() or name.isupper())

@@ -229,9 +229,12 @@ class FactorReader:
         name, (first, *others) = call.function, call.arguments.sections
         heads = [mention.term for mention in self.heads]
         # In `x ~ N(x | μ)`, `x ~ N(· | μ)` and `x ~ π(x)`, the head is only named again.
-        is_head = are_variables(inside := listed(first).variables) and (
-            text_of(*inside).lower() == text_of(*self.written.heads).lower()
+        inside, own = listed(first).variables, self.written.heads
+        spellings = (
+            text_of(*own).lower(),
+            ",".join(h.stem for h in heads).lower() if others else "",
         )
+        is_head = are_variables(inside) and text_of(*inside).lower() in spellings
         is_dot = len(first) == 1 and isinstance(first[0], tree.Mark)
         is_again = is_dot or (is_head and (bool(others) or not is_distribution(name.name)))
         is_named = is_distribution(name.name) and (len(call.arguments.items) > 1 or name.font != "")

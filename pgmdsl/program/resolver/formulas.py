@@ -7,7 +7,15 @@ from pgmdsl.messages import reading as messages
 from pgmdsl.program.findings import Missing, Undefined
 from pgmdsl.program.forms.heads import are_variables, listed
 from pgmdsl.program.forms.ranges import operator_ranges
-from pgmdsl.program.forms.written import Range, indices_of, is_reduction, number, text_of, word
+from pgmdsl.program.forms.written import (
+    Range,
+    indices_of,
+    is_reduction,
+    names_in,
+    number,
+    text_of,
+    word,
+)
 from pgmdsl.program.program import Argument
 from pgmdsl.program.resolver.lists import mentions
 from pgmdsl.program.resolver.lookup import Lookup
@@ -181,8 +189,9 @@ class FormulaReader:
 
     def _scripts(self, scripts: Iterable[tree.Script]) -> None:
         for script in scripts:
-            owners = (head.stem for head in self._place.heads)  # as in `α ~ N(μ^α, 1)`
-            if script.sign != "^" or text_of(*script.items) in ("T", *owners):
+            heads = {head.stem for head in self._place.heads}  # as in `α ~ N(μ^α, 1)`
+            is_owner = are_variables(script.items) and names_in(script.items) <= heads
+            if script.sign != "^" or is_owner or text_of(*script.items) == "T":
                 self.labels(script.items)
             else:
                 self.read(script.items)

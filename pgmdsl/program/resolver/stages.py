@@ -57,8 +57,7 @@ class Resolver:
         plates = self._read_sizes()
         for placed in outline.factors:
             self._start(placed)
-        written = [each.part for each in outline.factors]
-        unknowns = Unknowns(program, self.lookup, written, plates.all_letters)
+        unknowns = Unknowns(program, self.lookup, outline, plates.all_letters)
         self._define_inputs(unknowns)
         define_arguments([reader for reader, _ in self._potentials()], self.lookup)
         for placed in unwritten_priors(outline, self.known):

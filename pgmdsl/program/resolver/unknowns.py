@@ -10,6 +10,7 @@ from unicodedata import normalize
 
 from pgmdsl.program.families import Family
 from pgmdsl.program.findings import Missing
+from pgmdsl.program.forms.outline import Outline
 from pgmdsl.program.forms.written import WrittenFactor, names_in, text_of
 from pgmdsl.program.program import Argument, Assumption, Input, Program
 from pgmdsl.program.resolver.lookup import Lookup
@@ -32,7 +33,7 @@ class Place(NamedTuple):
 
 class Unknowns:
     def __init__(
-        self, program: Program, lookup: Lookup, factors: Sequence[WrittenFactor], letters: Set[str]
+        self, program: Program, lookup: Lookup, outline: Outline, letters: Set[str]
     ) -> None:
         """`letters` are the file's indices."""
         self._program, self._lookup, self._known = program, lookup, program.known
@@ -41,7 +42,9 @@ class Unknowns:
         self._in_formulas: set[str] = set()
         self._typed: set[str] = set()  # each name that is used, with its subscripts
         self.in_own_factor: set[str] = set()  # as `μ_0` is in `μ ~ N(μ_0, 1)`
-        for factor in factors:
+        lefts = (joint.part.left for joint in outline.joints)
+        self._has_data = any(not f.heads or DATA_SETS & names_in(f.conditions) for f in lefts)
+        for factor, _, _ in outline.factors:
             for each in (factor, *(other.part for other in factor.also)):
                 self._note_names(each)
 
@@ -120,8 +123,8 @@ class Unknowns:
     def _may_be_fixed(self, mention: Mention, place: Place) -> bool:
         first = str(mention.term.parts[0])
         is_input = self._known.fixed.has_stem(first.upper()) or self._known.fixed.has_stem(first)
-        # Beside `p(θ | D)`, an indexed name that has no factor is among the data.
-        is_data = len(mention.term.parts) > 1 and any(map(self._known.fixed.has_stem, DATA_SETS))
+        # Beside `p(θ | D)` or `L(θ)`, an indexed name that has no factor is among the data.
+        is_data = len(mention.term.parts) > 1 and self._has_data
         is_free = not place.is_strict or first[0] in _GREEK_LETTERS or first in self._in_formulas
         return is_free or is_input or is_data
 
