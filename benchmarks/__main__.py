@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import pgmdsl
-from benchmarks import algorithms, bugs, claims, data, editor, growth, processes
+from benchmarks import algorithms, bugs, claims, data, derived, editor, growth, processes
 from benchmarks.measure import Row
 
 PARTS = [
@@ -22,6 +22,7 @@ PARTS = [
     algorithms.structure,
     algorithms.junction,
     claims.proofs,
+    derived.derive,
     data.data_tests,
     bugs.nimble,
     bugs.jags,

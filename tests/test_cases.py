@@ -47,6 +47,8 @@ def check_formula(found, right, names):
 
 
 def in_any_order(value):
+    if isinstance(value, dict):
+        return {key: in_any_order(each) for key, each in value.items()}
     return sorted(map(in_any_order, value), key=repr) if isinstance(value, list) else value
 
 
@@ -126,4 +128,9 @@ def test_case(case, write):
         check_answers(case, f"converted.{format}")
     if "other" in case:
         result = run("diff", path, write(case["other"], "other.pgm"), "--format", "json")
-        assert (result.json["equivalent"], not result.status) == (case["equivalent"],) * 2
+        if "can_represent" in case:
+            assert result.json["can_represent"] is case["can_represent"]
+        elif "differs" in case:
+            assert result.status == 1 and case["differs"] in run("diff", path, "other.pgm").out
+        else:
+            assert (result.json["equivalent"], not result.status) == (case["equivalent"],) * 2

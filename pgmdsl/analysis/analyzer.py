@@ -1,6 +1,7 @@
 """A sound model, ready for questions: from names to numbers and back."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Set
 from functools import cached_property
 from typing import Any
 from unicodedata import normalize
@@ -17,11 +18,17 @@ from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.notation import Notation, quote
 from pgmdsl.ground.unrolling import unroll
 from pgmdsl.messages import questions
-from pgmdsl.messages.wording import did_you_mean
+from pgmdsl.messages.wording import did_you_mean, some
 from pgmdsl.program.families import split_name
 from pgmdsl.program.findings import Missing
 
 Chosen = str | Iterable[str]  # variables, as a question names them
+
+_MOST_NAMES = 8
+
+
+def listed(names: Chosen) -> list[str]:
+    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
 
 
 class Result:
@@ -99,8 +106,7 @@ class Analyzer:
     def variables(self, names: Chosen, are_given: bool = False) -> list[int]:
         """Each name is a variable, a family, or either in any spelling, such as `x[1..3]`."""
         found: list[int] = []
-        is_several = isinstance(names, Iterable) and not isinstance(names, str)
-        for name in names if is_several else [names]:
+        for name in listed(names):
             if not isinstance(name, str):
                 raise questions.NOT_A_STRING.error(value=repr(name))
             members = self.model.variables.named(normalize("NFC", name)) or self._spelt(name)
@@ -109,19 +115,34 @@ class Analyzer:
             found += (member for member in members if member >= 0)
         return list(dict.fromkeys(found))
 
+    def order(self, names: Chosen, among: Set[int]) -> list[int]:
+        """All of these variables, as the names list them; empty if there are no names."""
+        each = listed(names)
+        for name in (name for name, times in Counter(map(str, each)).items() if times > 1):
+            raise questions.TWICE_IN_ORDER.error(name=quote(name))
+        found = self.variables(each)
+        self.refuse_any(set(found) - among, questions.NOT_IN_ORDER)
+        if each and (left := sorted(among - set(found))):
+            missing = some(map(self.notation.variable, left), _MOST_NAMES, len(left))
+            raise questions.LEFT_OUT_OF_ORDER.error(names=missing)
+        return found
+
     def _spelt(self, text: str) -> list[int]:
         from pgmdsl.ground.questions import read_variables
 
         if (number := self.model.inputs.find(normalize("NFC", text))) is not None:
             return [~number]
         try:
-            return read_variables(self.model, text)
+            found = read_variables(self.model, text)
         except Missing as missing:
             if self.is_definition(missing.name):
                 raise questions.DEFINITION.error(name=quote(missing.name)) from None
             raise self.unknown(missing.name) from None
         except Fault:
             raise self.unknown(text) from None
+        if not found and self.is_definition(text):
+            raise questions.DEFINITION.error(name=quote(text))
+        return found
 
     def is_definition(self, name: str) -> bool:
         stem = split_name(name)[0].stem

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import chain, combinations, islice
 
 from pgmdsl.analysis.analyzer import Analyzer, Result
+from pgmdsl.analysis.representation import LeftOut, Representation
 from pgmdsl.analysis.statements import Independence, Names, VStructure
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation.colliders import v_structures
@@ -12,6 +13,9 @@ from pgmdsl.graph.separation.d_separation import pair_separator
 from pgmdsl.graph.separation.equivalence import equivalent
 from pgmdsl.graph.separation.listing import separators_by_node
 from pgmdsl.graph.separation.separators import minimal_separators
+from pgmdsl.ground.inputs import named_inputs
+from pgmdsl.ground.variables import Variables
+from pgmdsl.program.families import split_name
 from pgmdsl.program.terms import Sizes
 
 NamedEdge = tuple[str, str, str]  # a name, `->` or `--`, and a name
@@ -35,7 +39,28 @@ class _Side:
         arrows = ((names[p], "->", names[c]) for c, ps in enumerate(model.parents) for p in ps)
         scopes = (sorted(names[v] for v in scope) for scope in model.potential_scopes())
         lines = ((a, "--", b) for scope in scopes for a, b in combinations(scope, 2))
-        return dict.fromkeys(chain(arrows, lines))
+        return dict.fromkeys(chain(arrows, lines, self.input_edges))
+
+    @cached_property
+    def input_edges(self) -> dict[NamedEdge, None]:
+        """A whole input stands for the members that either model names."""
+        known = Variables()
+        for model in self.own.model, self.other.model:
+            members = (name for _, _, names in named_inputs(model, Variables()) for name in names)
+            for name in chain(members, model.variables.names if self.own.inputs else ()):
+                if split_name(name)[1]:
+                    known.define(name)
+        found = named_inputs(self.own.model, known)
+        return {
+            (a, "->", self.names[v]): None for _, own, names in found for v in own for a in names
+        }
+
+    def roles_alone(self) -> Iterator[tuple[str, str]]:
+        """Each role, with a shared variable that has it only here."""
+        for role, marked in self.own.model.roles.items():
+            for variable in sorted(marked - self.alone):
+                if self.there[variable] not in self.other.model.roles[role]:
+                    yield role, self.names[variable]
 
     @cached_property
     def v_structures(self) -> dict[VStructure, None]:
@@ -83,7 +108,7 @@ class _Side:
 
 
 class Difference(Result):
-    """Equivalent means the same variables and the same independences."""
+    """Equivalent means the same variables, independences, edges from inputs and roles."""
 
     def __init__(self, old: Analyzer, new: Analyzer) -> None:
         self._old, self._new = _Side(old, new), _Side(new, old)
@@ -103,6 +128,39 @@ class Difference(Result):
 
     @cached_property
     def equivalent(self) -> bool:
+        if not self.i_equivalent or self.added_roles or self.removed_roles:
+            return False
+        return self._old.input_edges.keys() == self._new.input_edges.keys()
+
+    @cached_property
+    def added_roles(self) -> tuple[tuple[str, str], ...]:
+        """Each a role and a variable."""
+        return tuple(self._new.roles_alone())
+
+    @cached_property
+    def removed_roles(self) -> tuple[tuple[str, str], ...]:
+        return tuple(self._old.roles_alone())
+
+    @cached_property
+    def representation(self) -> Representation:
+        return Representation(self._old.own, self._new.own)
+
+    @property
+    def can_represent(self) -> bool | None:
+        """Whether the new model is an I-map of the old. None if the graphs cannot tell."""
+        return self.representation.verdict
+
+    def left_out(self) -> Iterator[LeftOut]:
+        """What the new model says and the old does not imply, each with a path."""
+        return self.representation.left_out()
+
+    @cached_property
+    def reversed_edges(self) -> tuple[NamedEdge, ...]:
+        """As they were."""
+        return tuple(e for e in self.removed_edges if e[1] == "->" and e[::-1] in self._new.edges)
+
+    @cached_property
+    def i_equivalent(self) -> bool:
         if self._old.alone or self._new.alone:
             return False
         return equivalent(self._old.own.graph, self._new.renumbered())
@@ -125,14 +183,14 @@ class Difference(Result):
 
     def gained(self) -> Iterator[Independence]:
         """The new model's minimal statements, over the shared variables, that fail in the old."""
-        return iter(()) if self.equivalent else self._new.failing()
+        return iter(()) if self.i_equivalent else self._new.failing()
 
     def lost(self) -> Iterator[Independence]:
-        return iter(()) if self.equivalent else self._old.failing()
+        return iter(()) if self.i_equivalent else self._old.failing()
 
     def nearest(self) -> tuple[Iterator[Independence], Iterator[Independence]]:
         """Those gained and those lost near the edit, nearest first."""
-        if self.equivalent:
+        if self.i_equivalent:
             return iter(()), iter(())
         changed = (*self.added_edges, *self.removed_edges)
         pairs = [

@@ -19,6 +19,7 @@ FIXING_ROLES = ("selected", "adjusted", "observed")
 
 _ARROWS = {"->": "→", "<-": "←", "--": "—"}
 LONGEST_PATH_SHOWN = 24
+_MOST_EDGES = 1_000_000
 
 
 class Step(NamedTuple):
@@ -147,6 +148,29 @@ def explain(analyzer: Analyzer, sets: Sets, in_moral: bool = False, most: int = 
         change = Change(holding, analyzer.names(added), analyzer.names(removed), better.is_smallest)
     (open_path,) = named_paths(analyzer, graph, [path], given)
     return Explanation(statement, False, in_moral, open_path, change, (), False, opposite)
+
+
+class Ancestral(NamedTuple):
+    """The moral graph of a statement's variables and their ancestors, and of the core."""
+
+    variables: list[int]
+    edges: list[tuple[int, int]]
+    added: list[tuple[int, int]]  # those of the edges that marry two parents
+    path: Sequence[int]  # one that avoids the given variables; none if they separate
+
+
+def ancestral(analyzer: Analyzer, statement: Independence, in_moral: bool = False) -> Ancestral:
+    graph = analyzer.graph.moral if in_moral else analyzer.graph
+    asked = analyzer.sets(*statement)
+    xs, ys, given = with_determined(analyzer.model, asked)
+    nodes = graph.ancestors(v for side in asked for v in side) | graph.core
+    scopes = [scope for scope in graph.scopes() if scope[0] in nodes]
+    if sum(len(scope) * (len(scope) - 1) // 2 for scope in scopes) > _MOST_EDGES:
+        raise questions.TOO_MANY_EDGES.error(most=f"{_MOST_EDGES:,}")
+    field = Graph([()] * graph.size, scopes)
+    edges = sorted(field.undirected_edges())
+    added = [edge for edge in edges if not analyzer.graph.joined(*edge)]
+    return Ancestral(sorted(nodes), edges, added, paths.open_path(field, xs, ys, given) or ())
 
 
 def find_separator(

@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence, Set
 from itertools import chain, islice, repeat, starmap
 
-from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.analyzer import Analyzer, Chosen, listed
 from pgmdsl.analysis.statements import Independence, Names, records
 from pgmdsl.graph.graph import Graph
 from pgmdsl.graph.separation import listing
+from pgmdsl.graph.separation.boundaries import boundaries
 from pgmdsl.graph.separation.colliders import count_edges
 from pgmdsl.graph.separation.separators import minimal_separators
 from pgmdsl.messages import questions
 from pgmdsl.messages.wording import did_you_mean, figure
 
-KINDS = ("minimal", "every-minimal", "local", "pairwise", "all")
+KINDS = ("minimal", "every-minimal", "local", "pairwise", "ordered", "all")
 _LISTINGS = {
     "every-minimal": listing.every_minimal,
     "local": listing.local,
@@ -32,13 +33,21 @@ _MOST_VARIABLES_JOINED = 20_000
 class Independences:
     """One kind of listing. A testable one speaks of the sample, and names no latent variable."""
 
-    def __init__(self, analyzer: Analyzer, kind: str = "minimal", testable: bool = False) -> None:
+    def __init__(
+        self, analyzer: Analyzer, kind: str = "minimal", testable: bool = False, order: Chosen = ()
+    ) -> None:
         if kind not in KINDS:
             raise questions.UNKNOWN_KIND.error(kind=kind, guess=did_you_mean(kind, KINDS))
         self.kind, self.testable, self._analyzer = kind, testable, analyzer
         model = analyzer.model
         selected = model.roles["selected"] if testable else set()
         self._hidden = model.latent | selected if testable else set()
+        if (names := listed(order)) and kind != "ordered":
+            raise questions.ORDER_OF_OTHER_KIND.error()
+        self._selected, self._order = sorted(selected), list[int]()
+        if kind == "ordered":
+            written = [v for v in analyzer.graph.order if v not in self._hidden]
+            self._order = analyzer.order(names, set(written)) or written
         self._always_given = analyzer.names(sorted(selected))
         # Whether a local statement has to be given the whole blanket, and not just the parents.
         self.is_coupled = bool(model.potentials) or any(model.parents[v] for v in selected)
@@ -51,12 +60,21 @@ class Independences:
         found: Iterator[Independence]
         if self.kind == "minimal":
             found = chain.from_iterable(_minimal(analyzer, hidden))
+        elif self.kind == "ordered":
+            return (analyzer.statement([v], rest, by) for v, rest, by in self.ordered() if rest)
         elif self.kind == "all":
             true = (sets for sets in candidates(analyzer, hidden) if analyzer.holds(*sets))
             found = starmap(analyzer.statement, true)
         else:
             found = starmap(analyzer.statement, _LISTINGS[self.kind](analyzer.graph, hidden))
         return (s._replace(given=s.given + selected) for s in found) if selected else found
+
+    def ordered(self) -> Iterator[tuple[int, list[int], list[int]]]:
+        """Each variable, the earlier ones that it is independent of, and given what."""
+        parents = dict(boundaries(self._analyzer.graph, self._order, set()))
+        for place, variable in enumerate(self._order):
+            rest = [other for other in self._order[:place] if other not in parents[variable]]
+            yield variable, rest, sorted(parents[variable]) + self._selected
 
     def joined(self, only_a_few: bool) -> Iterator[Independence]:
         """The minimal listing, where pairs that share a side and a separator are one statement."""
@@ -88,7 +106,10 @@ class Independences:
         elif self.kind == "every-minimal" and pairs * size <= _MOST_SEARCH_STEPS:
             if (count := _sample_separators(analyzer, hidden, pairs)) * size > _MOST_SEARCH_STEPS:
                 raise questions.TOO_MANY_SEPARATORS.error(count=figure(count))
-        elif pairs * {"minimal": 3, "local": 1}.get(self.kind, size) > _MOST_NAMES_LISTED:
+        elif (
+            pairs * {"minimal": 3, "local": 1, "ordered": 1}.get(self.kind, size)
+            > _MOST_NAMES_LISTED
+        ):
             raise questions.TOO_MANY_PAIRS.error(count=figure(pairs))
 
     def maximal_cliques(self) -> Iterator[Names] | None:

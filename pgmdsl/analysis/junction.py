@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from pgmdsl.analysis.analyzer import Analyzer, Result
+from pgmdsl.analysis.analyzer import Analyzer, Chosen, Result
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.graph.graph import Scope
 from pgmdsl.graph.junction.blame import (
@@ -16,7 +16,9 @@ from pgmdsl.graph.junction.blame import (
     forcing_scopes,
 )
 from pgmdsl.graph.junction.effort import OutOfSteps
-from pgmdsl.graph.junction.triangulation import triangulate
+from pgmdsl.graph.junction.elimination import cells
+from pgmdsl.graph.junction.triangulation import in_order, triangulate
+from pgmdsl.graph.separation.boundaries import boundaries
 from pgmdsl.graph.separation.colliders import count_edges
 from pgmdsl.graph.separation.d_separation import pair_separator
 from pgmdsl.ground.factorization import Factorization
@@ -40,6 +42,12 @@ class Removal(NamedTuple):
     after: int
 
 
+class Eliminated(NamedTuple):
+    variable: str
+    factor: Names  # the variables of the factor that summing it out leaves
+    size: int | None  # the cells of the product that is summed
+
+
 def placed_scopes(model: Factorization) -> tuple[list[Place], list[Scope]]:
     found = [((f, row), s) for f in model.factors for row, s in enumerate(f.scopes()) if s]
     return [place for place, _ in found], [scope for _, scope in found]
@@ -59,13 +67,16 @@ class JunctionTree(Result):
         analyzer: Analyzer,
         thorough: bool = False,
         progress: Callable[[int, int], None] | None = None,
+        order: Chosen = (),
     ) -> None:
         self._analyzer, model = analyzer, analyzer.model
         sizes = model.sizes[: len(model.variables)]
         self._is_sized = all(sizes)
         self._places, scopes = placed_scopes(model)
+        given = analyzer.order(order, set(range(len(sizes))))
         try:
-            self._tree = triangulate(scopes, [size or 2 for size in sizes], thorough, progress)
+            self._best = triangulate(scopes, [size or 2 for size in sizes], thorough, progress)
+            self._tree = in_order(scopes, self._best.sizes, given) if given else self._best
         except OutOfSteps:
             raise questions.TOO_TANGLED.error() from None
 
@@ -94,12 +105,34 @@ class JunctionTree(Result):
     @property
     def is_optimal(self) -> bool:
         """Whether it is proved that no tree has fewer cells."""
-        return self._tree.optimal and self._is_sized
+        return self._best.optimal and self._is_sized and self._tree.total == self._best.total
 
     @property
     def order(self) -> Names:
         """An elimination order that makes these cliques."""
         return self._analyzer.names(self._tree.order)
+
+    @property
+    def best(self) -> "JunctionTree | None":
+        """If an order was given, the tree that the search finds."""
+        if self._tree is self._best:
+            return None
+        other = JunctionTree.__new__(JunctionTree)
+        vars(other).update((k, v) for k, v in vars(self).items() if k.startswith("_"))
+        other._tree = self._best
+        return other
+
+    @property
+    def is_chordal(self) -> bool:
+        """Whether some order adds no edge to the moral graph. The search adds none needlessly."""
+        return self._best.edge_count == count_edges(self._analyzer.graph.moral)
+
+    def steps(self) -> Iterator[Eliminated]:
+        """Variable elimination in `order`."""
+        analyzer, sizes = self._analyzer, self._tree.sizes
+        for variable, left in boundaries(analyzer.graph.moral, self._tree.order[::-1], set()):
+            size = cells([variable, *left], sizes) if self._is_sized else None
+            yield Eliminated(analyzer.name(variable), analyzer.names(sorted(left)), size)
 
     @property
     def by_size(self) -> list[int]:
@@ -131,6 +164,7 @@ class JunctionTree(Result):
     def best_removal(self) -> Removal | None:
         """None if no edge helps, or the tree is too large to search again for each."""
         is_searched = self._is_sized and sum(map(len, self._tree.cliques)) <= _LARGEST_TREE_RETRIED
+        is_searched = is_searched and self._tree is self._best
         found = best_removal(self._tree, self._edges()) if is_searched else None
         if found is None:
             return None

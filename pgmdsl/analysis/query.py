@@ -158,7 +158,7 @@ def _search(analyzer: Analyzer, bare: Decision, case: Case, testable: bool) -> D
     """Finds a set in one case, and keeps it only if it is proved to serve in all."""
     claim = bare.claim
     is_general = bool(claim.free or bare.least) or analyzer.model.is_shrunk
-    pending = [case, *_typical(analyzer, claim)] if is_general else [case]
+    pending = [case, *typical(analyzer, claim)] if is_general else [case]
     last = bare
     for _ in range(_MOST_ROUNDS):
         if not pending:
@@ -184,7 +184,7 @@ def _search(analyzer: Analyzer, bare: Decision, case: Case, testable: bool) -> D
     return bare._replace(holds=None, case=None, obstacle=last.obstacle or "no-set")
 
 
-def _typical(analyzer: Analyzer, claim: SymbolicClaim) -> list[Case]:
+def typical(analyzer: Analyzer, claim: SymbolicClaim) -> list[Case]:
     """A case from the middle of the example model, which has room on every side."""
     passes = some_passes(Assertion(claim, None), analyzer.model, 200)
     return [case_of(analyzer, claim, passes[len(passes) // 2])] if passes else []

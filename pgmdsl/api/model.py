@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,7 @@ from pgmdsl.analysis.parameters import Parameters, parameters
 from pgmdsl.analysis.statements import Independence, Names, VStructure, records
 from pgmdsl.diagnostics import QuestionError
 from pgmdsl.document import Document, at_same_sizes, collector_paused
+from pgmdsl.graph.graph import Graph, reachable
 from pgmdsl.graph.separation.colliders import v_structures
 from pgmdsl.graph.separation.d_separation import PairOracle, pair_oracle
 from pgmdsl.ground.factorization import Factorization
@@ -36,12 +37,15 @@ if TYPE_CHECKING:
     from pgmdsl.analysis.query import Answer
     from pgmdsl.api.results import (
         Adjustment,
+        Collapsed,
         DataTests,
+        Derivation,
         Difference,
         Drawing,
         Explanation,
         Moralization,
         Report,
+        Simplification,
     )
     from pgmdsl.present.diagnostics.protocols import Located
 
@@ -230,10 +234,10 @@ class Model:
 
     @collector_paused()
     def independences(
-        self, kind: str = "minimal", *, testable: bool = False
+        self, kind: str = "minimal", *, testable: bool = False, order: Chosen = ()
     ) -> Iterator[Independence]:
-        """The kinds are `minimal`, `every-minimal`, `local`, `pairwise` and `all`."""
-        found = iter(Independences(self._analyzer, kind, testable))
+        """The kinds are `minimal`, `every-minimal`, `local`, `pairwise`, `ordered` and `all`."""
+        found = iter(Independences(self._analyzer, kind, testable, order))
         # The first builds the graph's indexes.
         return chain(list(islice(found, 1)), found)
 
@@ -269,6 +273,66 @@ class Model:
         write = blankets.latex if latex else blankets.full_conditionals
         return "\n".join(write(self._analyzer, found))
 
+    @collector_paused()
+    def derive(self, given: Chosen = (), sum_out: Chosen = (), order: Chosen = ()) -> Derivation:
+        """The minimal I-map after conditioning and summing out. The default order has few edges."""
+        from pgmdsl.api.results import Derivation
+
+        found = Derivation(self._families, given, sum_out, order)
+        _ = found.by_family  # so that a mistake is raised here
+        return found
+
+    @collector_paused()
+    def collapse(self, sum_out: Chosen, variables: Chosen = ()) -> Collapsed:
+        """Blankets and full conditionals in the marginal, of these variables or of all."""
+        from pgmdsl.api.results import Collapsed
+
+        found = Collapsed(self._families, variables, sum_out)
+        _ = found.by_family
+        return found
+
+    @collector_paused()
+    def simplify(self, conditional: str) -> Simplification:
+        """What may be dropped after the bar of one such as `"P(a | b, c)"`."""
+        from pgmdsl.api.results import Simplification
+
+        return Simplification(self._asked, conditional)
+
+    def ancestral_graph(self, x: Chosen, y: Chosen, given: Chosen = ()) -> Mapping[str, Set[str]]:
+        """Each variable's neighbours in the moral graph of the ancestors of a statement."""
+        analyzer = self._analyzer
+        found = evidence.ancestral(analyzer, analyzer.statement(*analyzer.sets(x, y, given)))
+        neighbours: dict[str, set[str]] = {name: set() for name in analyzer.names(found.variables)}
+        for first, second in map(analyzer.names, found.edges):
+            neighbours[first].add(second)
+            neighbours[second].add(first)
+        return neighbours
+
+    def parents(self, variable: Chosen) -> frozenset[str]:
+        """By the arrows as written, as are `children`, `ancestors` and `descendants`."""
+        return self._relatives(variable, self._model.parents, is_far=False)
+
+    def children(self, variable: Chosen) -> frozenset[str]:
+        return self._relatives(variable, self._arrows.children, is_far=False)
+
+    def ancestors(self, variable: Chosen) -> frozenset[str]:
+        return self._relatives(variable, self._model.parents, is_far=True)
+
+    def descendants(self, variable: Chosen) -> frozenset[str]:
+        return self._relatives(variable, self._arrows.children, is_far=True)
+
+    @cached_property
+    def _arrows(self) -> Graph:
+        return Graph(self._model.parents)
+
+    def _relatives(
+        self, of: Chosen, steps: Sequence[Sequence[int]], is_far: bool
+    ) -> frozenset[str]:
+        chosen = self._analyzer.variables(of)
+        near = {other for variable in chosen for other in steps[variable]}
+        found = reachable(steps, near) if is_far else near
+        return frozenset(self._analyzer.names(found.difference(chosen)))
+
     def v_structures(self) -> tuple[VStructure, ...]:
         triples = v_structures(self._analyzer.graph, self.variables)
         return tuple(records(VStructure, triples))
@@ -297,10 +361,10 @@ class Model:
         return counts
 
     @collector_paused()
-    def junction_tree(self, thorough: bool = False) -> JunctionTree:
+    def junction_tree(self, thorough: bool = False, *, order: Chosen = ()) -> JunctionTree:
         from pgmdsl.analysis.junction import JunctionTree
 
-        return JunctionTree(self._analyzer, thorough)
+        return JunctionTree(self._analyzer, thorough, order=order)
 
     @collector_paused()
     def adjust(

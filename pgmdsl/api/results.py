@@ -3,12 +3,21 @@
 import json
 import os
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from pgmdsl.analysis import adjustment, data_tests, difference, evidence, moralization
+from pgmdsl.analysis import (
+    adjustment,
+    data_tests,
+    derivation,
+    difference,
+    evidence,
+    moralization,
+    simplification,
+)
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.families.answers import FamilyAnswers, FamilyReport, UnrolledReport
 from pgmdsl.analysis.parameters import Parameters
@@ -17,6 +26,7 @@ from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.analysis.study_report import study_report
 from pgmdsl.drawing.picture import Picture
 from pgmdsl.present import data_tests as data_tests_text
+from pgmdsl.present import derivation as derivation_text
 from pgmdsl.present import difference as difference_text
 from pgmdsl.present import moralization as moralization_text
 from pgmdsl.present import query, report
@@ -28,6 +38,7 @@ from pgmdsl.program.terms import Sizes
 
 if TYPE_CHECKING:
     from pgmdsl.analysis.families.parameters import ParameterFormulas
+    from pgmdsl.api.model import Model
 
 
 @attrs.frozen(repr=False)
@@ -160,6 +171,32 @@ class DataTests(data_tests.DataTests):
 class Difference(difference.Difference):
     def __repr__(self) -> str:
         return difference_text.brief(self)
+
+
+class Derivation(derivation.Derivation):
+    """It prints as a .pgm file."""
+
+    @cached_property
+    def model(self) -> "Model":
+        from pgmdsl.api.loading import parse
+
+        return parse(str(self))
+
+    def __repr__(self) -> str:
+        return "\n".join(derivation_text.model_text(self, most=5))
+
+
+class Collapsed(derivation.Collapsed):
+    def latex(self) -> str:
+        return "\n".join(derivation_text.collapsed_latex(self))
+
+    def __repr__(self) -> str:
+        return "\n".join(as_text(derivation_text.collapsed_sections(self, most=40)))
+
+
+class Simplification(simplification.Simplification):
+    def __repr__(self) -> str:
+        return "\n".join(as_text(query.simplification_sections(self, self._analyzer.notation, 5)))
 
 
 class MoralEdge(moralization.MoralEdge):

@@ -16,6 +16,7 @@ COMMANDS = {
     "query": "whether an independence is implied, and why",
     "independences": "list the implied independences",
     "blanket": "Markov blankets and Gibbs full conditionals",
+    "derive": "the model after conditioning, summing out or reordering",
     "moralize": "what moralization will lose",
     "junction": "what exact inference will cost",
     "adjust": "what to control for to estimate an effect",

@@ -73,6 +73,10 @@ def add_output(parser: argparse.ArgumentParser, *others: str) -> None:
     parser.add_argument("--limit", type=_limit, metavar="N", help=help)
 
 
+def add_variables(parser: argparse.ArgumentParser, option: str, help: str) -> None:
+    parser.add_argument(option, nargs="+", action="extend", default=[], metavar="VAR", help=help)
+
+
 def _constant(text: str) -> tuple[str, int | tuple[int, ...]]:
     number = r" *-?[0-9]{1,18} *"
     found = re.fullmatch(rf"([^=]+)=(?:({number})| *\[({number}(?:,{number})*)\] *)", text)

@@ -12,7 +12,7 @@ from pgmdsl.messages.wording import printable
 from pgmdsl.present.output.page import Paint, Section, ansi, as_text, unpainted
 
 _IN_ASCII = {"⊥": "_|_", "→": "->", "←": "<-", "—": "--", "…": "...", "×": "x", "∏": "prod"}
-_IN_ASCII |= {"∝": "oc", "≤": "<=", "ψ": "psi", "↔": "<->"}
+_IN_ASCII |= {"∝": "oc", "≤": "<=", "ψ": "psi", "∫": "int", "∑": "sum", "↔": "<->"}
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

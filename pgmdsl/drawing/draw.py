@@ -19,6 +19,7 @@ GRAPHS = {
     "junction": views.junction_view,
 }
 DIRECTIONS = ("down", "right")
+KINDS = (*GRAPHS, "ancestral")
 IMAGES = ("svg", "png", "pdf")
 FORMATS = (*IMAGES, "dot", "mermaid")
 
@@ -52,19 +53,22 @@ def picture_of(
 def _view(
     analyzer: Analyzer, graph: str, query: str | None, blanket: str | None, unrolled: bool
 ) -> Picture:
-    if graph not in GRAPHS:
-        raise PgmError(f"there is no graph `{graph}` to draw; choose from {', '.join(GRAPHS)}")
+    if graph not in KINDS:
+        raise PgmError(f"there is no graph `{graph}` to draw; choose from {', '.join(KINDS)}")
     symbols = analyzer.model.symbols
     if not analyzer.model.variables and not (symbols and symbols.relations):
         raise PgmError("the model has no variables, so there is nothing to draw")
     if query is not None:
-        if blanket is not None or graph not in ("model", "moral"):
-            raise PgmError("a query is drawn by itself, on the model or on its moral graph")
+        if blanket is not None or graph not in ("model", "moral", "ancestral"):
+            raise PgmError("a query is drawn by itself, on the model, moral or ancestral graph")
         answer = ask(analyzer, question(analyzer, query, graph == "moral"))
         require_decided(answer.decision, analyzer.notation)
         if not answer.decision.case:
             raise PgmError("every case of this statement is too large to draw")
-        return highlights.query_view(answer.analyzer, answer.explanation)
+        view = highlights.ancestral_view if graph == "ancestral" else highlights.query_view
+        return view(answer.analyzer, answer.explanation)
+    if graph == "ancestral":
+        raise PgmError("the ancestral graph is that of a statement; give one as the query")
     if blanket is not None:
         if graph != "model":
             raise PgmError("a blanket is drawn on the model, and on no other graph")

@@ -8,7 +8,7 @@ from itertools import chain, combinations, groupby, islice, pairwise
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.blankets import Blankets
-from pgmdsl.analysis.evidence import Explanation, Path
+from pgmdsl.analysis.evidence import Explanation, Path, ancestral
 from pgmdsl.drawing.folding import fold
 from pgmdsl.drawing.hidden_causes import with_two_headed_arrows
 from pgmdsl.drawing.picture import Edge, Look, Picture
@@ -120,6 +120,29 @@ def query_view(analyzer: Analyzer, found: Explanation) -> Picture:
     if not found.in_moral and any(analyzer.model.parents[node] for node in graph.core):
         notes.append("what a potential couples is drawn undirected and moralized")
     return picture._replace(title=evidence.verdict(found, markup.name, _FEW), notes=notes)
+
+
+def ancestral_view(analyzer: Analyzer, found: Explanation) -> Picture:
+    """The given variables separate here exactly when the statement is implied."""
+    variables, edges, added, path = ancestral(analyzer, found.statement, found.in_moral)
+    xs, ys, given = map(analyzer.variables, found.statement)
+    roles = dict.fromkeys(xs + ys, ("asked",)) | dict.fromkeys(given, ("given",))
+    places = {variable: place for place, variable in enumerate(variables)}
+    members = [member(analyzer.model, v, Look(marks=roles.get(v, ()))) for v in variables]
+    marks = dict.fromkeys(map(frozenset, pairwise(path)), "open")
+    marks |= dict.fromkeys(map(frozenset, added), "added")
+    lines = [
+        Edge(places[a], places[b], False, marks.get(frozenset((a, b)), ""))
+        for a, b in (sorted(edge, key=analyzer.graph.rank.__getitem__) for edge in edges)
+    ]
+    markup = Markup(analyzer.model)
+    notes = [
+        f"the moral graph of the ancestors: {evidence.ancestral_text(path, markup.variable)}",
+        *map(escaped, conditions(analyzer)),
+    ]
+    picture = fold(analyzer.model, members, lines, unrolled=True)
+    title = evidence.verdict(found, markup.name, _FEW)
+    return picture._replace(title=title, notes=notes, is_layered=any(analyzer.model.parents))
 
 
 def _trails(

@@ -119,3 +119,7 @@ class Factor:
 
     def instance(self, row: int) -> dict[Counter, int]:
         return self.site.loops.instance(row) if isinstance(self.site, Written) else {}
+
+    def instances(self) -> list[dict[Counter, int]]:
+        batches = self.site.loops.batches() if isinstance(self.site, Written) else ()
+        return [batch.instance(row) for batch in batches for row in range(batch.size)] or [{}]

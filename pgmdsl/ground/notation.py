@@ -276,6 +276,8 @@ _LATEX_SIGNS = {
     "%": r"\bmod ",
     "∏": r"\prod",
     "∝": r"\propto",
+    "∫": r"\int",
+    "∑": r"\sum",
     "⊥": r"\perp",
     "≤": r"\le",
 }
@@ -330,7 +332,7 @@ class Latex(Notation):
             first, _, label = word.partition("_")
             return self.word(first) + (f"_{{{self.word(label)}}}" if label else "")
 
-        converted = re.sub(r'[|*%∏∝⊥≤]|"[^"]*"|(?<![0-9.])[^\W\d_](?:_?[^\W_])*', convert, text)
+        converted = re.sub(r'[|*%∏∫∑∝⊥≤]|"[^"]*"|(?<![0-9.])[^\W\d_](?:_?[^\W_])*', convert, text)
         return re.sub(r"\{(\\[A-Za-z]+)\}(?=\()", r"\1", converted)  # `\psi(a, b)` is a call
 
     def words(self, text: str) -> str:

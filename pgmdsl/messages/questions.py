@@ -29,6 +29,15 @@ NEGATED = Refusal("ask without `not`: the result says whether it is implied")
 UNTESTABLE = Refusal("$name is selected, so the sample can test nothing about it")
 SEVERAL_BLANKETS = Refusal("a blanket is drawn for one variable, such as $name")
 NO_BLANKET = Refusal("a blanket is drawn for one variable")
+GIVEN_AND_SUMMED = Refusal("$name is both given and summed out")
+SUMMED_OUT = Refusal("$name is summed out, so it has no blanket")
+NOTHING_LEFT = Refusal("every variable is given or summed out, so no model is left")
+LEFT_OUT_OF_ORDER = Refusal("the order leaves out $names")
+TWICE_IN_ORDER = Refusal("$name is in the order twice")
+NOT_IN_ORDER = Refusal("$name is given or summed out, so it has no place in the order")
+ORDER_OF_OTHER_KIND = Refusal("only the kind `ordered` takes an order")
+NOT_A_CONDITIONAL = Refusal("cannot simplify `$text`: write a conditional, such as P(a | b, c)")
+TOO_MANY_EDGES = Refusal("this answer has over $most edges; try smaller sizes with --set")
 
 
 def _endless(problem: str) -> Refusal:

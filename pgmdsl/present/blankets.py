@@ -7,6 +7,7 @@ from typing import Any
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.blankets import Blanket, Blankets
 from pgmdsl.analysis.gibbs_blocks import GibbsBlock
+from pgmdsl.ground.factorization import Factorization
 from pgmdsl.ground.factors import Factor
 from pgmdsl.ground.notation import Latex, Notation, quote
 from pgmdsl.messages.wording import counted, some
@@ -52,6 +53,13 @@ def sections(analyzer: Analyzer, found: Blankets, most: int | None) -> Iterator[
     if len(found.variables) > 1:
         blocks = islice(found.blocks(), most and most + 1)
         yield resampling([_block(analyzer.notation, b, is_chosen, most) for b in blocks], most)
+
+
+def to_collapse(model: Factorization) -> list[Section]:
+    """Where some variables are observed, the others are latent."""
+    if not model.latent and not 0 < len(model.observed) < len(model.variables):
+        return []
+    return [Section("For a collapsed sampler these differ", "--sum-out VAR integrates one out")]
 
 
 def resampling(lines: list[str], most: int | None) -> Section:

@@ -5,13 +5,16 @@ from itertools import chain, islice
 from typing import Any
 
 from pgmdsl.analysis.difference import Difference, NamedEdge
+from pgmdsl.analysis.generalizing import ByFamily
+from pgmdsl.analysis.representation import Representation
 from pgmdsl.analysis.statements import Independence, Say
 from pgmdsl.messages.wording import some
 from pgmdsl.present.caveats import example_sizes, names_shown
 from pgmdsl.present.output.json_stream import JsonList
-from pgmdsl.present.output.page import Listing, Section, cut
+from pgmdsl.present.output.page import Block, Listing, PageTable, Section, cut
 
 _TELLING = 5
+_MOST_PATHS = 100
 
 
 def brief(found: Difference) -> str:
@@ -23,19 +26,19 @@ def brief(found: Difference) -> str:
 
 
 def sections(
-    found: Difference, say: Say, most: int | None, limit_is_given: bool
+    found: Difference, say: Say, most: int | None, limit_is_given: bool, missing: ByFamily | None
 ) -> Iterator[Section]:
     def edge_text(edge: NamedEdge) -> str:
         return f"{say(edge[0])} {'→' if edge[1] == '->' else '—'} {say(edge[2])}"
 
-    def changes(title: str, added: list[str], removed: list[str]) -> Iterator[Section]:
-        if lines := [f"+ {text}" for text in added] + [f"- {text}" for text in removed]:
+    def changes(title: str, *kinds: list[str]) -> Iterator[Section]:
+        if lines := [f"{sign} {text}" for sign, texts in zip("+-~", kinds) for text in texts]:
             yield Section(title, "", [Listing(cut(lines, most, len(lines)))])
 
     if found.equivalent:
         yield Section(
             "Markov equivalent",
-            "the same variables and the same independences",
+            "the same variables and the same independences (I-equivalent)",
             example_sizes(found.sizes),
         )
     else:
@@ -44,14 +47,21 @@ def sections(
             for verb, names in (("added", found.added), ("removed", found.removed))
             if names
         ]
-        yield Section(
-            "Not equivalent",
-            f"the {'variables' if variables else 'independences'} differ",
-            [*example_sizes(found.sizes), *variables],
-        )
+        summary = f"the {'variables' if variables else 'independences'} differ"
+        if found.i_equivalent:
+            what = "roles" if found.added_roles or found.removed_roles else "edges from inputs"
+            summary = f"the random variables are I-equivalent, but the {what} differ"
+        yield Section("Not equivalent", summary, [*example_sizes(found.sizes), *variables])
+        yield from _representation(found.representation, say, most, missing)
+    turned = {*found.reversed_edges, *(edge[::-1] for edge in found.reversed_edges)}
     yield from changes(
-        "Edges", [*map(edge_text, found.added_edges)], [*map(edge_text, found.removed_edges)]
+        "Edges",
+        [edge_text(edge) for edge in found.added_edges if edge not in turned],
+        [edge_text(edge) for edge in found.removed_edges if edge not in turned],
+        [f"{edge_text(edge)} is reversed" for edge in found.reversed_edges],
     )
+    roles = found.added_roles, found.removed_roles
+    yield from changes("Roles", *([f"{role} {say(name)}" for role, name in each] for each in roles))
     added, removed = (
         [v.text(say) for v in vs] for vs in (found.added_v_structures, found.removed_v_structures)
     )
@@ -68,6 +78,34 @@ def sections(
             )
 
 
+def _representation(
+    found: Representation, say: Say, most: int | None, missing: ByFamily | None
+) -> Iterator[Section]:
+    names = names_shown(most)
+    blocks: list[Block] = [
+        f"{verb}: {some(map(say, each), names, len(each))}"
+        for verb, each in (("given", found.given), ("summed out", found.summed_out))
+        if each
+    ]
+    if found.verdict:
+        yield Section("The new model can represent the old", "it is an I-map of it", blocks)
+    if found.verdict is not False:
+        return
+    if missing:
+        from pgmdsl.present.derivation import case_rows, worked_out
+
+        rows = case_rows(missing, {"missing": "also depends on"}, most)
+        blocks += *worked_out(missing), PageTable(rows)
+    texts = (
+        f"it says {statement.text(say, names)}, but {path.text(say)} is open"
+        for statement, path in found.left_out()
+    )
+    blocks.append(Listing(cut(texts, most and min(most, _TELLING), len(found.missing()))))
+    if found.lacks_only_given:
+        blocks.append("It lacks only what is given: it would do if fitted anew for each value.")
+    yield Section("The new model cannot represent the old", "it is not an I-map of it", blocks)
+
+
 def _one_per_pair(statements: Iterator[Independence]) -> Iterator[Independence]:
     seen = set()
     for statement in statements:
@@ -79,6 +117,21 @@ def _one_per_pair(statements: Iterator[Independence]) -> Iterator[Independence]:
 def data(found: Difference) -> dict[str, Any]:
     return {
         "equivalent": found.equivalent,
+        "i_equivalent": found.i_equivalent,
+        "can_represent": found.can_represent,
+        "given": found.representation.given,
+        "summed_out": found.representation.summed_out,
+        "missing": JsonList(found.representation.missing().items(), are_pairs=True),
+        "left_out": JsonList(
+            (
+                each.statement._asdict() | {"path": each.path.variables, "links": each.path.links}
+                for each in found.left_out()
+            ),
+            most=_MOST_PATHS,
+        ),
+        "added_roles": JsonList(found.added_roles),
+        "removed_roles": JsonList(found.removed_roles),
+        "reversed_edges": JsonList(found.reversed_edges),
         "added": found.added,
         "removed": found.removed,
         "added_edges": JsonList(found.added_edges),

@@ -1,6 +1,6 @@
 """A verdict on independence, and its evidence, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from pgmdsl.analysis.evidence import LONGEST_PATH_SHOWN, Change, Explanation, Reversal, Step
 from pgmdsl.analysis.statements import Names, Say
@@ -42,6 +42,15 @@ def reasons(found: Explanation, say: Say, most: int | None = LONGEST_PATH_SHOWN)
         yield f"{path.text(say, most)} is blocked: {step_text(path.blocker, say)}"
     if found.independent and not found.blocked_are_all:
         yield "every other path is blocked too"
+
+
+def ancestral_text(path: Sequence[int], say: Callable[[int], str]) -> str:
+    if not path:
+        return "nothing joins the two sides once the given variables are taken out"
+    names = [say(variable) for variable in path]
+    if len(names) > _MOST_NAMES:
+        names[_MOST_NAMES // 2 : -_MOST_NAMES // 2] = ["…"]
+    return f"{' — '.join(names)} avoids the given variables"
 
 
 def advice(found: Explanation, say: Say) -> str:

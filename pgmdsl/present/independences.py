@@ -17,11 +17,13 @@ MEANINGS = {
     "every-minimal": "every minimal separator of every pair",
     "local": "each variable from its non-descendants, given its parents",
     "pairwise": "each pair that is independent given all the other variables",
+    "ordered": "each variable from those before it, given the fewest of them that will do",
     "all": "every true statement about two single variables",
 }
 _MARKOV_PROPERTIES = {
     "pairwise": "pairwise Markov property",
     "local": "local Markov property",
+    "ordered": "ordered Markov property",
     "minimal": "global Markov property",
     "every-minimal": "global Markov property",
     "all": "global Markov property",

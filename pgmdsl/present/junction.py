@@ -39,10 +39,22 @@ def sections(analyzer: Analyzer, tree: JunctionTree, most: int | None) -> Iterat
         lines = [
             "This is an upper bound: a better order may exist, and --thorough searches longer."
         ]
+        if tree.best:
+            lines = []
         if tree.is_optimal:
             lines = ["This upper bound on the cost is provably the best: no tree has fewer cells."]
         if ASSUMED_BINARY in analyzer.model.domains:
             lines.append("A variable with no `var` declaration is assumed binary.")
+    if best := tree.best:
+        cost = f", {counted(best.total_size, 'cell')}" if best.total_size else ""
+        order = some(map(say, best.order), most and 2 * most, len(best.order))
+        which = "The best order" if best.is_optimal else "The best order found"
+        lines.append(f"{which} has width {best.width:,}{cost}: {order}.")
+        lines.append(
+            "The moral graph is chordal, so some order adds no edge."
+            if tree.is_chordal
+            else "The moral graph is not chordal, so every order adds an edge."
+        )
     yield Section(title, summary, [*lines, *conditions(analyzer)])
     if not tree.cliques:
         return
@@ -59,8 +71,19 @@ def sections(analyzer: Analyzer, tree: JunctionTree, most: int | None) -> Iterat
         "largest first",
         [PageTable(cut(map(row, tree.by_size), most, len(tree.cliques)))],
     )
+    steps = (
+        (
+            say(v),
+            counted(size, "cell") if size else "",
+            f"τ({some(map(say, left), names, len(left))})",
+        )
+        for v, left, size in tree.steps()
+    )
+    header = "summed out", "of a product of", "which leaves"
     yield Section(
-        "Elimination order", some(map(say, tree.order), most and 2 * most, len(tree.order))
+        "Elimination order",
+        some(map(say, tree.order), most and 2 * most, len(tree.order)),
+        [PageTable(cut(steps, most, len(tree.order)), header)] if best else [],
     )
     if added := tree.fill_in_count:
         rows = (
@@ -83,6 +106,14 @@ def data(analyzer: Analyzer, tree: JunctionTree) -> dict[str, Any]:
     total, removal = tree.total_size, tree.best_removal
     # Each takes up to a pass over the graph.
     examples = _FILL_IN_STEPS // max(analyzer.graph.size, 1) + 1
+    given: dict[str, Any] = {}
+    if best := tree.best:
+        given["steps"] = JsonList(s._asdict() | {"size": count(s.size)} for s in tree.steps())
+        given["best"] = {
+            "width": best.width,
+            "total_size": count(best.total_size),
+            "order": best.order,
+        }
     return {
         "cliques": JsonList(tree.cliques),
         "tree": JsonList(tree.tree),
@@ -91,6 +122,8 @@ def data(analyzer: Analyzer, tree: JunctionTree) -> dict[str, Any]:
         "memory_bytes": count(total and total * BYTES_PER_CELL),
         "optimal": tree.is_optimal,
         "order": tree.order,
+        "chordal": tree.is_chordal,
+        **given,
         "fill_in": JsonList(tree.fill_in),
         "fill_in_lost_examples": list(map(statement, islice(tree.fill_in_losses(), examples))),
         "blame": list(islice(tree.blamed(), _FACTORS_BLAMED)),

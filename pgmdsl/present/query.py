@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pgmdsl.analysis.evidence import LONGEST_PATH_SHOWN, Path, Reversal
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.evidence import LONGEST_PATH_SHOWN, Ancestral, Path, Reversal
 from pgmdsl.analysis.query import Answer
+from pgmdsl.analysis.simplification import Simplification
 from pgmdsl.ground.findings import sizes_text
 from pgmdsl.ground.notation import Notation
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import evidence, sizes
 from pgmdsl.present.caveats import MOST_NAMES, general_conditions
-from pgmdsl.present.output.json_stream import statement
-from pgmdsl.present.output.page import Section
+from pgmdsl.present.output.json_stream import JsonList, statement
+from pgmdsl.present.output.page import PageTable, Section, cut
 
 _MOST_NAMES_ASKED = 12
 
@@ -129,3 +131,53 @@ def data(asked: Answer) -> dict[str, Any]:
         holding, added, removed, is_smallest = found.change
         change = {"given": holding.given, "add": added, "remove": removed, "smallest": is_smallest}
     return answer | path_data(found.open_path) | {"steps": steps, "change": change}
+
+
+def ancestral_section(found: Ancestral, analyzer: Analyzer, most: int | None) -> Section:
+    say = analyzer.notation.variable
+    rows = [("variables", some(map(say, found.variables), most, len(found.variables)))]
+    for title, edges in ("edges", found.edges), ("of them added", found.added):
+        texts = (f"{say(a)} — {say(b)}" for a, b in edges)
+        rows.append((title, some(texts, most, len(edges)) or "none"))
+    summary = evidence.ancestral_text(found.path, say)
+    return Section("Moral graph of the ancestors", summary, [PageTable(rows)])
+
+
+def ancestral_data(found: Ancestral, analyzer: Analyzer) -> dict[str, Any]:
+    return {
+        "variables": analyzer.names(found.variables),
+        "edges": JsonList(map(analyzer.names, found.edges)),
+        "added": JsonList(map(analyzer.names, found.added)),
+        "path": analyzer.names(found.path) or None,
+    }
+
+
+def simplification_sections(
+    found: Simplification, notation: Notation, most: int | None
+) -> Iterator[Section]:
+    heads = [notation.term(term) for term in found.heads]
+    asked, short = (
+        notation.applied("P", heads, map(notation.term, terms))
+        for terms in (found.asked, found.terms)
+    )
+    stays = (f"{name} stays: {path.text(notation.name)} is open" for name, path in found.staying())
+    lines = list(cut(stays, most))
+    if not found.is_settled:
+        lines.append("Some term may stay only because no proof was found that it can go.")
+    if not (proof := found.proof):
+        yield Section("nothing may be dropped", asked, lines)
+        return
+    yield Section(f"simplified{sizes.for_every(proof.decision)}", f"{asked} = {short}", lines)
+    statement = proof.explanation.statement.text(notation.name, _MOST_NAMES_ASKED)
+    where = sizes.where(proof.decision.case) if proof.decision.case else ""
+    reasons = evidence.reasons(proof.explanation, notation.name) if proof.decision.case else ()
+    yield Section(f"since{where}", statement, [*reasons, *general_conditions(proof.analyzer)])
+
+
+def simplification_data(found: Simplification) -> dict[str, Any]:
+    return {
+        "simplified": found.simplified,
+        "stays": JsonList({"name": name, **path_data(path)} for name, path in found.staying()),
+        "since": found.proof and data(found.proof),
+        "settled": found.is_settled,
+    }

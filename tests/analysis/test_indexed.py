@@ -118,7 +118,7 @@ def test_twins_give_the_same_results(sources):
     assert set(indexed.edges) == set(plain.edges)
     assert indexed.blankets() == plain.blankets()
     assert unordered(indexed.v_structures()) == unordered(plain.v_structures())
-    assert indexed.diff(plain).equivalent
+    assert indexed.diff(plain).i_equivalent
     assert all(plain.independent(*statement) for statement in indexed.independences())
     assume("y[x[i]]" not in sources[0])
     assert indexed.parameters()[:2] == plain.parameters()[:2]

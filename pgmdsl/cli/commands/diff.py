@@ -2,7 +2,9 @@ import argparse
 
 from pgmdsl.analysis.analyzer import Analyzer
 from pgmdsl.analysis.difference import Difference
+from pgmdsl.analysis.families.answers import FamilyAnswers
 from pgmdsl.analysis.independences import Independences
+from pgmdsl.analysis.representation import missing_by_family
 from pgmdsl.cli import options
 from pgmdsl.diagnostics import PgmError
 from pgmdsl.document import at_same_sizes, refuse_unknown_constants
@@ -23,9 +25,11 @@ def run(arguments: argparse.Namespace) -> int:
     refuse_unknown_constants(dict(arguments.set), before.size_names | after.size_names)
     old, new = map(Analyzer, at_same_sizes(before.in_full().model, after.in_full().model))
     found = Difference(old, new)
-    if arguments.format == "json" and arguments.limit is None and not found.equivalent:
+    if arguments.format == "json" and arguments.limit is None and not found.i_equivalent:
         Independences(new).refuse_endless()
     most, is_given = options.limit(arguments, _ROWS), arguments.limit is not None
-    page = difference.sections(found, new.notation.name, most, is_given)
+    is_described = arguments.format != "json" and found.can_represent is False and not found.added
+    missing = missing_by_family(FamilyAnswers(before), new.model) if is_described else None
+    page = difference.sections(found, new.notation.name, most, is_given, missing)
     options.answer(arguments, page, lambda: difference.data(found), found.sizes)
     return 0 if found.equivalent else 1

@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     help = "the format to write (default: by the name of OUT, or else dot)"
     parser.add_argument("--to", choices=draw.FORMATS, help=help)
     help = "which graph of the model to draw (default: model)"
-    parser.add_argument("--graph", choices=list(draw.GRAPHS), default="model", help=help)
+    parser.add_argument("--graph", choices=draw.KINDS, default="model", help=help)
     help = 'show why a statement such as "a ⊥ b | c" holds or fails'
     parser.add_argument("--query", metavar="STATEMENT", help=help)
     parser.add_argument("--blanket", metavar="VAR", help="show a variable's Markov blanket")

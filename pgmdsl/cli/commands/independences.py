@@ -14,13 +14,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kind", choices=KINDS, default="minimal", metavar="KIND", help=help)
     help = "speak of the sample: name no latent variable, and give the selected ones"
     parser.add_argument("--testable", action="store_true", help=help)
+    options.add_variables(parser, "--order", "for the kind `ordered` (default: as written)")
     options.add_output(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     families = options.load_families(arguments)
+    if arguments.kind == "ordered" and arguments.format != "json" and families.applies:
+        from pgmdsl.analysis.derivation import ordered_by_family
+        from pgmdsl.present.derivation import ordered_section
+
+        if cases := ordered_by_family(families, arguments.order, arguments.testable):
+            options.answer_in_text(
+                arguments, [ordered_section(cases, options.limit(arguments, _LINES))]
+            )
+            return 0
     is_local = arguments.kind == "local" and not arguments.testable and arguments.format != "json"
-    if is_local and (local := families.local_statements()):
+    if is_local and not arguments.order and (local := families.local_statements()):
         from pgmdsl.present.families.local import section
 
         most = options.limit(arguments, _LINES)
@@ -31,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         options.answer_in_text(arguments, iter(sections))
         return 0
     analyzer = families.analyzer
-    found = Independences(analyzer, arguments.kind, arguments.testable)
+    found = Independences(analyzer, arguments.kind, arguments.testable, arguments.order)
     is_whole = found.kind in ("all", "every-minimal") or arguments.format == "json"
     if is_whole and arguments.limit is None:
         found.refuse_endless()

@@ -10,12 +10,13 @@ _ROWS = 12
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_file(parser)
     parser.add_argument("--thorough", action="store_true", help="search for some seconds longer")
+    options.add_variables(parser, "--order", "eliminate every variable in this order")
     options.add_output(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     _, analyzer = options.load(arguments)
-    tree = JunctionTree(analyzer, arguments.thorough, terminal.show_progress)
+    tree = JunctionTree(analyzer, arguments.thorough, terminal.show_progress, arguments.order)
     terminal.show_progress(1, 1)
     page = junction.sections(analyzer, tree, options.limit(arguments, _ROWS))
     options.answer(arguments, page, lambda: junction.data(analyzer, tree), analyzer.model.examples)

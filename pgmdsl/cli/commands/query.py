@@ -1,28 +1,51 @@
 import argparse
+from itertools import chain
 
+from pgmdsl.analysis.evidence import ancestral
 from pgmdsl.analysis.query import ask, question
+from pgmdsl.analysis.simplification import Simplification, is_conditional
 from pgmdsl.cli import options
+from pgmdsl.diagnostics import PgmError
 from pgmdsl.present import query
 from pgmdsl.present.sizes import require_decided
 
 _PATHS = 5
+_NAMES = 40
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_file(parser)
     help = 'such as "a ⊥ b | c" or "a _|_ b, c"; "a ⊥ b | ?" finds a smallest separator'
+    help += ', and "P(a | b, c)" what may be dropped after the bar'
     parser.add_argument("statement", metavar="STATEMENT", help=help)
     parser.add_argument("--moral", action="store_true", help="ask the moral graph")
     help = "for `?`: use no latent variable, and give the selected ones"
     parser.add_argument("--testable", action="store_true", help=help)
+    help = "also list the moral graph of the ancestors, which decides it"
+    parser.add_argument("--ancestral", action="store_true", help=help)
     options.add_output(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     analyzer = options.load_families(arguments).for_one_claim
     most = options.limit(arguments, _PATHS)
+    if is_conditional(arguments.statement):
+        if arguments.moral or arguments.testable or arguments.ancestral:
+            raise PgmError("--moral, --testable and --ancestral are for a statement with `⊥`")
+        found = Simplification(analyzer, arguments.statement, 10_000 if most is None else most)
+        page = query.simplification_sections(found, analyzer.notation, most)
+        options.answer(arguments, page, lambda: query.simplification_data(found), {})
+        return 0
     claim = question(analyzer, arguments.statement, arguments.moral)
     answer = ask(analyzer, claim, arguments.testable, 10_000 if most is None else most)
     require_decided(answer.decision, analyzer.notation)
-    options.answer(arguments, query.sections(answer, most is None), lambda: query.data(answer), {})
+    page, more = query.sections(answer, most is None), {}
+    if arguments.ancestral and answer.decision.case:
+        graph = ancestral(answer.analyzer, answer.explanation.statement, claim.in_moral)
+        page = chain(
+            page,
+            [query.ancestral_section(graph, answer.analyzer, options.limit(arguments, _NAMES))],
+        )
+        more = {"ancestral": query.ancestral_data(graph, answer.analyzer)}
+    options.answer(arguments, page, lambda: query.data(answer) | more, {})
     return 0 if answer.decision.holds else 1

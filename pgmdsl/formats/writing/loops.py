@@ -152,7 +152,7 @@ class _LoopWriter:
             return text
         if declared.size:
             return f"{text}: {self._notation.index(declared.size)}"
-        return f"{text}: {{{_states(declared.states)}}}" if declared.states else f"{text}: real"
+        return f"{text}: {{{states_text(declared.states)}}}" if declared.states else f"{text}: real"
 
     def _factor(self, factor: SymbolicFactor) -> str:
         text = self._notation.factor(printable(factor))
@@ -164,7 +164,9 @@ class _LoopWriter:
             text = f"{', '.join(heads)} ~ Distribution({', '.join(rest) or 0})"
         if factor.states:
             terms = (self._term(argument.term) for argument in factor.arguments)
-            pairs = [f"{term} = {_states([state])}" for term, state in zip(terms, factor.states)]
+            pairs = [
+                f"{term} = {states_text([state])}" for term, state in zip(terms, factor.states)
+            ]
             text = self._notation.applied(
                 factor.function, pairs[: factor.heads], pairs[factor.heads :]
             )
@@ -176,7 +178,9 @@ class _LoopWriter:
         if factor.states:
             return f" = {factor.rows[0].numbers[0]}"
         rows = (
-            ": ".join(filter(None, [_states([s.text for s in row.states]), ", ".join(row.numbers)]))
+            ": ".join(
+                filter(None, [states_text([s.text for s in row.states]), ", ".join(row.numbers)])
+            )
             for row in factor.rows
         )
         return f" = {{{'; '.join(rows)}}}"
@@ -188,7 +192,7 @@ class _LoopWriter:
             yield self.loops(claim.counters) + " ".join(filter(None, words))
 
 
-def _states(states: Sequence[str]) -> str:
+def states_text(states: Sequence[str]) -> str:
     return ", ".join(
         s if s.isascii() and s.isdigit() else f'"{s}"' if s in KEYWORDS else quote(s)
         for s in states

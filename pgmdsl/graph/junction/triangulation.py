@@ -124,6 +124,14 @@ def triangulate(
     return search(scopes, sizes, steps, progress=progress)
 
 
+def in_order(scopes: Sequence[Scope], sizes: Sequence[int], order: Sequence[int]) -> Triangulation:
+    """The junction forest that eliminating in this order makes. Raises `OutOfSteps`."""
+    cliques, edges = clique_forest(scopes, order, Effort(_MOST_STEPS))
+    tables = tuple(cells(clique, sizes) for clique in cliques)
+    parts = tuple(order), tuple(cliques), tuple(edges), tables
+    return Triangulation(*parts, False, tuple(scopes), tuple(sizes))
+
+
 def search(
     scopes: Iterable[Scope],
     sizes: Sequence[int],

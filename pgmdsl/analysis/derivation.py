@@ -1,0 +1,276 @@
+"""A model after conditioning, summing out or reordering; and blankets after summing out."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+from pgmdsl import proofs
+from pgmdsl.analysis.analyzer import Analyzer, Chosen, Result, listed
+from pgmdsl.analysis.families.answers import FamilyAnswers
+from pgmdsl.analysis.generalizing import ByFamily, FamilyCase, Item, Row, Run, Samples
+from pgmdsl.analysis.independences import Independences
+from pgmdsl.analysis.junction import placed_scopes
+from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.diagnostics import QuestionError
+from pgmdsl.graph.separation import boundaries
+from pgmdsl.messages import questions
+from pgmdsl.program.families import Family
+from pgmdsl.program.program import Argument, Program, Separation, SymbolicClaim
+from pgmdsl.program.shapes import shapes
+from pgmdsl.program.terms import NOWHERE, Index, Stretch, Term
+
+_MOST_EDGES = 5_000_000
+
+
+def _within_limit(rows: Iterable[tuple[int, Set[int]]]) -> Iterator[tuple[int, Set[int]]]:
+    total = 0
+    for variable, others in rows:
+        if (total := total + len(others)) > _MOST_EDGES:
+            raise questions.TOO_MANY_EDGES.error(most=f"{_MOST_EDGES:,}")
+        yield variable, others
+
+
+class Derived(NamedTuple):
+    """At one choice of sizes."""
+
+    analyzer: Analyzer
+    given: set[int]
+    hidden: set[int]
+    parents: Mapping[int, Sequence[int]]  # in the order; the given ones come last
+
+    def lost(self) -> Iterator[Independence]:
+        analyzer, given, hidden, parents = self
+        for a, b, separator in boundaries.separable_edges(analyzer.graph, parents, given, hidden):
+            yield analyzer.statement([a], [b], separator + sorted(given))
+
+
+class Derivation(Result):
+    """The minimal I-map of a conditional, marginal distribution, in some order."""
+
+    def __init__(
+        self, families: FamilyAnswers, given: Chosen = (), sum_out: Chosen = (), order: Chosen = ()
+    ) -> None:
+        self._given, self._sum_out, self._order = map(listed, (given, sum_out, order))
+        self._samples = Samples(families, self._given + self._sum_out + self._order)
+        self._kept: dict[Analyzer, Derived] = {}
+        self._choice: int | None = None  # among the orders to try; the same at every size
+
+    def at(self, analyzer: Analyzer) -> Derived:
+        if analyzer not in self._kept:
+            given = set(analyzer.variables(self._given, are_given=True))
+            hidden = set(analyzer.variables(self._sum_out))
+            analyzer.refuse_any(given & hidden, questions.GIVEN_AND_SUMMED)
+            if not (kept := set(range(analyzer.graph.size)) - given - hidden):
+                raise questions.NOTHING_LEFT.error()
+            order = analyzer.order(self._order, kept) or self._chosen(analyzer, kept, given)
+            found = _within_limit(boundaries.boundaries(analyzer.graph, order, given))
+            rows = [(v, sorted(above - given) + sorted(above & given)) for v, above in found]
+            self._kept[analyzer] = Derived(analyzer, given, hidden, dict(reversed(rows)))
+        return self._kept[analyzer]
+
+    def _chosen(self, analyzer: Analyzer, kept: set[int], given: set[int]) -> Sequence[int]:
+        graph = analyzer.graph
+        orders = [[variable for variable in graph.order if variable in kept]]
+        if self._samples.families.applies:
+            orders += _regular_orders(analyzer, orders[0])
+        else:
+            orders.append(boundaries.eliminating_order(graph, kept, given))
+        if self._choice is None:
+            self._choice = boundaries.sparsest(graph, orders, given)
+        return orders[self._choice]
+
+    @cached_property
+    def by_family(self) -> ByFamily:
+        """The rows of given variables have a part `input`, and the others a part `parents`."""
+
+        def rows(analyzer: Analyzer) -> dict[int, Row]:
+            _, given, _, parents = self.at(analyzer)
+            found: dict[int, Row] = {v: {"parents": above} for v, above in parents.items()}
+            found.update((variable, {"input": [variable]}) for variable in sorted(given))
+            return found
+
+        return self._samples.describe(rows)
+
+    @cached_property
+    def proved_from(self) -> Mapping[str, int] | None:
+        """The open sizes from which `by_family` is proved to be an I-map; None if it is not."""
+        (cases, _, tried), roomy = self.by_family, self._samples.roomy
+        model = self._samples.families.document.model
+        if not (tried[1:] and roomy and model.program and model.is_sound_at_every_size):
+            return None
+        if not proofs.is_available() or not (claims := _chain_rule(self.at(roomy), cases)):
+            return None
+        from pgmdsl.proofs import chain_rule
+
+        families = {claim.separations[0].xs[0].term.family for claim in claims}
+        sizes = roomy.model.constants
+        top = {
+            n: v
+            for n in model.program.known.open
+            if n in tried[0] and isinstance(v := sizes[n], int)
+        }
+        values = range(1, max(top.values(), default=1) + 1)
+        bounds = [{name: min(value, most) for name, most in top.items()} for value in values]
+        return chain_rule.proved_from(model.program, claims, families, bounds)
+
+    @cached_property
+    def whole(self) -> Derived:
+        """At the model's own sizes, or its example sizes."""
+        if not self._order and self._samples.roomy:
+            with suppress(QuestionError):
+                self.at(self._samples.roomy)  # it chooses the order, and is large enough to tell
+        return self.at(self._samples.analyzer)
+
+    @property
+    def variables(self) -> Names:
+        """In the order of the factors."""
+        return self.whole.analyzer.names(self.whole.parents)
+
+    @property
+    def edges(self) -> tuple[tuple[str, str], ...]:
+        """Each parent and child, those from given variables included."""
+        names, parents = self.whole.analyzer.model.variables.names, self.whole.parents
+        return tuple((names[p], names[child]) for child in parents for p in parents[child])
+
+    @cached_property
+    def perfect(self) -> bool:
+        """Whether it shows every independence among its variables."""
+        return next(self.lost(), None) is None
+
+    def lost(self) -> Iterator[Independence]:
+        """For each edge whose ends could be separated, a statement that says so."""
+        return self.whole.lost()
+
+
+def _chain_rule(derived: Derived, cases: Sequence[FamilyCase]) -> list[SymbolicClaim]:
+    """What each factor claims, in an order for every size that is modelled on this one.
+
+    It goes by groups of families, then by first index, then by family, then by the other indices.
+    There are none unless each family is given, summed out or kept as a whole.
+    """
+    variables = derived.analyzer.model.variables
+    order = [variables.family_of[variable] for variable in derived.parents]
+    given = list(dict.fromkeys(variables.family_of[v] for v in sorted(derived.given)))
+    last = {family: place for place, family in enumerate(order)}
+    groups: list[list[Family]] = []
+    for place, family in enumerate(order):
+        if not groups or max(map(last.__getitem__, groups[-1])) < place:
+            groups.append([])
+        groups[-1] += [family] if family not in groups[-1] else []
+    if sum(len(variables.members[f]) for f in given) > len(derived.given):
+        return []
+    if any(not family.tails for group in groups if group[1:] for family in group):
+        return []
+
+    def starting(family: Family, *positions: Index | Stretch) -> Term:
+        return Term.of(family, [*positions, *[Stretch()] * len(family.tails)])
+
+    claims = []
+    for own, parts in (case for case in cases if "input" not in case.parts):
+        assert isinstance(own, Run) and isinstance(own.subject, Family)
+        number, group = next((n, g) for n, g in enumerate(groups) if own.subject in g)
+        before = list(map(starting, chain(given, *groups[:number])))
+        keys = [variables.keys[v] for v in derived.parents if variables.family_of[v] == group[0]]
+        for axis, index in enumerate(own.positions):
+            for family in [own.subject] if axis else group:
+                gap = 0 if group.index(family) < group.index(own.subject) else 1
+                is_backwards = not axis and keys[0] > keys[-1]
+                part = Stretch(index.plus(gap)) if is_backwards else Stretch(None, index.plus(-gap))
+                before.append(starting(family, *own.positions[:axis], part))
+        parents = [run.term() for run in parts.get("parents", ()) if isinstance(run, Run)]
+        head = own._replace(counters=()).term()
+        xs, ys, zs = ([Argument(t, NOWHERE) for t in side] for side in ([head], before, parents))
+        claims.append(SymbolicClaim([Separation(xs, ys, zs, True)], own.counters, NOWHERE))
+    return claims
+
+
+def _regular_orders(analyzer: Analyzer, written: Sequence[int]) -> list[list[int]]:
+    """Family by family, with the fewest indices first; and step by step along a shared index."""
+    model = analyzer.model
+    family_of, keys = model.variables.family_of, model.variables.keys
+    rank = {family: n for n, family in enumerate(dict.fromkeys(family_of[v] for v in written))}
+    defined = (t for shape in shapes(model.program or Program()) for t in shape.defined)
+    letters = {
+        t.family: c.name for t in defined for i in islice(t.indices(), 1) for c in i.counters()
+    }
+    leaders: dict[str | None, int] = {None: -1}
+    group = {family: leaders.setdefault(letters.get(family), n) for family, n in rank.items()}
+    return [
+        sorted(written, key=lambda v: (len(keys[v]), rank[family_of[v]], keys[v])),
+        sorted(written, key=lambda v: (group[family_of[v]], keys[v], rank[family_of[v]])),
+    ]
+
+
+def ordered_by_family(families: FamilyAnswers, order: Chosen, testable: bool) -> ByFamily | None:
+    """The ordered Markov property, with the parts `y` and `given`."""
+
+    def rows(analyzer: Analyzer) -> dict[int, Row]:
+        found = Independences(analyzer, "ordered", testable, order).ordered()
+        return {variable: {"y": rest, "given": given} for variable, rest, given in found}
+
+    return Samples(families, listed(order)).by_family(rows)
+
+
+class Integral(NamedTuple):
+    """Names two parts of a collapsed full conditional: its factors, and its variables."""
+
+    over: tuple[Family, ...]  # none for the factors that stand outside every integral
+    holds_factors: bool
+
+
+class Collapsed(Result):
+    """Blankets and full conditionals in the marginal, for a collapsed Gibbs sampler."""
+
+    def __init__(self, families: FamilyAnswers, chosen: Chosen, sum_out: Chosen) -> None:
+        self._chosen, self._sum_out = listed(chosen), listed(sum_out)
+        self._samples = Samples(families, self._chosen + self._sum_out)
+
+    def rows(self, analyzer: Analyzer) -> dict[int, Row]:
+        """The part `blanket` holds the variable too. `observed` marks one that is not resampled."""
+        model, graph = analyzer.model, analyzer.graph
+        hidden, chosen = set(analyzer.variables(self._sum_out)), analyzer.variables(self._chosen)
+        analyzer.refuse_any(hidden.intersection(chosen), questions.SUMMED_OUT)
+        if not (kept := set(range(graph.size)) - hidden):
+            raise questions.NOTHING_LEFT.error()
+        needed = graph.ancestors(kept) | graph.core  # the other conditionals sum to 1
+        live = [pair for pair in zip(*placed_scopes(model)) if pair[1][0] in needed]
+        scopes = [scope for _, scope in live]
+        touching: dict[int, list[tuple[set[int], Row]]] = {v: [] for v in chosen or sorted(kept)}
+        for group in boundaries.tied_scopes(scopes, hidden):
+            named = set(chain.from_iterable(map(scopes.__getitem__, group)))
+            summed, around = sorted(named & hidden), named - hidden
+            over = tuple(sorted({model.variables.family_of[variable] for variable in summed}))
+            factors = [live[number][0] for number in sorted(group)]
+            parts: Row = {Integral(over, True): factors, Integral(over, False): summed}
+            for variable in around & touching.keys():
+                touching[variable].append((around, parts))
+        blankets = ((v, {v}.union(*(a for a, _ in near))) for v, near in touching.items())
+        found: dict[int, Row] = {}
+        for variable, blanket in _within_limit(blankets):
+            row: dict[Hashable, list[Item]] = {"blanket": [*sorted(blanket)]}
+            if variable in model.observed and not chosen:
+                row["observed"] = [variable]
+            else:
+                for part, items in (pair for _, ps in touching[variable] for pair in ps.items()):
+                    row.setdefault(part, []).extend(items)
+            found[variable] = row
+        return found
+
+    @cached_property
+    def by_family(self) -> ByFamily:
+        return self._samples.describe(self.rows)
+
+    @cached_property
+    def whole(self) -> tuple[Analyzer, dict[int, Row]]:
+        return self._samples.analyzer, self.rows(self._samples.analyzer)
+
+    @cached_property
+    def blankets(self) -> Mapping[str, Names]:
+        analyzer, rows = self.whole
+        names = analyzer.model.variables.names
+        return {
+            names[v]: tuple(names[u] for u in row["blanket"] if isinstance(u, int) and u != v)
+            for v, row in rows.items()
+        }

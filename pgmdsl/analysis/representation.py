@@ -1,0 +1,168 @@
+"""Whether one model's structure, Q, can represent another's distribution, P: is it an I-map?
+
+Given are Q's inputs and P's observed and selected variables, unless Q has them as random. The other
+variables that Q lacks are summed out. Each variable's boundary in P must lie within the one in Q.
+"""
+
+from collections.abc import Iterator, Set
+from functools import cached_property
+from typing import NamedTuple
+
+from pgmdsl.analysis.analyzer import Analyzer, Result
+from pgmdsl.analysis.evidence import Path, named_paths
+from pgmdsl.analysis.families.answers import FamilyAnswers
+from pgmdsl.analysis.generalizing import ByFamily, Row, Samples
+from pgmdsl.analysis.statements import Independence, Names
+from pgmdsl.graph.graph import Graph
+from pgmdsl.graph.separation import paths
+from pgmdsl.graph.separation.boundaries import boundaries, marginal_scopes
+from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.inputs import named_inputs
+from pgmdsl.ground.unrolling import unroll
+from pgmdsl.ground.variables import Variables
+from pgmdsl.messages import questions
+
+
+class LeftOut(NamedTuple):
+    """What Q says and P does not imply, with a path that is open in P."""
+
+    statement: Independence
+    path: Path
+
+
+class Representation(Result):
+    def __init__(self, p: Analyzer, q: Analyzer) -> None:
+        self._p, self._q = _with_inputs_of(q.model, p), q
+        model = self._p.model
+        there = map(model.variables.find, q.model.variables.names)
+        self._there = {v: number for v, number in enumerate(there) if number is not None}
+        fixed = {v for name in q.inputs for v in model.variables.named(name)}
+        fixed |= p.model.observed | p.model.roles["selected"]
+        self._given = fixed.difference(self._there.values())
+
+    @property
+    def given(self) -> Names:
+        return self._p.names(sorted(self._given))
+
+    @property
+    def summed_out(self) -> Names:
+        named = self._given.union(self._there.values())
+        return self._p.names(v for v in range(self._p.graph.size) if v not in named)
+
+    def _needs(self, with_others: bool) -> Iterator[tuple[int, set[int], set[int]]]:
+        """In P's numbers: each variable, its boundary in P, and what Q lets it depend on.
+
+        Q's other variables are summed out of it, or else are cut out with their edges.
+        """
+        q, there, given, graph = self._q.graph, self._there, self._given, self._p.graph
+        inputs: list[set[int]] = [set() for _ in range(q.size)]
+        for _, own, names in named_inputs(self._q.model, self._p.model.variables):
+            found = given.intersection(map(self._p.model.variables.find, names))
+            for variable in own:
+                inputs[variable] |= found
+        order = [v for v in q.order if v in there]
+        coupled = {v for v in order if v in q.core}
+        allowed = {v: q.neighbours(v) if v in coupled else set(q.parents[v]) for v in order}
+        for v in coupled:  # the factor of a child in the core is one of its parents' too
+            for parent in self._q.model.parents[v]:
+                inputs[parent] |= inputs[v]
+        if with_others:
+            allowed = dict(boundaries(q, order, set())) | _blankets(q, coupled, set())
+            inputs = [given] * q.size
+        needed = dict(boundaries(graph, [there[v] for v in order], given))
+        needed |= _blankets(graph, {there[v] for v in coupled}, given)
+        for v in order:
+            yield (
+                there[v],
+                needed[there[v]],
+                {there[u] for u in allowed[v] if u in there} | inputs[v],
+            )
+
+    @cached_property
+    def _gaps(self) -> list[tuple[int, set[int], set[int]]]:
+        return [row for row in self._needs(with_others=False) if not row[1] <= row[2]]
+
+    @cached_property
+    def verdict(self) -> bool | None:
+        """None if they share no variable, or it hangs on the states of those that only Q has."""
+        if not self._there:
+            return None
+        if not self._gaps or len(self._there) == self._q.graph.size:
+            return not self._gaps
+        self._gaps[:] = [row for row in self._needs(with_others=True) if not row[1] <= row[2]]
+        return False if self._gaps else None
+
+    @property
+    def lacks_only_given(self) -> bool:
+        """Whether Q would do if it were fitted anew for each value of what is given."""
+        gaps = (needed - allowed for _, needed, allowed in self._gaps)
+        return self.verdict is False and all(gap <= self._given for gap in gaps)
+
+    def missing(self) -> dict[str, Names]:
+        """For each variable, those that it depends on in P and may not in Q."""
+        gaps = self._gaps if self.verdict is False else []
+        return {self._p.name(v): self._p.names(sorted(need - may)) for v, need, may in gaps}
+
+    def left_out(self) -> Iterator[LeftOut]:
+        p = self._p
+        for variable, needed, allowed in self._gaps if self.verdict is False else ():
+            lacking = sorted(needed - allowed)
+            telling = [other for other in lacking if other not in self._given] or lacking
+            given = (needed | allowed).difference(telling)
+            path = paths.open_path(p.graph, [variable], telling, given)
+            assert path, variable
+            statement = p.statement([variable], telling, sorted(given))
+            yield LeftOut(statement, named_paths(p, p.graph, [path], given)[0])
+
+
+def missing_by_family(p: FamilyAnswers, q: Factorization) -> ByFamily | None:
+    """With the part `missing`. None unless each size that they share is open in both, or alike."""
+    own, other = p.document.program, q.program
+    if not own or not other or _share_inputs(p.document.model, q):
+        return None
+    names = [*other.known.sizes, *other.known.open]
+    if any(
+        own.known.sizes.get(n) != other.known.sizes.get(n) for n in names if own.known.is_size(n)
+    ):
+        return None
+
+    def rows(analyzer: Analyzer) -> dict[int, Row]:
+        sizes = {**q.constants, **analyzer.model.constants}
+        if (built := unroll(other, {name: sizes[name] for name in names})).structural:
+            raise questions.NOTHING_LEFT.error()  # at this size
+        found = Representation(analyzer, Analyzer(built.model))
+        return {v: {"missing": need - may} for v, need, may in found._needs(with_others=False)}
+
+    return Samples(p).in_named_sizes(rows)
+
+
+def _share_inputs(p: Factorization, q: Factorization) -> bool:
+    return any(map(q.inputs.families.has_stem, p.inputs.families.stems()))
+
+
+def _blankets(graph: Graph, nodes: Set[int], given: Set[int]) -> dict[int, set[int]]:
+    """In the marginal of these and the given nodes."""
+    found: dict[int, set[int]] = {node: set() for node in nodes}
+    for scope in marginal_scopes(graph, {*nodes, *given}) if nodes else ():
+        for node in found.keys() & scope:
+            found[node].update(scope)
+    return {node: around - {node} for node, around in found.items()}
+
+
+def _with_inputs_of(q: Factorization, p: Analyzer) -> Analyzer:
+    """P, with a node for each of its inputs that Q has too. Its other inputs never vary."""
+    if not _share_inputs(p.model, q):
+        return p
+    wider, scopes = Factorization(), list(p.model.potential_scopes())
+    for name in p.model.variables.names:
+        wider.variables.define(name)
+    parents = list(p.model.parents)
+    for factor, own, names in named_inputs(p.model, Variables()):
+        shared = (n for n in names if q.inputs.named(n) or q.inputs.named(n.partition("_")[0]))
+        inputs = tuple(map(wider.variables.define, shared))
+        for head in own if factor.heads else ():
+            parents[head] += inputs
+        scopes += [] if factor.heads else [own + inputs]
+    found = Analyzer(wider)
+    found.graph = Graph(parents + [()] * (len(wider.variables) - len(parents)), scopes)
+    return found

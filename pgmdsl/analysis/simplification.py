@@ -1,0 +1,145 @@
+"""What may be dropped after the bar of a conditional such as `P(a | b, c, d)`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pgmdsl.analysis.analyzer import Analyzer, Result
+from pgmdsl.analysis.decision import Decision
+from pgmdsl.analysis.determinism import with_determined
+from pgmdsl.analysis.evidence import Path, named_paths
+from pgmdsl.analysis.lifting import liftings
+from pgmdsl.analysis.query import Answer, about_sets, decided, explained, question, typical
+from pgmdsl.analysis.statements import Names
+from pgmdsl.analysis.trials import models_of
+from pgmdsl.diagnostics import QuestionError
+from pgmdsl.graph.separation import paths
+from pgmdsl.graph.separation.boundaries import boundary
+from pgmdsl.ground.example_sizes import scaled
+from pgmdsl.messages import questions
+from pgmdsl.program.program import Argument, Separation, SymbolicClaim
+from pgmdsl.program.terms import Term
+
+_CONDITIONAL = re.compile(r"\s*(?:P|p|Pr)\s*\(([^()|]+?)(?:\||∣|｜|\\mid\b)([^()|]+)\)\s*")
+_VALUE = re.compile(r"=\s*[\w.+-]+")
+
+
+def is_conditional(text: str) -> bool:
+    return bool(_CONDITIONAL.fullmatch(text))
+
+
+class Staying(NamedTuple):
+    name: str
+    path: Path  # it is open given the others that stay
+
+
+class Simplification(Result):
+    """With open sizes or free indices, what is dropped is proved for them all."""
+
+    def __init__(self, analyzer: Analyzer, text: str, most: int = 5) -> None:
+        if not (sides := _CONDITIONAL.fullmatch(text)):
+            raise questions.NOT_A_CONDITIONAL.error(text=text)
+        claim = question(analyzer, " ⊥ ".join(_VALUE.sub("", side) for side in sides.groups()))
+        heads, after, _, _ = claim.separations[0]
+        self._analyzer, self._most = analyzer, most
+        self._fixed = [each.term for each in after if each.is_fixed]
+        self._claim = claim._replace(separations=[Separation(heads, after, [], is_equation=True)])
+        self._after = [each for each in after if not each.is_fixed]
+        program = analyzer.model.program
+        is_defined = program and program.names_definition(claim)
+        self._is_general = bool(claim.free or analyzer.model.examples or is_defined)
+        self._proof: Answer | None = None
+        self._stays: Sequence[Term] = []
+        self._is_settled = True
+        if self._after:
+            self._bare = decided(analyzer, self._claim)
+            self._stays = self._in_general() if self._is_general else self._in_one_model()
+
+    def _in_one_model(self) -> list[Term]:
+        assert self._bare.case
+        analyzer, (heads, after, _) = self._analyzer, self._bare.case.sets
+        needed = boundary(analyzer.graph, heads, set(after))
+        kept, dropped = [v for v in after if v in needed], [v for v in after if v not in needed]
+        if dropped:
+            self._proof = about_sets(analyzer, (heads, dropped, kept), False, self._most)
+        return [Term.named(name) for name in analyzer.names(kept)]
+
+    def _keeping(self, terms: Sequence[Term]) -> SymbolicClaim:
+        given = [Argument(term, self._claim.span) for term in terms]
+        return self._claim._replace(separations=[self._claim.separations[0]._replace(given=given)])
+
+    def _try(self, terms: Sequence[Term]) -> bool:
+        try:
+            found: Decision = decided(self._analyzer, self._keeping(terms))
+        except QuestionError:  # it would drop nothing
+            return False
+        self._is_settled = self._is_settled and found.holds is not None
+        if found.holds:
+            self._proof = explained(self._analyzer, found, self._most)
+        return bool(found.holds)
+
+    def _in_general(self) -> list[Term]:
+        """Whole terms go first. Then what a typical case needs of the rest is put to the proof."""
+        terms = list(dict.fromkeys(each.term for each in self._after))
+        for term in list(terms):
+            if self._try(fewer := [other for other in terms if other != term]):
+                terms = fewer
+        if not any(term.is_slice for term in terms):
+            return terms
+        program = self._analyzer.model.program
+        if program and program.names_definition(self._claim):
+            return terms
+        rest = [Argument(term, self._claim.span) for term in terms]
+        claim = self._claim._replace(separations=[self._claim.separations[0]._replace(ys=rest)])
+        examples = self._analyzer.model.examples
+        sizes = scaled(program, examples, 3) if program and examples else None
+        roomy = models_of(self._analyzer).at(sizes) if sizes else None
+        for case in typical(roomy or self._analyzer, claim):
+            heads, after, _ = case.sets
+            needed = boundary(case.analyzer.graph, heads, set(after))
+            if len(needed) < len(after):
+                return next(filter(self._try, liftings(self._claim, case, needed)), terms)
+        return terms
+
+    @property
+    def heads(self) -> list[Term]:
+        return [each.term for each in self._claim.separations[0].xs]
+
+    @property
+    def asked(self) -> list[Term]:
+        return [each.term for each in self._claim.separations[0].ys]
+
+    @property
+    def terms(self) -> list[Term]:
+        """Those that stay. An input always does."""
+        return [*self._stays, *self._fixed]
+
+    @property
+    def simplified(self) -> Names:
+        say = self._analyzer.notation.term
+        return tuple(say(term) if None in term.key else term.written_name() for term in self.terms)
+
+    @property
+    def proof(self) -> Answer | None:
+        """The independence that lets the others go; None if none goes."""
+        return self._proof
+
+    @property
+    def is_settled(self) -> bool:
+        """False if some term stays only because no proof was found."""
+        return self._is_settled
+
+    def staying(self) -> Iterator[Staying]:
+        """Why each term stays: a path that is open at some size, given the others."""
+        for term in self._stays:
+            asked = self._keeping([other for other in self._stays if other != term])
+            own = asked.separations[0]._replace(ys=[Argument(term, asked.span)], is_equation=False)
+            try:
+                case = decided(self._analyzer, asked._replace(separations=[own])).case
+            except QuestionError:  # it overlaps another
+                continue
+            if case and not case.is_separated:
+                analyzer, sets = case.analyzer, with_determined(case.analyzer.model, case.sets)
+                path = paths.open_path(analyzer.graph, *sets) or []
+                (named,) = named_paths(analyzer, analyzer.graph, [path], sets[2])
+                yield Staying(self._analyzer.notation.term(term), named)

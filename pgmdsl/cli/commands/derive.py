@@ -1,0 +1,27 @@
+import argparse
+
+from pgmdsl.analysis.derivation import Derivation
+from pgmdsl.cli import options, terminal
+from pgmdsl.present import derivation
+
+_LOST = 5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+    options.add_variables(parser, "--given", "condition on these variables or families")
+    options.add_variables(parser, "--sum-out", "sum or integrate these out")
+    options.add_variables(parser, "--order", "the order of all the rest (default: few edges)")
+    options.add_output(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    families = options.load_families(arguments)
+    found = Derivation(families, arguments.given, arguments.sum_out, arguments.order)
+    if arguments.format == "json":
+        data = derivation.data(found)
+        options.answer_in_json(arguments, data, found.whole.analyzer.model.examples)
+    else:
+        lines = derivation.model_text(found, options.limit(arguments, _LOST))
+        terminal.write_document(f"{line}\n" for line in lines)
+    return 0

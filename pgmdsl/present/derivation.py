@@ -1,0 +1,273 @@
+"""Derived models, collapsed blankets and the ordered Markov property, by family."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain, islice
+from textwrap import wrap
+from typing import Any
+
+from pgmdsl.analysis.analyzer import Analyzer
+from pgmdsl.analysis.derivation import Collapsed, Derivation, Integral
+from pgmdsl.analysis.generalizing import ByFamily, FamilyCase, Item, Run
+from pgmdsl.formats.writing.loops import KEYWORDS, states_text
+from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.findings import sizes_text
+from pgmdsl.ground.notation import Latex, Notation, quote
+from pgmdsl.lifted.states import declarations
+from pgmdsl.messages.wording import some
+from pgmdsl.present import readings
+from pgmdsl.present.caveats import MOST_NAMES, general_conditions
+from pgmdsl.present.independences import MEANINGS
+from pgmdsl.present.output.json_stream import JsonList
+from pgmdsl.present.output.page import PageRow, PageTable, Section, cut
+from pgmdsl.program.families import Family
+
+_WIDTH = 100
+_MOST_TERMS = 60
+_MOST_LOST_IN_JSON = 100
+
+
+def worked_out(found: ByFamily) -> list[str]:
+    if not found.tried:
+        return []
+    unbroken = (sizes_text(sizes).replace(" ", "~") for sizes in found.tried)
+    text = f"Worked out at {'; '.join(unbroken)}. Other sizes are not proved."
+    return [line.replace("~", " ") for line in wrap(text, _WIDTH - 4, break_long_words=False)]
+
+
+class Wording:
+    def __init__(self, notation: Notation, most: int | None = None) -> None:
+        self.notation, self._most = notation, most and _MOST_TERMS
+        self._variable = cache(notation.variable)
+        self._instance = cache(notation.instance)
+
+    def term(self, item: Run | Item) -> str:
+        assert not isinstance(item, tuple) or isinstance(item, Run)
+        return self._variable(item) if isinstance(item, int) else self.notation.term(item.term())
+
+    def listed(self, items: Collection[Run | Item]) -> str:
+        return some(map(self.term, items), self._most, len(items))
+
+    def own(self, case: FamilyCase) -> str:
+        own = case.own
+        return self.term(own._replace(counters=()) if isinstance(own, Run) else own)
+
+    def ranges(self, case: FamilyCase) -> str:
+        return self.notation.ranges(case.own.counters) if isinstance(case.own, Run) else ""
+
+    def blanket(self, case: FamilyCase) -> str:
+        own, texts = case.own, []
+        for item in case.parts["blanket"]:
+            is_kin = isinstance(item, Run) and isinstance(own, Run) and item.subject == own.subject
+            if (text := self.term(item)) != self.own(case):
+                texts.append(f"other {text}" if is_kin and item.counters else text)  # type: ignore[union-attr]
+        return some(texts, self._most) or "nothing"
+
+    def _factors(self, items: Collection[Run | Item], is_last: bool) -> str:
+        notation, texts = self.notation, []
+        for place, item in enumerate(islice(items, self._most), 1):
+            assert not isinstance(item, int)
+            if not isinstance(item, Run):
+                texts.append(self._instance(*item))
+                continue
+            assert isinstance(item.subject, Factor)
+            text = notation.factor(item.subject, dict(zip(item.subject.counters, item.positions)))
+            text = notation.products(item.counters) + text
+            is_followed = not is_last or place < len(items)
+            texts.append(f"[{text}]" if item.counters and is_followed else text)
+        if left := len(items) - len(texts):
+            texts.append(notation.words(f"… and {left:,} more"))
+        return notation.gap.join(texts)
+
+    def full_conditional(self, case: FamilyCase, alignment: str = "") -> list[str]:
+        """The left side with the factors that hold nothing summed out, and then each integral."""
+        notation, parts, model = self.notation, case.parts, self.notation.model
+        integrals = [p for p in parts if isinstance(p, Integral) and p.holds_factors and p.over]
+        head = notation.applied("P", [self.own(case)], [notation.words("rest")])
+        plain = self._factors(parts.get(Integral((), True), ()), not integrals)
+        lines = [f"{head} {alignment}{notation.text('∝')} {plain}".rstrip()]
+        for integral in integrals:
+            over, inside = (
+                parts[Integral(integral.over, False)],
+                self._factors(parts[integral], True),
+            )
+            members = (
+                v for family in integral.over for v in model.variables.members[family].values()
+            )
+            if all(model.domains[variable].kind == "declared" for variable in members):
+                lines.append(f"({notation.text('∑')}_{{{self.listed(over)}}} {inside})")
+            else:
+                measure = " ".join(f"d{self.term(item)}" for item in islice(over, self._most))
+                lines.append(f"{notation.text('∫')} {inside}{notation.gap}{measure}")
+        return lines
+
+
+def model_text(found: Derivation, most: int | None) -> Iterator[str]:
+    """A .pgm file. What is said about it stands in comments."""
+    described = found.by_family
+    analyzer = described.analyzer
+    words = Wording(Notation(analyzer.model, is_abridged=False))
+    kept = [case for case in described.cases if "input" not in case.parts]
+    lines = [
+        *_declarations(words, described.cases),
+        *_packed(_factor(words, case) for case in kept),
+    ]
+    is_general = any(isinstance(case.own, Run) for case in kept)
+    program = analyzer.model.program
+    text = " ".join(line for line in lines if is_general or line.startswith("var "))
+    used = {*re.findall(r"[^\W_]+", text), *re.findall(r"\w+", text)}
+    for name, value in program.known.sizes.items() if program else ():
+        if name in used:
+            yield f"let {quote(name)} = {value if isinstance(value, int) else list(value)}"
+    yield from lines
+    yield from (f"# {line}" for line in _remarks(found, analyzer, most))
+
+
+def _factor(words: Wording, case: FamilyCase) -> str:
+    parents = map(words.term, case.parts.get("parents", ()))
+    loops = words.notation.products(case.own.counters) if isinstance(case.own, Run) else ""
+    return re.sub(r"\^\{(\w)\} ", r"^\1 ", loops) + words.notation.applied(
+        "P", [words.own(case)], parents
+    )
+
+
+def _packed(factors: Iterable[str]) -> Iterator[str]:
+    """A product reaches to the end of its line."""
+    line = ""
+    for factor in factors:
+        if line and ("∏" in line or len(line) + len(factor) >= _WIDTH):
+            yield line
+            line = ""
+        line = f"{line} {factor}".lstrip()
+    yield line
+
+
+def _declarations(words: Wording, cases: Sequence[FamilyCase]) -> Iterator[str]:
+    """A case says nothing of its members' states and roles, so they are kept where all agree."""
+    notation, model = words.notation, words.notation.model
+    variables = model.variables
+    counts = {
+        argument.term.family: notation.index(each.size)
+        for each in (declarations(model.program) if model.program else ())
+        if each.size and each.size.multiples and not each.size.counters()
+        for argument in each.variables
+    }
+    families = [
+        c.own.term().family if isinstance(c.own, Run) else variables.family_of[c.own] for c in cases
+    ]
+    random = {family.stem for family, case in zip(families, cases) if "input" not in case.parts}
+    stated: dict[tuple[str, str], dict[str, None]] = {("input", ""): {}}  # by what is around them
+    for family, (own, parts) in zip(families, cases):
+        is_input, name = "input" in parts, words.term(own)
+        if isinstance(own, Run) and variables.families.named_by(Family(family.stem)) == [family]:
+            name = name if is_input and family.stem in random else notation.word(family.stem)
+        members = variables.members[family].values() if isinstance(own, Run) else [own]
+        marks = [role for role, marked in model.roles.items() if marked.issuperset(members)]
+        around = [(keyword, "") for keyword in (["input"] if is_input else marks)]
+        domain, *others = {model.domains[variable] for variable in members}
+        if domain.kind in ("declared", "real") and not others:
+            size = counts.get(family) or domain.size or "real"
+            around.append(
+                ("var", f": {{{states_text(domain.names)}}}" if domain.names else f": {size}")
+            )
+        for key in around:
+            stated.setdefault(key, {})[f'"{name}"' if name in KEYWORDS else name] = None
+    return (f"{word} {', '.join(names)}{end}" for (word, end), names in stated.items() if names)
+
+
+def _remarks(found: Derivation, analyzer: Analyzer, most: int | None) -> Iterator[str]:
+    say, examples = analyzer.notation.name, analyzer.model.examples
+    yield from (f"Assumed: {line}" for line in readings.readings(analyzer.model))
+    if (least := found.proved_from) is None:
+        yield from worked_out(found.by_family)
+    else:
+        sizes = ", ".join(
+            f"{name} ≥ {value}" if value > 1 else name for name, value in least.items()
+        )
+        yield f"Proved to be an I-map for {f'every {sizes}' if sizes else 'these sizes'}."
+    if inputs := analyzer.inputs:
+        yield f"Each factor may also depend on the inputs: {some(map(say, inputs), MOST_NAMES)}."
+    where = f" (where {sizes_text(examples)})" if examples else ""
+    lost = found.at(analyzer).lost()
+    if (first := next(lost, None)) is None:
+        yield f"A perfect map{where}: it shows every independence among its variables."
+    else:
+        yield f"A minimal I-map{where}, and not a perfect map. It cannot show:"
+        texts = (each.text(say, most and MOST_NAMES) for each in chain([first], lost))
+        yield from (f"  {text}" for text in cut(texts, most))
+
+
+def data(found: Derivation) -> dict[str, Any]:
+    analyzer, given, hidden, _ = found.whole
+    return {
+        "variables": found.variables,
+        "given": analyzer.names(sorted(given)),
+        "summed_out": analyzer.names(sorted(hidden)),
+        "edges": JsonList(found.edges),
+        "perfect": found.perfect,
+        "lost": JsonList(found.lost(), most=_MOST_LOST_IN_JSON),
+        "inputs": analyzer.inputs,
+    }
+
+
+def collapsed_sections(found: Collapsed, most: int | None) -> Iterator[Section]:
+    described = found.by_family
+    words, rows = Wording(described.analyzer.notation, most), list[PageRow]()
+    for case in cut(described.cases, most, len(described.cases)):
+        if isinstance(case, str):
+            rows.append(case)
+            continue
+        first, *integrals = words.full_conditional(case)
+        if "observed" in case.parts:
+            first = "observed, so not resampled"
+        subject = ", ".join(filter(None, [words.own(case), words.ranges(case)]))
+        rows += ["", (subject, f"blanket  {words.blanket(case)}"), ("", first)]
+        rows += [("", f"  {line}") for line in integrals]
+    lines = [*worked_out(described), *general_conditions(described.analyzer)]
+    yield Section("Collapsed blankets", "in the marginal", [*lines, PageTable(rows)])
+
+
+def collapsed_latex(found: Collapsed) -> list[str]:
+    described = found.by_family
+    words, lines = Wording(Latex(described.analyzer.model, is_abridged=False)), []
+    for case in (case for case in described.cases if "observed" not in case.parts):
+        equation = " ".join(words.full_conditional(case, alignment="&"))
+        lines.append("  " + " && ".join(filter(None, [equation, words.ranges(case)])))
+    remarks = [f"% {line}" for line in worked_out(described)]
+    return [*remarks, r"\begin{align*}", " \\\\\n".join(lines), r"\end{align*}"]
+
+
+def collapsed_data(found: Collapsed) -> dict[str, Any]:
+    analyzer, rows = found.whole
+    words = Wording(Notation(analyzer.model, is_abridged=False))
+    conditionals = (
+        (analyzer.name(v), " ".join(words.full_conditional(FamilyCase(v, row))))
+        for v, row in rows.items()
+        if "observed" not in row
+    )
+    return {
+        "blankets": JsonList(found.blankets.items(), are_pairs=True),
+        "full_conditionals": JsonList(conditionals, are_pairs=True),
+        "inputs": analyzer.inputs,
+    }
+
+
+def ordered_section(found: ByFamily, most: int | None) -> Section:
+    rows = list(case_rows(found, {"y": "⊥", "given": "|"}, most)) or ["none"]
+    lines = [*worked_out(found), *general_conditions(found.analyzer)]
+    return Section("Independences, kind ordered", MEANINGS["ordered"], [*lines, PageTable(rows)])
+
+
+def case_rows(found: ByFamily, forms: Mapping[str, str], most: int | None) -> Iterator[PageRow]:
+    """A line for each case that has the first of the parts, each after its sign."""
+    words = Wording(found.analyzer.notation, most)
+
+    def row(case: FamilyCase) -> PageRow:
+        parts = ((sign, case.parts.get(part, ())) for part, sign in forms.items())
+        texts = [f"{sign} {words.listed(items)}" for sign, items in parts if items]
+        return " ".join([words.own(case), *texts]), words.ranges(
+            case
+        ) and f"for {words.ranges(case)}"
+
+    return cut((row(case) for case in found.cases if case.parts.get(next(iter(forms)))), most)
