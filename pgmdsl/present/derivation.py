@@ -8,7 +8,7 @@ from textwrap import wrap
 from typing import Any
 
 from pgmdsl.analysis.analyzer import Analyzer
-from pgmdsl.analysis.derivation import Collapsed, Derivation, Integral
+from pgmdsl.analysis.derivation import Collapsed, Derivation, Derived, Integral
 from pgmdsl.analysis.generalizing import ByFamily, FamilyCase, Item, Run
 from pgmdsl.formats.writing.loops import KEYWORDS, states_text
 from pgmdsl.ground.factors import Factor
@@ -22,9 +22,13 @@ from pgmdsl.present.independences import MEANINGS
 from pgmdsl.present.output.json_stream import JsonList
 from pgmdsl.present.output.page import PageRow, PageTable, Section, cut
 from pgmdsl.program.families import Family
+from pgmdsl.program.resolver import resolve
+from pgmdsl.program.terms import Term
+from pgmdsl.syntax.parser import parse
 
 _WIDTH = 100
 _MOST_TERMS = 60
+_MOST_READ_AGAIN = 20_000  # characters
 _MOST_LOST_IN_JSON = 100
 
 
@@ -103,17 +107,40 @@ class Wording:
         return lines
 
 
+class _InQuotes(Notation):
+    """Alone in a file, `x_i` would be read as a family, and `ϕ` as `φ`."""
+
+    def name(self, name: str) -> str:
+        return self.term(Term.named(name))
+
+    def term(self, term: Term) -> str:
+        text = super().term(term)
+        return text if term.positions or '"' in text else f'"{text}"'
+
+
+def _statements(notation: Notation, cases: Sequence[FamilyCase]) -> list[str]:
+    words = Wording(notation)
+    factors = (_factor(words, case) for case in cases if "input" not in case.parts)
+    return [*_declarations(words, cases), *_packed(factors)]
+
+
+def _is_misread(lines: Sequence[str], derived: Derived) -> bool:
+    program, family_of = (
+        resolve(parse("\n".join(lines))),
+        derived.analyzer.model.variables.family_of,
+    )
+    stems = sorted({family_of[variable].stem for variable in derived.parents})
+    return bool(program.assumptions) or program.known.random.stems() != stems
+
+
 def model_text(found: Derivation, most: int | None) -> Iterator[str]:
     """A .pgm file. What is said about it stands in comments."""
     described = found.by_family
     analyzer = described.analyzer
-    words = Wording(Notation(analyzer.model, is_abridged=False))
-    kept = [case for case in described.cases if "input" not in case.parts]
-    lines = [
-        *_declarations(words, described.cases),
-        *_packed(_factor(words, case) for case in kept),
-    ]
-    is_general = any(isinstance(case.own, Run) for case in kept)
+    lines = _statements(Notation(analyzer.model, is_abridged=False), described.cases)
+    if sum(map(len, lines)) <= _MOST_READ_AGAIN and _is_misread(lines, found.at(analyzer)):
+        lines = _statements(_InQuotes(analyzer.model, is_abridged=False), described.cases)
+    is_general = isinstance(described.cases[0].own, Run)
     program = analyzer.model.program
     text = " ".join(line for line in lines if is_general or line.startswith("var "))
     used = {*re.findall(r"[^\W_]+", text), *re.findall(r"\w+", text)}

@@ -250,6 +250,11 @@ def test_states_roles_and_odd_names_are_kept():
         assert model.parameters().full_joint == 11
 
 
+def test_a_name_that_looks_like_a_family_stays_a_name():
+    found = pgmdsl.parse("P(x_i) P(x_j | x_i) P(x_k | x_j)").derive("x_j", "x_k")
+    assert found.model.variables == ("x_i",)
+
+
 def test_blankets_of_a_model_with_latents_point_to_summing_out(write):
     assert "--sum-out" in run("blanket", write(f"{STAR}\nlatent h")).out
     assert "--sum-out" in run("blanket", write("P(h) ∏_{i=1}^N P(x_i | h)\nobserved x")).out
