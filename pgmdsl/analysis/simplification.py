@@ -45,8 +45,7 @@ class Simplification(Result):
         self._fixed = [each.term for each in after if each.is_fixed]
         self._claim = claim._replace(separations=[Separation(heads, after, [], is_equation=True)])
         self._after = [each for each in after if not each.is_fixed]
-        program = analyzer.model.program
-        is_defined = program and program.names_definition(claim)
+        is_defined = analyzer.model.names_definition(claim)
         self._is_general = bool(claim.free or analyzer.model.examples or is_defined)
         self._proof: Answer | None = None
         self._stays: Sequence[Term] = []
@@ -87,7 +86,7 @@ class Simplification(Result):
         if not any(term.is_slice for term in terms):
             return terms
         program = self._analyzer.model.program
-        if program and program.names_definition(self._claim):
+        if self._analyzer.model.names_definition(self._claim):
             return terms
         rest = [Argument(term, self._claim.span) for term in terms]
         claim = self._claim._replace(separations=[self._claim.separations[0]._replace(ys=rest)])
