@@ -35,7 +35,10 @@ def member(model: Factorization, variable: int, look: Look | None = None) -> Mem
     if drawn := model.appearance.get(variable):
         label = "<br/>".join(map(escaped, drawn.label.splitlines()))
         look = look._replace(label=label, position=drawn.position)
-    return Member(model.variables.family_of[variable], model.variables.keys[variable], look)
+    family = model.variables.family_of[variable]
+    if model.symbols and model.definitions and family in model.symbols.known.defined:
+        look = look._replace(kind="definition")
+    return Member(family, model.variables.keys[variable], look)
 
 
 def _variables(model: Factorization, size: int) -> list[Member]:

@@ -183,6 +183,16 @@ def test_the_plate_diagram():
     assert arrows == {(0, 3, ""), (2, 3, "[i, t-1]"), (3, 3, "[i, t-1]"), (1, 4, ""), (3, 4, "")}
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["a ~ N(0, 1)\nm = 2 a\ny ~ N(m, 1)", f"model {{ a {PRIOR}; m <- 2 * a; y ~ dpois(m) }}"],
+)
+def test_a_definition_is_drawn_as_one_in_either_language(text):
+    document = read_document(text, format="bugs" if "model" in text else "pgm")
+    nodes = picture_of(Analyzer(document.model), unrolled=True).nodes
+    assert [node.label for node in nodes if node.look.kind == "definition"] == ["m"]
+
+
 def test_the_data_make_an_index_exact():
     ask = "query", EXAMPLES / "seedlings.bug", "up[1] ⊥ a[2] | a.mean, a.tau"
     assert run(*ask).status == 1
