@@ -79,6 +79,6 @@ def about_factor(structure: Structure, offset: int) -> AboutFactor | None:
         printable(structure, factor),
         if_possible(lambda: tables.cost(factor)),
         bool(structure.among(cells, [1], assumed)),
-        [each for each in colliders(structure).each if each.span == factor.written.span],
+        colliders(structure, factor.written.span).each,
         premises(structure),
     )

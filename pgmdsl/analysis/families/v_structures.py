@@ -80,8 +80,10 @@ def triples(structure: Structure) -> Iterator[tuple[Span, Tuples]]:
                 yield arrows[0].factor.written.span, apart
 
 
-def colliders(structure: Structure) -> Colliders:
-    found, observed = list(triples(structure)), structure.role("observed")
+def colliders(structure: Structure, factor: Span | None = None) -> Colliders:
+    """For one written factor, the moral edges are not counted: that is the slow part."""
+    found = [(span, triple) for span, triple in triples(structure) if factor in (None, span)]
+    observed = structure.role("observed")
     openers = if_possible(lambda: structure.ancestors(observed)) if found else None
     each = []
     for span, triple in found:
@@ -93,7 +95,8 @@ def colliders(structure: Structure) -> Colliders:
         given, size = _given(structure, named, ranges), number(structure, [triple])
         is_parent = child.family in structure.children
         each.append(Collider(span, one, child, other, ranges, size, given, is_parent, *coupled))
-    married = if_possible(lambda: structure.unordered(triple.keep(1, 2) for _, triple in found))
+    pairs = (triple.keep(1, 2) for _, triple in found)
+    married = None if factor else if_possible(lambda: structure.unordered(pairs))
     edges = None if married is None else formula(structure, married)
     return Colliders(each, formula(structure, (t for _, t in found)), edges, bool(observed))
 
