@@ -113,6 +113,12 @@ def test_every_report_says_what_to_adjust_for(write, table, format):
     assert "adjust for" not in run("report", write("P(a)"), "--format", format).out
 
 
+def test_a_page_with_assumptions_is_still_titled_by_its_file(write):
+    name = write("y ~ Normal(mu, sigma)\nmu ~ Normal(0, 1)")
+    html = run("report", name, "--format", "html").out
+    assert "<title>m.pgm</title>" in html and "<h2>Assumed</h2>" in html
+
+
 def test_the_report_s_json_holds_the_commands(write, table):
     found = answer("report", write(STUDY), "--data", table)
     assert found["adjustment"].items() <= answer("adjust", "m.pgm").items()

@@ -28,6 +28,8 @@ def run(arguments: argparse.Namespace) -> int:
         found = families.report()
         study = study_report(found.analyzer, tests)
         sections = report.sections(found, study, document.path, document.text, most)
+        if arguments.format != "text":  # a page takes its title from its first section
+            sections = iter(sorted(sections, key=lambda section: section.title != document.path))
         _write(arguments.format, study, sections)
     if document.built.other and (document.parsed or document.relations):
         terminal.note(f"note: `pgmdsl check` has findings in {document.path}")
