@@ -112,6 +112,14 @@ class Array:
             found = [offset * size + n - 1 for offset in found for n in places]
         return tuple(found)
 
+    def ascending(self, choices: Sequence[Choice]) -> list[Choice]:
+        """In R, `x[3:1]` names three elements. A range that leaves the array stays empty."""
+        found = list(choices)
+        for place, (choice, size) in enumerate(zip(choices, self.dimensions or ())):
+            if isinstance(choice, range) and 1 < choice.stop <= choice.start <= size:
+                found[place] = range(choice.stop - 1, choice.start + 1)
+        return found
+
     def clipped(self, choices: Sequence[Choice]) -> list[Choice]:
         """Without the places past the end."""
         pairs = zip(choices, self.dimensions or ())

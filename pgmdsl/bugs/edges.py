@@ -53,6 +53,9 @@ class Uses:
             if self._has_data and array.relations and not array.is_broken and not array.placed:
                 raise messages.NO_SUCH_ELEMENT.at(reference.span, name=array.name, where="")
             return None
+        is_data = array.given or any(each.is_data for each in array.relations)
+        if placed.relation.is_data and self._has_data and not is_data:
+            raise messages.NOT_YET_DEFINED.at(reference.name_span, name=array.name)
         if array.is_whole and not (reference.indices and self.layout.is_scalar(array)):
             return Use(array, [0] * rows.size, False)
         check_rank(array, reference)
@@ -72,8 +75,9 @@ class Uses:
         cells: dict[tuple[Any, ...], Cell] = {}
         for key in dict.fromkeys(keys):
             is_open = any(i and choice is None for i, choice in zip(reference.indices, key))
+            named = array.ascending(key)
             self.is_widened |= is_open and not is_fixed
-            if (cell := array.cell(array.clipped(key) if may_go_on else key)) is None:
+            if (cell := array.cell(array.clipped(named) if may_go_on else named)) is None:
                 raise out_of_range(array, reference, key, rows.where(keys.index(key)))
             if not is_open and not holes.isdisjoint(cell):
                 name = array.element(min(holes.intersection(cell)))

@@ -170,7 +170,11 @@ class Translator:
         expression = bare(expression)
         if ends := ends_of(expression):
             low = self.index(ends[0], counters, "low" if is_closed else "index")
-            return Stretch(low, self.index(ends[1], counters, "high" if is_closed else "index"))
+            high = self.index(ends[1], counters, "high" if is_closed else "index")
+            width = low and high and high.plus(low, -1)
+            if width and width.offset < 0 and not width.multiples and not is_closed:
+                low, high = high, low  # an index such as `3:1`
+            return Stretch(low, high)
         if isinstance(expression, Application) and expression.function == "+":
             ranges = [each for each in expression.arguments if ends_of(each)]
             rest = tuple(each for each in expression.arguments if not ends_of(each))

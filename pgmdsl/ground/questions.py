@@ -25,7 +25,7 @@ _BETWEEN_SIGNS = re.compile(
 
 def _from_bugs(text: str, known: Known) -> str:
     """Any name of the model may be bare, and an index may be empty."""
-    stems = {name: stem for stem, name in known.typed.items() if not known.is_size(name)}
+    stems = {name: stem for stem, name in known.typed.items()}
 
     def quoted(found: re.Match[str]) -> str:
         name = found[0].strip('"')

@@ -22,7 +22,7 @@ TOO_DEEP = Message("too-large", "this nests more than $most deep")
 LONG_CHAIN = Message("too-large", "a size or an index rests on too long a chain of definitions")
 TOO_LARGE = Message(
     "too-large",
-    "with these data, this has more than $most elements, parents or loop steps",
+    "this has more than $most elements, parents or loop steps",
     "without `--data`, or with a part of the data, the model shows the same structure",
 )
 
@@ -46,6 +46,7 @@ MISSPELT = _undefined(
 NO_SUCH_ELEMENT = _undefined(
     "nothing defines $name$where", "give it a relation, or a value in the data"
 )
+NOT_YET_DEFINED = _undefined("a `data` block cannot use $name, which only the model defines")
 OUT_OF_RANGE = _index("$name is out of range$where", "the array is $whole")
 BELOW_ONE = _index("an index of $name is $value$where", "indices start at 1")
 WRONG_RANK = _index("$name has $rank, and is written here with $count")

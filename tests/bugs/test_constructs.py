@@ -84,6 +84,11 @@ EDGES = {
         {"plain": False},
         "b>y",
     ),
+    "a slice that counts down": (
+        f"for (j in 1:3) b[j] {PRIOR}; y ~ dnorm(sum(b[3:2]), 1)",
+        {},
+        "b_2>y b_3>y",
+    ),
     "a link before `~`": (f"log(s) {PRIOR}; y ~ dnorm(0, s)", {}, "s>y"),
     "a part of a value": (f"a {PRIOR}; y ~ dnorm(eigen(a * A)$values[1], 1)", {"A": [[1]]}, "a>y"),
     "a range as JAGS has it": (
@@ -141,6 +146,18 @@ def test_a_data_block_gives_sizes_and_observations():
     model { a ~ dnorm(0, 1); for (i in 1:d[2]) { zero[i] ~ dpois(a * x[1, i]) } }"""
     model = pgmdsl.parse(text, format="bugs", data={"x": [[1, 2]]})
     assert model.observed == ("zero_1", "zero_2")
+
+
+def test_a_data_block_cannot_use_a_parameter():
+    text = f"data {{ k <- a }} model {{ a {PRIOR}; y ~ dnorm(k, 1) }}"
+    assert [f.code for f in pgmdsl.check(text, format="bugs", data={})] == ["undefined-variable"]
+
+
+def test_a_question_may_name_a_size_with_a_dot(write):
+    write(f"model {{ a {PRIOR}; for (i in 1:n.obs) {{ y.o[i] ~ dnorm(a, 1) }} }}", "m.bug")
+    for sizes in [], ["--set=n.obs=3"]:
+        assert run("query", "m.bug", "y.o[1] ⊥ y.o[n.obs] | a", *sizes).status == 0
+        assert run("query", "m.bug", "y.o[1] ⊥ y.o[2:n.obs]", *sizes).status == 1
 
 
 def test_a_number_in_a_name_is_no_index(write):

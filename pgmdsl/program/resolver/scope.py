@@ -126,7 +126,8 @@ class Scope(NamedTuple):
         """A counter, a size or an item of a list of sizes, if that is what a name is."""
         term = mention.term
         name, positions = term.stem, term.positions
-        if mention.font == "quoted" or any(term.family.tails):
+        is_literal = mention.font == "quoted" and name not in self.known.typed
+        if is_literal or any(term.family.tails):
             return None
         span = Span(mention.span.start, mention.places[term.words - 1].end)
         if not positions and (known := self._named_number(name, span)):
