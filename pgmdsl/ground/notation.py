@@ -328,7 +328,7 @@ class Latex(Notation):
         def convert(found: re.Match[str]) -> str:
             word = found[0]
             if word in _LATEX_SIGNS or not word[0].isalpha():
-                return _LATEX_SIGNS.get(word) or self.word(word)
+                return _LATEX_SIGNS.get(word) or self.word(word.strip('"'))
             first, _, label = word.partition("_")
             return self.word(first) + (f"_{{{self.word(label)}}}" if label else "")
 

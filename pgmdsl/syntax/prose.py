@@ -72,7 +72,9 @@ def read_text(tokens: Iterable[Token], source: str) -> Iterator[Token]:
 
 
 def _opening_connective(text: str) -> re.Match[str] | None:
-    """But `independent prior` says nothing of the members."""
+    """But `independent prior` says nothing of the members, and `(given the data)` is a remark."""
+    if text.startswith("(") and _is_closed(text) and " " in text and not _FORMULA.search(text):
+        return None
     found = _CONNECTIVE.match(text)
     rest = text[found.end() :].strip(" ,.)") if found else ""
     return (

@@ -49,6 +49,8 @@ def join_signs(tokens: Sequence[Token]) -> list[Token]:
             replace(1, "...", "...", token.end)
         elif last() == ["..."] and kind in (*_BESIDE_ELLIPSIS, "GAP", ".", "..."):
             continue
+        elif kind == "->" and last(2) == ["->", "..."]:
+            replace(2, "->", "...", token.end)
         elif kind == "⊥" and last() in (["⊥"], ["!⊥"], ["!"]):
             replace(1, "⊥" if last() == ["⊥"] else "!⊥", "⊥", token.end)
         elif kind == "%" and last(2) == ["%", "*"]:

@@ -267,7 +267,9 @@ def _pieces(row: Sequence[Token]) -> list[tuple[Token | None, list[Token]]]:
     """What lies between the separators, each with the comma or semicolon before it."""
     pieces: list[tuple[Token | None, list[Token]]] = [(None, [])]
     for before, token in zip([None, *row], row):
-        follows_formula = before and before.kind in OPERAND_ENDS | _SEPARATORS and token.is_apart
+        follows_formula = before and (
+            before.kind in _SEPARATORS or (before.kind in OPERAND_ENDS and token.is_apart)
+        )
         if token.kind == "WORD" and not token.depth and follows_formula and len(token.text) > 1:
             token.kind = connective(token.text) or token.kind
         if token.kind == "iid":

@@ -203,6 +203,9 @@ class _Typesetter:
         self._end = self._pending[0].start if self._pending else self._end
 
     def _open(self, token: Token) -> None:
+        if self._accents:  # `\bar{{x}}`
+            self._groups.append(_Group("style", self._font))
+            return
         self._groups.append(_Group("script" if self._last() in ("_", "^") else "shown", self._font))
         self._show(token)
 
@@ -219,14 +222,14 @@ class _Typesetter:
         )
         if kind in ("style", "annotated"):
             self._follows_tex = True
-        elif kinds[-2:] == ["{", "WORD"] and self._opens_call() and not is_argument:
+        elif kinds[-2:] == ["{", "WORD"] and self._goes_on_with_name() and not is_argument:
             self._depth -= 1
             self._shown[-2:] = self._shown[-1:]  # `{\cal N}(0, 1)`
         else:
             self._show(token)
 
-    def _opens_call(self) -> bool:
-        return self._next() == "(" or (self._next(), self._next(1)) == ("LAYOUT", "(")
+    def _goes_on_with_name(self) -> bool:
+        return self._next() in ("(", "_", "^") or (self._next(), self._next(1)) == ("LAYOUT", "(")
 
     def _underscore(self, token: Token) -> None:
         """It starts a subscript, unless it is the first or the last character of a name."""

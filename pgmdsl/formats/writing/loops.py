@@ -84,7 +84,8 @@ def _meaning(program: Program) -> tuple[object, ...]:
             f.heads,
             f.function in PROBABILITIES,
             writer.table(f),
-            *map(writer.role, f.arguments),
+            *map(writer.role, f.arguments[: f.heads] if f.rows is None else f.arguments),
+            {a.term.stem if a.is_fixed else repr(writer.role(a)) for a in f.arguments},
         )
         for f in map(as_symbolic, program.factors)
     ]
@@ -92,7 +93,7 @@ def _meaning(program: Program) -> tuple[object, ...]:
         (writer.loops(c.counters), c.is_negated, c.in_moral, *map(writer.role, c.arguments()))
         for c in program.claims
     ]
-    return set(program.known.open), list(writer.declarations()), factors, claims
+    return set(program.known.open), set(writer.declarations()), factors, claims
 
 
 class _Spelling(InPgm):

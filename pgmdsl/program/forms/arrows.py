@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
+from pgmdsl.diagnostics import Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.forms.written import (
     Placed,
+    Range,
     WrittenFactor,
     indices_of,
     offset_of,
+    shifted,
     text_of,
     whole_number,
     word,
@@ -37,7 +40,7 @@ def links_of(formula: tree.Formula) -> list[Link]:
         inside = items[0].arguments.items if isinstance(items[0], tree.Group) else items
         groups.append([_node(item) for item in inside])
     return [
-        (b, "->", a) if sign.kind == "<-" else (a, sign.kind, b)
+        (b, "->", a) if sign.kind == "<-" else (a, "..." if sign.text == "..." else sign.kind, b)
         for before, sign, after in zip(groups, formula.signs, groups[1:])
         for a in before
         for b in after
@@ -68,8 +71,13 @@ def factors_of(links: Sequence[Placed[Link]], written: Set[str]) -> Iterator[Pla
         raise messages.ARROWS_AND_LINES.at(lines[0].statement.span)
     for (a, _, b), statement, ranges in lines:
         yield Placed(WrittenFactor("call", statement.span, (a, b), word("ψ")), statement, ranges)
+    chains = [link for link in links if link.part[1] == "..."]
+    yield from map(_chain, chains)
+    written = {*written, *(text_of(link.part[2]) for link in chains)}
     heads: dict[str, Placed[tree.Reference]] = {}
     parents: dict[str, dict[str, tree.Reference]] = {}
+    for (first, _, _), statement, ranges in chains:
+        heads.setdefault(text_of(first), Placed(first, statement, ranges))
     for tail, head, (_, statement, ranges) in () if lines else _arrows(links):
         if text_of(head) in written:
             raise messages.ARROW_INTO_FACTOR.at(tree.span_of(head), name=text_of(head))
@@ -78,7 +86,8 @@ def factors_of(links: Sequence[Placed[Link]], written: Set[str]) -> Iterator[Pla
         parents.setdefault(text_of(head), {}).setdefault(text_of(tail), tail)
     by_letter: dict[str, list[str]] = {}  # the children that are not single numbered members
     for text in parents:
-        if not _is_numbered(child := heads[text].part):
+        child = heads[text].part
+        if not _is_numbered(child) and all(link.part[0].name != child.name for link in chains):
             by_letter.setdefault(child.name, []).append(text)
     for text, (head, statement, ranges) in heads.items():
         others = (other for other in by_letter.get(head.name, ()) if other != text)
@@ -90,6 +99,19 @@ def factors_of(links: Sequence[Placed[Link]], written: Set[str]) -> Iterator[Pla
             span = tree.span_of(head) if head.start >= 0 else statement.span
             factor = WrittenFactor("call", span, (head,), word("P"), given, ("|",))
             yield Placed(factor, statement, ranges)
+
+
+def _chain(link: Placed[Link]) -> Placed[WrittenFactor]:
+    """`x_1 -> ... -> x_n`."""
+    (first, _, last), statement, ranges = link
+    ends = [*indices_of(first), *indices_of(last)]
+    if first.name != last.name or len(ends) != 2 or len(last.scripts) != 1:
+        raise messages.ELLIPSIS.at(Span(first.end, last.start))
+    counter = word("j" if any(name.name == "i" for name in tree.references(*ends)) else "i")
+    head = tree.rewritten(last, lambda node: counter if node == ends[1] else node)
+    parent = tree.rewritten(last, lambda node: shifted(counter, -1) if node == ends[1] else node)
+    factor = WrittenFactor("call", tree.span_of(last), (head,), word("P"), ((parent,),), ("|",))
+    return Placed(factor, statement, (*ranges, Range(counter, shifted(ends[0], 1), ends[1])))
 
 
 def _is_numbered(node: tree.Reference) -> bool:
@@ -113,7 +135,7 @@ def _arrows(
         a, sign, b = link.part
         if sign == "->":
             yield a, b, link
-        else:
+        elif sign == "<->":
             yield from ((hidden_cause(a, b), end, link) for end in (a, b))
 
 

@@ -44,6 +44,8 @@ def _unbracketed(item: tree.Item) -> Iterator[tree.Item]:
             yield from inside
         case tree.Scripted(tree.Group("(" | "[" | "{", tree.Arguments((inside,))), scripts):
             yield from (_with_scripts(each, scripts) for each in inside)
+        case tree.Reference(scripts=(own, tree.Script("_", (tree.Comparison(("", "=")),)), *_)):
+            yield _with_scripts(item._replace(scripts=(own,)), item.scripts[1:])
         case _:
             yield item
 

@@ -104,7 +104,7 @@ class Outline:
         """But `for z = 1` and `t ≤ τ`, which name a variable, are conditions of their row."""
         self.skipped.append(statement.span)
         compared = (each for each in header if isinstance(each, tree.Comparison))
-        ends = (each.operands[: 1 if each.signs[1] in ("=", "in") else None] for each in compared)
+        ends = (each.operands[:1] if _lists_values(each) else each.operands for each in compared)
         names = {name.name for operands in ends for name in tree.references(*operands)}
         if not self.usage.any_drawn_elsewhere(names - self.usage.subscripts, statement):
             self.ranges += (Placed(each, statement) for each in read_ranges(header))
@@ -210,6 +210,11 @@ def _refuse_mixed_relations(formula: tree.Formula) -> None:
             raise messages.BARE_CLAIM.at(sign.span)
     if kinds.count("~") > 1 or (ARROWS.intersection(kinds) and not ARROWS.issuperset(kinds)):
         raise messages.TWO_RELATIONS.at(formula.signs[1].span)
+
+
+def _lists_values(comparison: tree.Comparison) -> bool:
+    """As `n = 1..N` does, whose end may be random; and `k = z_i` does not."""
+    return comparison.signs[1] in ("=", "in") and type(comparison.operands[1]) is not tree.Reference
 
 
 def _as_case(placed: Placed[WrittenFactor], conditions: tree.Items) -> Placed[WrittenFactor]:

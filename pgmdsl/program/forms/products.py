@@ -85,7 +85,7 @@ class ProductReader:
     def _term(self, term: tree.Item, ranges: Ranges, is_alone: bool) -> None:
         if isinstance(term, tree.Run):
             self._ellipsis(term, ranges)
-        elif isinstance(term, tree.Group) and not term.arguments.signs and term.bracket != "|":
+        elif isinstance(term, tree.Group) and _only_groups(term):
             self._read(term.arguments.items, ranges)
         elif isinstance(term, tree.Call) and self._is_factor(term):
             self.factors.append((called(term), ranges))
@@ -276,6 +276,15 @@ def _summed(operator: tree.Operator, terms: Sequence[tree.Item]) -> list[tree.Re
     subjects = {text_of(*values): subject for subject, *values in events}
     names = listed(limits_of(operator)[0]).variables
     return variables_in([subjects.get(text_of(name), name) for name in names])
+
+
+def _only_groups(group: tree.Group) -> bool:
+    """Unlike `|a|`, `(a | b)` and `(a, b)`, in which the names belong together."""
+    items = group.arguments.items
+    is_list = len(items) > 1 and not all(
+        isinstance(each, tree.Call | tree.Product) for each in items
+    )
+    return not (group.arguments.signs or group.bracket == "|" or is_list)
 
 
 def _is_z(term: tree.Item) -> bool:

@@ -237,7 +237,7 @@ class Unknowns:
         for word, span in list(zip(mention.term.parts, mention.places))[term.words :]:
             if isinstance(word, str) and span.start not in self._program.names.recorded:
                 self._program.names.add("label", word, span)
-        is_declared = Family(term.stem) in self._known.fixed and not term.positions
+        is_declared = Family(term.stem) in self._known.fixed and not whole.positions
         if whole not in self._assumed and not is_declared:
             self._assumed.add(whole)
             self._program.inputs.append(Input(whole, mention.span))
