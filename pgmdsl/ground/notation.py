@@ -332,7 +332,8 @@ class Latex(Notation):
             first, _, label = word.partition("_")
             return self.word(first) + (f"_{{{self.word(label)}}}" if label else "")
 
-        converted = re.sub(r'[|*%∏∫∑∝⊥≤]|"[^"]*"|(?<![0-9.])[^\W\d_](?:_?[^\W_])*', convert, text)
+        name = r"(?<![0-9.])(?:[A-Z][a-z]+-)?[^\W\d_](?:_?[^\W_])*"  # or `Half-Cauchy`
+        converted = re.sub(rf'[|*%∏∫∑∝⊥≤]|"[^"]*"|{name}', convert, text)
         return re.sub(r"\{(\\[A-Za-z]+)\}(?=\()", r"\1", converted)  # `\psi(a, b)` is a call
 
     def words(self, text: str) -> str:

@@ -11,15 +11,16 @@ def _words(text: str) -> frozenset[str]:
 
 
 PROBABILITIES = _words("P p Pr")
+DENSITIES = PROBABILITIES | _words("q Q π p̃ P̃ p̂")
 POTENTIALS = _words("ψ φ Ψ Φ psi phi Psi Phi")
 PARENT_FUNCTIONS = _words("pa Pa PA par Par parents Parents parent")
 FUNCTIONS = _words(
     "exp log ln sqrt sin cos tan tanh cosh sinh max min det logit binom abs diag dot inv mean pow "
     "sum var expit sd softmax sigmoid ifelse arctan atan probit cloglog logistic softplus "
-    "tr arg dim"
+    "tr arg dim vec"
 )
 CONSTANTS = _words("e I 𝟙")  # with a script, or in a fancy font
-LINKS = _words("log ln logit Logit probit cloglog exp sqrt atanh logistic expit log10")
+LINKS = _words("log ln logit Logit probit cloglog exp sqrt atanh logistic expit log10 vec")
 MOMENTS = _words("E Var var Cov cov V")
 ENERGIES = _words("E H U Energy")
 DATA_SETS = _words("D data Data")

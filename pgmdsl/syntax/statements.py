@@ -121,7 +121,7 @@ def _without_remarks(line: list[Token]) -> list[Token]:
         is_text = token.font == "text" and not token.depth
         if not token.depth and (length := _equation_number(kinds[place + 1 :], token, before)):
             place += length
-        elif not token.depth and kept and _is_chinese_remark(line[place : place + 3], before):
+        elif not token.depth and kept and _is_bracketed_remark(line[place : place + 3], before):
             place += 3
         elif is_text and _is_remark(token, kept, before, kinds[place + 2 :]):
             place += 1
@@ -134,14 +134,21 @@ def _without_remarks(line: list[Token]) -> list[Token]:
             place += 1
     while kept and kept[-1].kind in ("GAP", "where"):
         kept.pop()
-    is_bullet = kept and kept[0].text in ("-", "*") and "~" in (t.kind for t in kept if not t.depth)
-    return kept[1:] if is_bullet else kept
+    return kept[1:] if kept and "~" in _outer(kept) and _is_bullet(kept[0]) else kept
 
 
-def _is_chinese_remark(tokens: Sequence[Token], before: str) -> bool:
-    """`（先验）`, apart from the formula."""
-    is_bracketed = [token.kind for token in tokens] == ["(", "WORD", ")"] and tokens[0].is_apart
-    return is_bracketed and before in _BEFORE_REMARKS and min(tokens[1].text) >= FIRST_IDEOGRAPH
+def _is_bullet(token: Token) -> bool:
+    """`-`, `*` or `1.`"""
+    has_full_stop = token.kind == "NUMBER" and token.end - token.start > len(token.text)
+    return has_full_stop or token.text in ("-", "*")
+
+
+def _is_bracketed_remark(tokens: Sequence[Token], before: str) -> bool:
+    """`(\\text{prior})` or `（先验）`, apart from the formula."""
+    if [token.kind for token in tokens] not in (["(", "WORD", ")"], ["(", "QUOTED", ")"]):
+        return False
+    is_prose = tokens[1].font == "text" or min(tokens[1].text) >= FIRST_IDEOGRAPH
+    return is_prose and before in _BEFORE_REMARKS and (tokens[0].is_apart or before == "GAP")
 
 
 def _is_remark(text: Token, kept: Sequence[Token], before: str, after: Sequence[str]) -> bool:

@@ -288,5 +288,18 @@ def rewritten(item: Item, change: Callable[[Item], Item]) -> Item:
     return change(item)
 
 
+def with_items(formula: Formula, change: Callable[[Item], Item]) -> Formula:
+    """With `change` applied to each item of its sides and of its conditions."""
+
+    def each(items: Items | None) -> Items | None:
+        return items and tuple(map(change, items))
+
+    sides = (
+        s._replace(items=each(s.items) or (), given=each(s.given)) if isinstance(s, Side) else s
+        for s in formula.sides
+    )
+    return formula._replace(sides=tuple(sides), conditions=each(formula.conditions))
+
+
 def references(*items: Item) -> Iterator[Reference]:
     return (item for item in walk(*items) if isinstance(item, Reference) and item.name)

@@ -131,7 +131,12 @@ class _Typesetter:
 
     def _begin(self, token: Token) -> None:
         is_operand = self._depth > 0 or self._last() in ("=", "~", "∝")
-        self._environments.append(token.text.endswith(("matrix", "cases")) or is_operand)
+        # With nothing before it, `cases` holds whole statements.
+        before = (
+            each.kind for each in reversed(self._shown) if each.kind not in ("NEWLINE", "GAP")
+        )
+        is_cases = token.text.endswith("cases") and next(before, "BREAK") != "BREAK"
+        self._environments.append(token.text.endswith("matrix") or is_cases or is_operand)
         self._is_apart = True
         self._show(token, "[" if self._environments[-1] else "BREAK")
 

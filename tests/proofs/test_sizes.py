@@ -84,7 +84,7 @@ def test_refuted_at_the_smallest_sizes(source, claim, sizes):
     ("source", "least"),
     [
         ("P(x_1) P(x_2 | x_1) ∏_{t=3}^T P(x_t | x_{t-1}) ∏_{t=1}^T p(y_t | x_t) P(a) P(b)", 1),
-        ("p(a, b, x_{1:T}) = p(a) p(b) p(x_1) p(x_2 | x_1) ∏_{t=3}^T p(x_t | x_{t-1})", 2),
+        ("p(a, b, x_{1:T}) = p(a) p(b) p(x_1) p(x_2 | x_1) ∏_{t=3}^T p(x_t | x_{t-1})", 1),
         ("P(a) P(b | x_3) ∏_{t=1}^T p(x_t)", 3),
         ("P(a) P(b) P(x_1) P(x_T | x_{T-1}) ∏_{t=2}^{T-1} P(x_t | x_{t-1})", 2),
         ("P(a) P(b) P(x_T | x_5) ∏_{t=1}^{T-1} P(x_t)", 6),

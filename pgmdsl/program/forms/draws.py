@@ -14,14 +14,12 @@ from pgmdsl.program.forms.written import (
     variables_in,
     word,
 )
-from pgmdsl.program.vocabulary import INDEX_LETTERS, LINKS, is_univariate
+from pgmdsl.program.vocabulary import DENSITIES, INDEX_LETTERS, LINKS, is_univariate
 from pgmdsl.syntax import tree
-
-_DENSITIES = frozenset({"P", "p", "Pr", "q", "π"})
 
 
 def read_draw(
-    left: tree.Side, formula: tree.Items, span: Span, is_iid: bool
+    left: tree.Side, formula: tree.Items, span: Span, is_iid: bool, is_density: bool
 ) -> Iterator[tuple[WrittenFactor, Ranges]]:
     first, given = left.items[0], (left.given,) if left.given else ()
     heads, moved = solved(left.items)
@@ -31,7 +29,7 @@ def read_draw(
         heads, *after = first.arguments.sections
         factor = factor._replace(heads=heads, given=tuple(after))
     elif len(left.items) == 1 and isinstance(first, tree.Call) and first.function.name not in LINKS:
-        if first.function.name in _DENSITIES or first.arguments.signs:
+        if first.function.name in DENSITIES or first.arguments.signs or is_density:
             yield called(first)._replace(form="stated", span=span, formula=formula), ()
             return
         # `f(x) ~ GP`

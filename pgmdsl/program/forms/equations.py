@@ -23,11 +23,14 @@ from pgmdsl.program.forms.written import (
     WrittenFactor,
     WrittenJoint,
     indices_of,
+    is_reduction,
     names_in,
     text_of,
     variables_in,
+    whole_number,
 )
 from pgmdsl.program.vocabulary import (
+    DENSITIES,
     ENERGIES,
     FUNCTIONS,
     MOMENTS,
@@ -41,7 +44,6 @@ from pgmdsl.syntax.prose import CHANCE
 if TYPE_CHECKING:
     from pgmdsl.program.forms.outline import Outline
 
-_DENSITIES = PROBABILITIES | {"q", "Q", "π", "p̃", "P̃", "p̂"}
 _LIKELIHOODS = frozenset({"L", "l", "ℓ", "lik", "Lik", "likelihood", "Likelihood"})
 
 
@@ -70,7 +72,7 @@ class EquationReader:
         has_factors = any(map(conditionals_in, self._right))
         if not self._right:
             self._factorization({0: ProductReader(first, self._ranges, self._setting(None))}, 0)
-        elif _is_normalizer(first, self._right):
+        elif _is_normalizer(first, self._right) or self._is_remark():
             self._outline.skipped.append(self._span)
         elif moment := _moment(first, self._right):
             self._outline.skipped.append(tree.span_of(self._formula.sides[0]))
@@ -90,6 +92,21 @@ class EquationReader:
         whole = factor._replace(span=self._span, formula=self._right)
         self._outline.factors.append(Placed(whole, self._statement, self._ranges))
 
+    def _is_remark(self) -> bool:
+        """`Σ_k π_k = 1` of fixed names; or `P(h_1 | h_0) = P(h_1)`, beside the factor of `h`."""
+        first, last = self._sides[0][0], self._sides[-1][0]
+        names = {name.name for name in tree.references(first)}
+        is_drawn = self._usage.any_drawn_elsewhere(names, self._statement)
+        is_total = isinstance(first, tree.Sum) or any(map(is_reduction, tree.children(first)[:1]))
+        if is_total and isinstance(last, tree.Number):
+            return not is_drawn or bool(conditionals_in(first))
+        if not isinstance(first, tree.Call) or not conditionals_in(first):
+            return False
+        left = called(first)
+        indices = (index for name in variables_in(left.conditions) for index in indices_of(name))
+        is_start = [*map(whole_number, indices)] == [0] and not tree.children(last)[2:]
+        return is_start and is_drawn and _has_same_heads(self._sides[-1], left)
+
     def _is_called_elsewhere(self, call: tree.Call) -> bool:
         return self._usage.is_called_elsewhere(call.function.name, self._statement)
 
@@ -97,7 +114,7 @@ class EquationReader:
         """`f(x | θ) = …`, `f(x) ∝ …` and `g(a, b, c) = f(a, b) h(b, c)`, but not `f(x) = w x`."""
         calls = [each for each in tree.walk(*self._sides[-1]) if isinstance(each, tree.Call)]
         return (
-            call.function.name in _DENSITIES
+            call.function.name in DENSITIES
             or _has_bar(call)
             or any(sign.kind == "∝" for sign in self._formula.signs)
             or sum(each.function.name == call.function.name for each in calls) > 1

@@ -71,6 +71,10 @@ class FreeLetters:
             self.used_on[each.letter.name].append(each.axis)
         indices = [((n.name, place), i) for n in uses for place, i in enumerate(indices_of(n))]
         self._alone = {text_of(index) for _, index in indices}
+        self._beside: set[str] = set()  # the `c` of `x_{cn}`, where `n` is surely an index
+        for letters in ({each.letter.name for each in self.of(head)} for head in self.heads):
+            is_sure = letters & _SUREST_LETTERS & (self._alone | self._sure)
+            self._beside |= letters if is_sure and len(letters - INDEX_LETTERS) == 1 else set()
         self._selected = {a for a, i in indices if isinstance(i, tree.Reference) and i.scripts}
 
     def of(self, name: tree.Reference) -> list[Subscript]:
@@ -110,10 +114,8 @@ class FreeLetters:
             return True
         if _is_bare_call(factor):
             return letter.name in _SUREST_LETTERS and len(head.name) == 1 and factor.is_conditional
-        letters = {each.letter.name for each in self.of(head)}
-        is_beside_index = len(letters) == 2 and bool(letters & self._alone & _SUREST_LETTERS)
-        is_alone_elsewhere = len(letters) > 1 and letter.name in self._alone
-        return letter.name in INDEX_LETTERS or is_alone_elsewhere or is_beside_index
+        is_alone_elsewhere = len(self.of(head)) > 1 and letter.name in self._alone
+        return letter.name in INDEX_LETTERS or is_alone_elsewhere or letter.name in self._beside
 
 
 def _is_bare_call(factor: WrittenFactor) -> bool:

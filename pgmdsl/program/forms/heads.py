@@ -100,13 +100,22 @@ def solved(left: tree.Items) -> tuple[tree.Items, tree.Items]:
     """`y_t - μ` is known when `y_t` is. Returns that name, and what moves to the right."""
     match left:
         case (tree.Sum(("", "-", *_), (tree.Reference() as name, *others)),):
-            return (name,), tuple(others)
+            is_hyphen = name.end + 1 == others[0].start and len(name.name) > 1 and not name.scripts
+            return (left, ()) if is_hyphen else ((name,), tuple(others))
     return left, ()
+
+
+def _unbraced(arguments: tree.Arguments) -> tree.Arguments:
+    """`P({a | b})`."""
+    match arguments.sections:
+        case ((tree.Group("{", inside),),):
+            return inside
+    return arguments
 
 
 def called(call: tree.Call, keeps_events: bool = False) -> WrittenFactor:
     """`f(heads | given)`."""
-    (heads, *given), signs = call.arguments
+    (heads, *given), signs = _unbraced(call.arguments)
     bars = [sign for sign in signs if sign.kind == "|"]
     for sign in bars[1:] + [sign for sign in signs if "⊥" in sign.kind]:
         raise messages.SECOND_BAR.at(sign.span)
@@ -142,5 +151,5 @@ def conditionals_in(item: tree.Item) -> list[tree.Call]:
         if isinstance(each, tree.Call)
         and each.function.name not in FUNCTIONS
         and is_conditional(each.function.name, bool(each.arguments.signs))
-        and are_variables(listed(each.arguments.sections[0]).variables)
+        and are_variables(listed(_unbraced(each.arguments).sections[0]).variables)
     ]

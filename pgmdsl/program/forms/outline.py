@@ -11,6 +11,7 @@ from pgmdsl.program.forms.draws import read_draw
 from pgmdsl.program.forms.equations import EquationReader
 from pgmdsl.program.forms.numbers import table_of
 from pgmdsl.program.forms.ranges import read_ranges
+from pgmdsl.program.forms.round_indices import with_subscripts
 from pgmdsl.program.forms.spelling import Spelling
 from pgmdsl.program.forms.usage import Usage, all_items, likely_heads
 from pgmdsl.program.forms.written import (
@@ -52,6 +53,7 @@ class Outline:
         for statement in statements:
             with self._guard(statement):
                 self._add(statement)
+        self._formulas = with_subscripts(self._formulas)
         plain_names = plain.single.union(plain.indexed) if statements else set()
         self.spelling = self._spelling(plain_names)
         formulas = [self._respelt(each) for each in self._formulas]
@@ -170,7 +172,14 @@ class Outline:
             self.skipped.append(tree.span_of(others[0]))
             self.factors += restating.as_parts(parts, first.items, placed)
         is_iid = any(sign.text == "iid" for sign in formula.signs)
-        for factor, more in read_draw(first, right, Span(first.start, others[-1].end), is_iid):
+        # `f(y_0) ~ …` is a density if `y` has a factor, and otherwise a random function.
+        inside = (
+            names_in(call.arguments.items) if type(call := first.items[0]) is tree.Call else set()
+        )
+        is_density = self.usage.any_drawn_elsewhere(inside, statement)
+        is_density = is_density and text_of(call)[0] in "fgh" and "GP" not in text_of(*right)
+        span = Span(first.start, others[-1].end)
+        for factor, more in read_draw(first, right, span, is_iid, is_density):
             self.factors.append(Placed(factor, statement, (*ranges, *more)))
         self.skipped.append(tree.span_of(first))
 

@@ -16,9 +16,18 @@ from pgmdsl.program.forms.energies import (
 )
 from pgmdsl.program.forms.heads import are_variables, called, conditionals_in, listed
 from pgmdsl.program.forms.ranges import limits_of, listed_pairs, operator_ranges
-from pgmdsl.program.forms.written import Ranges, WrittenFactor, names_in, text_of, variables_in
+from pgmdsl.program.forms.written import (
+    Ranges,
+    WrittenFactor,
+    indices_of,
+    names_in,
+    text_of,
+    variables_in,
+    word,
+)
 from pgmdsl.program.vocabulary import (
     FUNCTIONS,
+    INDEX_LETTERS,
     POTENTIALS,
     PROBABILITIES,
     is_distribution,
@@ -114,6 +123,7 @@ class ProductReader:
         )
         inner = conditionals_in(whole)
         if operator.sign == "∏":
+            operator = _with_counter(operator, inner)
             pairs = listed_pairs(operator, self._setting.pairs)
             self.skipped.append(tree.span_of(operator))
             for more in pairs or [operator_ranges(operator, ranges)]:
@@ -276,6 +286,17 @@ def _summed(operator: tree.Operator, terms: Sequence[tree.Item]) -> list[tree.Re
     subjects = {text_of(*values): subject for subject, *values in events}
     names = listed(limits_of(operator)[0]).variables
     return variables_in([subjects.get(text_of(name), name) for name in names])
+
+
+def _with_counter(product: tree.Operator, factors: Sequence[tree.Call]) -> tree.Operator:
+    """`∏_1^N p(x_i)` runs over `i`."""
+    heads = (head for call in factors[:1] for head in variables_in(called(call).heads))
+    letters = [i for head in heads for i in indices_of(head) if text_of(i) in INDEX_LETTERS]
+    match product.scripts:
+        case (tree.Script("_", (tree.Number() as low,)) as lower, *others) if len(letters) == 1:
+            start = tree.Comparison(("", "="), (word(text_of(letters[0])), low), low.start, low.end)
+            return product._replace(scripts=(lower._replace(items=(start,)), *others))
+    return product
 
 
 def _only_groups(group: tree.Group) -> bool:

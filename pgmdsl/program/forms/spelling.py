@@ -44,16 +44,7 @@ class Spelling:
                 self._raised.add(name)
 
     def formula(self, formula: tree.Formula, is_tex: bool) -> tree.Formula:
-        def each(items: tree.Items | None) -> tree.Items | None:
-            return items and tuple(self._respelt(item, is_tex) for item in items)
-
-        def respelt(side: tree.Side | tree.Table) -> tree.Side | tree.Table:
-            if isinstance(side, tree.Table):
-                return side
-            return side._replace(items=each(side.items) or (), given=each(side.given))
-
-        sides = tuple(map(respelt, formula.sides))
-        return formula._replace(sides=sides, conditions=each(formula.conditions))
+        return tree.with_items(formula, lambda item: self._respelt(item, is_tex))
 
     def _respelt(self, item: tree.Item, is_tex: bool) -> tree.Item:
         if all(map(self._is_settled, tree.walk(item))):

@@ -169,7 +169,7 @@ class FactorReader:
             return list(pieces_of(items, reader.shown))
         variables, values, _ = listed(items) if not self._states else (items, (), False)
         pieces: list[Piece] = []
-        for is_name, run in groupby(variables, self._is_listed):
+        for is_name, run in groupby(variables, lambda item: self._is_listed(item, reader)):
             if is_name:
                 found = mentions(self.scope, list(run))
                 for mention in found:
@@ -186,8 +186,8 @@ class FactorReader:
         reader.labels(values)
         return pieces[1:]
 
-    def _is_listed(self, item: tree.Item) -> bool:
-        if isinstance(item, tree.Reference):
+    def _is_listed(self, item: tree.Item, reader: FormulaReader) -> bool:
+        if isinstance(item, tree.Reference) and not reader.has_free_label(item):
             mention = self.scope.mention(item)
             return not mention.powers and not self.scope.value(mention)
         return isinstance(item, tree.Run)

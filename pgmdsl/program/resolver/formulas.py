@@ -174,6 +174,10 @@ class FormulaReader:
         if not name or (is_common and not self._has_own_stem(reference)):
             self.label(reference, is_arithmetic=True)
             return
+        if self.has_free_label(reference):
+            self._name(reference._replace(scripts=(), end=reference.name_end))
+            self.labels(tree.children(reference))
+            return
         mention = self.scope.mention(reference)
         value = self.scope.value(mention)
         if value:
@@ -186,6 +190,14 @@ class FormulaReader:
         shown = value if value and value.counters() and not mention.inner else mention.term
         self.shown[reference] = [shown], mention.powers
         self._scripts(mention.powers)
+
+    def has_free_label(self, name: tree.Reference) -> bool:
+        """Whether it is not random, and has a subscript that is no index, as `φ_{y=1}` has."""
+        odd = (
+            n for n in tree.walk(*indices_of(name)) if isinstance(n, tree.Call | tree.Comparison)
+        )
+        is_odd = any(not tree.is_left_out(tree.children(each)[0]) for each in odd)
+        return is_odd and not self._has_own_stem(name) and not self._has_value(name.name)
 
     def _scripts(self, scripts: Iterable[tree.Script]) -> None:
         for script in scripts:
@@ -243,11 +255,17 @@ class FormulaReader:
     def label(self, function: tree.Reference, is_arithmetic: bool = False) -> None:
         """A function's name. Its scripts are free text, but a variable in them is an argument."""
         self.scope.names.add("function", function.name, Span(function.start, function.name_end))
+        first_argument = len(self.arguments)
         for script in function.scripts:
             if script.sign == "[" or (is_arithmetic and script.sign == "^"):  # `exp[a + b]`, `e^x`
                 self.read(script.items)
             else:
                 self.labels(script.items)
+        if not is_arithmetic and all(script.sign == "_" for script in function.scripts):
+            found = self.arguments[first_argument:]
+            self.arguments[first_argument:] = (
+                a._replace(is_label=not a.term.counters()) for a in found
+            )
         words = [s.items[0] for s in function.scripts if s.sign == "_" and s.is_bare]
         for first in words[:-1][:_LONGEST_LABEL]:  # `p_z_1` and `f_blood_type`
             if isinstance(first, tree.Reference):

@@ -13,7 +13,7 @@ from pgmdsl.program.vocabulary import EPSILONS, is_univariate
 from pgmdsl.program.widening import parents_behind, with_parents
 from pgmdsl.syntax import tree
 
-NOISE_LETTERS = frozenset("δηξνωenvwu")
+NOISE_LETTERS = frozenset("δηξνωζυenvwu")
 
 
 class Resolved(NamedTuple):

@@ -196,7 +196,7 @@ class Unknowns:
         if any(each.term.is_slice and each.term.family in own for each in found):
             return []
         self._lookup.record(other, "variable")
-        return found
+        return [each._replace(is_label=is_marked and "'" not in letter) for each in found]
 
     def _named_members(self, mention: Mention, place: Place) -> list[Argument]:
         """`β` or `β[g]` is all of `β_age` and `β_sex`, or of `β1` and `β2`."""
@@ -208,10 +208,13 @@ class Unknowns:
         own = {head.stem for head in place.heads}
         names = [n for n in random.single if re.fullmatch(rf"{re.escape(stem)}(_[^_]+|\d+)", n)]
         # `σ_α` is α's, and no member of σ.
-        members = sorted(
-            n for n in names if not random.has_stem(n.rpartition("_")[2]) or "_" not in n
-        )
-        if len(members) < 2 or own.intersection(members) or own.intersection(labels):
+        owned = {n for n in names if stem in "μστΣ" and random.has_stem(n.rpartition("_")[2])}
+        members = sorted(set(names) - owned)
+        if (
+            len(members) < (1 if labels else 2)
+            or own.intersection(members)
+            or own.intersection(labels)
+        ):
             return []
         self._lookup.record(mention, "variable")
         return [Argument(Term.named(name), mention.span) for name in members]

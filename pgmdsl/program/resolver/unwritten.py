@@ -43,7 +43,9 @@ def _noise(outline: Outline, known: Known) -> Iterator[Placed[tree.Reference]]:
     uses = Counter(n.name for each in outline.factors for n in tree.references(*each.part.items))
     for written, statement, ranges in definitions:
         own, added = names_in(written.heads), added_terms(written)
-        names = [name for name in tree.references(*written.formula) if name.name not in own]
+        names = [n for n in tree.references(*written.formula) if n.name not in own]
+        labels = {i for name in tree.references(*written.formula) for i in indices_of(name)}
+        names = [name for name in names if name not in labels]  # not the `ε` of `σ_ε`
         unknown = [name for name in names if not _is_known(name, known)]
         # Those that stand in their own factor and in this one alone.
         drawn = [
@@ -53,12 +55,17 @@ def _noise(outline: Outline, known: Known) -> Iterator[Placed[tree.Reference]]:
         if not chosen and not any(_is_named_as_noise(name, written) for name in drawn):
             recurs = any(name.name in own for name in tree.references(*written.formula))
             named = (name for name in unknown if _is_named_as_noise(name, written))
-            chosen = [name for name in named if recurs or name in added][-1:]
+            chosen = [name for name in named if name in added or _may_be_inside(name, recurs)][-1:]
         if not chosen and not any(n in added and _has_same_indices(n, written) for n in drawn):
             has_noise = any(_is_named_as_noise(name, written) for name in drawn)
             alike = [n for n in unknown if n in added and _has_same_indices(n, written)]
             chosen = [] if has_noise else alike[-1:]
         yield from (Placed(name, statement, ranges) for name in chosen)
+
+
+def _may_be_inside(name: tree.Reference, recurs: bool) -> bool:
+    """Whether a name is noise even where it is not simply added, as in `σ w_t`."""
+    return any(tree.references(*indices_of(name))) and (recurs or name.name in "ηξζυUN")
 
 
 def _has_same_indices(name: tree.Reference, definition: WrittenFactor) -> bool:
