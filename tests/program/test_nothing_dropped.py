@@ -42,7 +42,7 @@ def is_dropped(name, factor):
         return False
     heads = [v for v in model.variables if v.startswith("y")]
     is_own_name = any(f"_{name.strip(chr(34))}" in variable for variable in model.variables)
-    return not is_own_name and model.independent(model.variables[2], heads)
+    return bool(heads) and not is_own_name and model.independent(model.variables[2], heads)
 
 
 @pytest.mark.parametrize("factor", pieces(FACTORS))

@@ -10,7 +10,7 @@ from pgmdsl.program.names import Symbol
 from pgmdsl.program.program import DEFINITION, Assumption, Input, Program, SymbolicFactor
 from pgmdsl.program.resolver.declarations import named_by
 from pgmdsl.program.resolver.definitions import Definitions, heads_of
-from pgmdsl.program.resolver.noise import Folding, Resolved
+from pgmdsl.program.resolver.noise import NOISE_LETTERS, Folding, Resolved
 from pgmdsl.program.resolver.starts import fixed_starts
 from pgmdsl.syntax.tree import PlainFactor
 
@@ -68,7 +68,11 @@ def _without_owners(resolved: Sequence[Resolved]) -> list[Resolved]:
         for head in factor.arguments[: factor.heads]:
             for parent in factor.arguments[factor.heads :]:
                 is_level = parent.term.positions in ([], head.term.positions)
-                if is_level and not parent.is_label:
+                is_noise = factor.function == DEFINITION and parent.term.stem in {
+                    *NOISE_LETTERS,
+                    "ε",
+                }
+                if (is_level or is_noise) and not parent.is_label:
                     children.setdefault(parent.term.family, set()).add(head.term.family)
     found = []
     for each in resolved:

@@ -197,7 +197,8 @@ class FormulaReader:
             n for n in tree.walk(*indices_of(name)) if isinstance(n, tree.Call | tree.Comparison)
         )
         is_odd = any(not tree.is_left_out(tree.children(each)[0]) for each in odd)
-        return is_odd and not self._has_own_stem(name) and not self._has_value(name.name)
+        is_random = any(map(self._known.random.has_stem, _joined_words(name)))
+        return is_odd and not is_random and not self._has_value(name.name)
 
     def _scripts(self, scripts: Iterable[tree.Script]) -> None:
         for script in scripts:
