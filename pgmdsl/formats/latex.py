@@ -7,9 +7,8 @@ from itertools import groupby
 
 from pgmdsl.formats import Converted
 from pgmdsl.formats.writing.export import Export
-from pgmdsl.formats.writing.loops import printable
 from pgmdsl.ground.factorization import Factorization
-from pgmdsl.ground.factors import Factor
+from pgmdsl.ground.factors import Factor, printable
 from pgmdsl.ground.notation import Latex
 from pgmdsl.lifted import is_worth_lifting
 from pgmdsl.lifted.regions import MustUnroll

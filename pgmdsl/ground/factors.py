@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from pgmdsl.diagnostics import Span
 from pgmdsl.graph.graph import Scope
 from pgmdsl.ground.loops import Loops
+from pgmdsl.program.program import SymbolicFactor
 from pgmdsl.program.terms import Counter, Piece, Term
 
 # One variable for each instance or, in a ragged factor, a tuple of them.
@@ -123,3 +124,11 @@ class Factor:
     def instances(self) -> list[dict[Counter, int]]:
         batches = self.site.loops.batches() if isinstance(self.site, Written) else ()
         return [batch.instance(row) for batch in batches for row in range(batch.size)] or [{}]
+
+
+def printable(factor: SymbolicFactor) -> Factor:
+    """As `Notation` takes it, with its inputs and with no instances."""
+    terms, spans = [a.term for a in factor.arguments], [a.span for a in factor.arguments]
+    loops = Loops(factor.counters, {}, factor.span)
+    site = Written(factor.span, spans, loops, terms, factor.pieces)
+    return Factor(factor.function, factor.heads, [], site)

@@ -9,6 +9,7 @@ from pgmdsl.analysis.independences import Independences
 from pgmdsl.analysis.statements import Independence, Names
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present.caveats import conditions, example_sizes
+from pgmdsl.present.inputs import statement_text
 from pgmdsl.present.output.json_stream import JsonList
 from pgmdsl.present.output.page import Block, Listing, Section, cut, remark
 
@@ -37,7 +38,7 @@ def minimal_lines(
     statements, shown = found.joined(only_a_few=most is not None), 0
     for statement in islice(statements, most):
         shown += len(statement.y)
-        yield statement.text(analyzer.notation.name, None if most is None else names)
+        yield statement_text(statement, analyzer.notation, None if most is None else names)
     if next(statements, None):
         total = found.count()
         yield remark(total and total - shown, "pairs")
@@ -73,7 +74,9 @@ def sections(analyzer: Analyzer, found: Independences, most: int | None) -> Iter
 
 
 def texts(analyzer: Analyzer, found: Iterable[Independence], most: int | None) -> Iterator[str]:
-    return (s.text(analyzer.notation.name, None if most is None else _MOST_NAMES) for s in found)
+    return (
+        statement_text(s, analyzer.notation, None if most is None else _MOST_NAMES) for s in found
+    )
 
 
 def cliques(analyzer: Analyzer, found: Iterator[Names] | None, most: int | None) -> Section:

@@ -12,6 +12,7 @@ from pgmdsl.ground.notation import Notation
 from pgmdsl.messages.wording import counted, some
 from pgmdsl.present import evidence, sizes
 from pgmdsl.present.caveats import MOST_NAMES, general_conditions
+from pgmdsl.present.inputs import statement_text, with_inputs
 from pgmdsl.present.output.json_stream import JsonList, statement
 from pgmdsl.present.output.page import PageTable, Section, cut
 
@@ -22,9 +23,11 @@ def heading(answer: Answer, notation: Notation) -> tuple[str, str]:
     """The verdict, and what it is about."""
     found, decision = answer.explanation, answer.decision
     if not answer.is_general:
-        return evidence.outcome(found), found.statement.text(notation.name, _MOST_NAMES_ASKED)
+        return evidence.outcome(found), statement_text(found.statement, notation, _MOST_NAMES_ASKED)
     extent = sizes.for_every(decision) if found.independent else ""
-    return evidence.outcome(found) + extent, notation.claim(decision.claim)
+    claim = decision.claim
+    stems = (each.term.stem for xs, ys, _, _ in claim.separations for each in (*xs, *ys))
+    return evidence.outcome(found) + extent, with_inputs(notation.claim(claim), stems, notation)
 
 
 def introduction(answer: Answer, notation: Notation) -> list[str]:

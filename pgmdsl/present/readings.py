@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from pgmdsl.ground.factorization import Factorization
+from pgmdsl.ground.factors import printable
 from pgmdsl.ground.notation import Notation
 from pgmdsl.messages.wording import some
-from pgmdsl.present.output.page import Section
+from pgmdsl.present.output.page import PageTable, Section, cut
 from pgmdsl.program.program import Assumption
 
 _MOST_FIXED_NAMES = 20
@@ -52,6 +53,14 @@ def defined(model: Factorization) -> list[str]:
 def sections(model: Factorization) -> Iterator[Section]:
     if lines := readings(model):
         yield Section("Assumed", "`pgmdsl check --fix` writes these into the file", lines)
+
+
+def definitions(model: Factorization, most: int | None) -> Iterator[Section]:
+    notation, found = Notation(model), model.program.definitions if model.program else []
+    rows = [(notation.factor(printable(f)), notation.ranges(f.counters)) for f in found]
+    if rows:
+        summary = "all else speaks of the random variables behind them"
+        yield Section("Definitions", summary, [PageTable(cut(rows, most, len(rows)))])
 
 
 def data(model: Factorization) -> dict[str, Any]:

@@ -49,6 +49,7 @@ def sections(
         readings.sections(report.analyzer.model),
         islice(own, 1),
         study_text.sections(study, most),
+        readings.definitions(report.analyzer.model, most),
         own,
     )
 

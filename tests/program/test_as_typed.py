@@ -168,6 +168,13 @@ def test_answers_begin_with_the_assumptions(write):
     assert answer("report", path, "--set=i=2")["variables"] == ["y_1", "y_2", "a"]
 
 
+def test_inputs_follow_the_bar_of_what_depends_on_them(write):
+    path = write("P(X | Y) = ∏_{i=1}^2 P(x_i | Y)\nP(a) P(b)")
+    assert run("query", path, "x_1 ⊥ x_2").out.startswith("independent: x_1 ⊥ x_2 | Y\n")
+    assert run("query", path, "a ⊥ b").out.startswith("independent: a ⊥ b\n")
+    assert "x_2 ⊥ x_1 | Y" in run("independences", path).out
+
+
 @st.composite
 def with_definitions(draw):
     """Bits with random parents. A definition is the exclusive or of its arguments."""

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 
 from pgmdsl.ground.factorization import Factorization
-from pgmdsl.ground.factors import Factor, Written
-from pgmdsl.ground.loops import Loops
+from pgmdsl.ground.factors import printable
 from pgmdsl.ground.notation import InPgm, quote
 from pgmdsl.lifted.states import declarations
 from pgmdsl.lifted.structure import as_symbolic
@@ -28,14 +27,6 @@ KEYWORDS = {
     "not",
     "moral",
 }
-
-
-def printable(factor: SymbolicFactor) -> Factor:
-    """As `Notation` takes it, with its inputs and with no instances."""
-    terms, spans = [a.term for a in factor.arguments], [a.span for a in factor.arguments]
-    loops = Loops(factor.counters, {}, factor.span)
-    site = Written(factor.span, spans, loops, terms, factor.pieces)
-    return Factor(factor.function, factor.heads, [], site)
 
 
 def only_factors(program: Program) -> Factorization:

@@ -1,10 +1,10 @@
 """No factor defines a name.
 
-Every variable needs a conditional or a potential, and nothing becomes an input unless you say so.
-Otherwise a typo would drop an edge and invent independences. Another name is suggested only where
-this one is a likely slip for it, and the change adds no error; the editor offers that change, and
-`--fix` never makes it. Otherwise the unsafe fix adds a prior. In an assertion, this error does not
-stop questions.
+Every variable needs a conditional or a potential, and a name that could be a slip is never
+[taken for fixed](as-typed.md#names-with-no-factor): a typo would drop an edge and invent
+independences. Another name is suggested only where this one is a likely slip for it, and the change
+adds no error; the editor offers that change, and `--fix` never makes it. Otherwise the unsafe fix
+adds a prior. In an assertion, this error does not stop questions.
 
 ```pgm
 P(rain) P(wet | rian)

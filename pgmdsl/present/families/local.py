@@ -8,6 +8,7 @@ from pgmdsl.ground.notation import Notation
 from pgmdsl.present.cases import Describer, ranges_text
 from pgmdsl.present.families import premises
 from pgmdsl.present.independences import meaning
+from pgmdsl.present.inputs import with_inputs
 from pgmdsl.present.output.page import PageRow, PageTable, Section, cut
 
 
@@ -23,7 +24,8 @@ def section(notation: Notation, found: LocalStatements, most: int | None) -> Sec
 def local_row(notation: Notation, local: Local) -> PageRow:
     heads, parents = (", ".join(map(notation.term, terms)) for terms in local[:2])
     rest = f"other non-descendants | {parents}" if parents else "non-descendants"
-    return f"{heads} ⊥ {rest}", ranges_text(notation, local.ranges)
+    text = with_inputs(f"{heads} ⊥ {rest}", (term.stem for term in local[0]), notation)
+    return text, ranges_text(notation, local.ranges)
 
 
 def _blanket_row(notation: Notation, case: BlanketCase) -> PageRow:

@@ -19,10 +19,11 @@ from pgmdsl.program.forms.written import (
 from pgmdsl.program.program import Argument
 from pgmdsl.program.resolver.lists import mentions
 from pgmdsl.program.resolver.lookup import Lookup
+from pgmdsl.program.resolver.runs import and_so_on, run_ends
 from pgmdsl.program.resolver.scope import Mention, Scope
 from pgmdsl.program.resolver.slips import could_be_slip
 from pgmdsl.program.resolver.unknowns import Place, Unknowns
-from pgmdsl.program.terms import Counter, Index, Part, Piece, Stretch
+from pgmdsl.program.terms import Counter, Piece, Stretch
 from pgmdsl.program.vocabulary import (
     CONSTANTS,
     FUNCTIONS,
@@ -233,7 +234,7 @@ class FormulaReader:
         if tree.is_left_out(run.operands[-1]):
             first_argument = len(self.arguments)
             self.read(run.operands[-2:])
-            self.arguments += [_and_so_on(each) for each in self.arguments[first_argument:]]
+            self.arguments += [and_so_on(each) for each in self.arguments[first_argument:]]
         self.read(run.operands)
 
     def function(self, name: tree.Reference, arguments: tree.Arguments) -> None:
@@ -305,50 +306,6 @@ class FormulaReader:
         letters = word.name if is_typed_so and all(are_known) else ""
         for start, letter in enumerate(letters, word.start):
             self._label(tree.Reference(letter, start, start + 1, start + 1))
-
-
-def _and_so_on(argument: Argument) -> Argument:
-    """`x_{t-2}, …` goes back to the first member, and `x_2, …` on to the last."""
-
-    def onward(part: Part) -> Part:
-        if not isinstance(part, Index):
-            return part
-        if part.multiples:
-            return Stretch(None, part) if part.offset < 0 else part
-        return Stretch(part, None)
-
-    if argument.is_fixed:
-        return argument
-    return argument._replace(
-        term=argument.term._replace(parts=(*map(onward, argument.term.parts),))
-    )
-
-
-def run_ends(run: tree.Run) -> list[tuple[tree.Reference, tree.Reference]]:
-    """Each family's members on the two sides of an ellipsis."""
-    pairs = []
-    for before, after in zip(run.operands, run.operands[1:]):
-        left = {_bare(name): name for name in _outer_names(before)}
-        right = {_bare(name): name for name in reversed(_outer_names(after))}
-        for name in (name for name in left if name in right):
-            first, last = _without_powers(left[name]), _without_powers(right[name])
-            pairs += [(first, last)] if text_of(first) != text_of(last) else []
-    return pairs
-
-
-def _without_powers(name: tree.Reference) -> tree.Reference:
-    kept = (s for s in name.scripts if s.sign != "^" or indices_of(name._replace(scripts=(s,))))
-    return name._replace(scripts=tuple(kept))
-
-
-def _outer_names(item: tree.Item) -> list[tree.Reference]:
-    if isinstance(item, tree.Reference):
-        return [item]
-    return [name for child in tree.children(item) for name in _outer_names(child)]
-
-
-def _bare(name: tree.Reference) -> str:
-    return name.name if name.scripts else name.name.rstrip("0123456789")
 
 
 def _joined_words(reference: tree.Reference) -> list[str]:

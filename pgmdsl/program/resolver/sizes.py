@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Set
 from pgmdsl.diagnostics import Span
 from pgmdsl.program.forms.outline import Outline
 from pgmdsl.program.forms.written import Range, Ranges, indices_of, variables_in
-from pgmdsl.program.resolver.formulas import run_ends
+from pgmdsl.program.resolver.runs import run_ends
 from pgmdsl.syntax import tree
 
 

@@ -1,0 +1,58 @@
+"""Prints the inputs that a statement's variables depend on after its bar: `x_1 ⊥ x_2 | Y`."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pgmdsl.analysis.statements import Independence
+from pgmdsl.ground.notation import Notation
+from pgmdsl.messages.wording import some
+from pgmdsl.program.families import split_name
+from pgmdsl.program.program import Program, SymbolicFactor
+
+_MOST_INPUTS = 8
+
+
+def with_inputs(text: str, stems: Iterable[str], notation: Notation) -> str:
+    """`text` is a statement about the families `stems`."""
+    program = notation.model.program
+    if not program or not program.inputs or "⊥" not in text:
+        return text
+    if not (inputs := _inputs_behind(program, frozenset(stems))):
+        return text
+    names = some(map(notation.name, inputs), _MOST_INPUTS, len(inputs))
+    return f"{text}, {names}" if " | " in text else f"{text} | {names}"
+
+
+def statement_text(statement: Independence, notation: Notation, most: int | None) -> str:
+    stems = (split_name(name)[0].stem for name in (*statement.x, *statement.y))
+    return with_inputs(statement.text(notation.name, most), stems, notation)
+
+
+@lru_cache(maxsize=256)
+def _inputs_behind(program: Program, stems: frozenset[str]) -> list[str]:
+    """In their own factors, and in those of their ancestors."""
+    needs, seen, pending = _needs(program), set(stems), list(stems)
+    for stem in pending:
+        pending += (fresh := needs.get(stem, set()) - seen)
+        seen |= fresh
+    inputs = (each.term for each in program.inputs if each.term.stem in seen)
+    fixed = [term for term in inputs if not program.known.random.has_stem(term.stem)]
+    counts = Counter(term.stem for term in fixed)  # `μ_0` alone, but `u` for all its members
+    return list(dict.fromkeys(t.stem if counts[t.stem] > 1 else t.written_name() for t in fixed))
+
+
+@lru_cache(maxsize=4)
+def _needs(program: Program) -> dict[str, set[str]]:
+    """For each family, the names in the factors that define it."""
+    needs: dict[str, set[str]] = {}
+    for factor in program.factors:
+        if isinstance(factor, SymbolicFactor):
+            names = [each.term.stem for each in factor.arguments]
+            heads = [each.term.stem for each in factor.arguments if each.defines]
+        else:
+            names = [split_name(n)[0].stem for n in factor.before_bar + factor.after_bar]
+            heads = names[: len(factor.before_bar)]
+        for head in heads:
+            needs.setdefault(head, set()).update(names)
+    return needs

@@ -1,0 +1,52 @@
+"""What an ellipsis in a formula stands for."""
+
+from itertools import pairwise
+
+from pgmdsl.program.forms.written import indices_of, text_of
+from pgmdsl.program.program import Argument
+from pgmdsl.program.terms import Index, Part, Stretch
+from pgmdsl.syntax import tree
+
+
+def and_so_on(argument: Argument) -> Argument:
+    """`x_{t-2}, …` goes back to the first member, and `x_2, …` on to the last."""
+
+    def onward(part: Part) -> Part:
+        if not isinstance(part, Index):
+            return part
+        if part.multiples:
+            return Stretch(None, part) if part.offset < 0 else part
+        return Stretch(part, None)
+
+    if argument.is_fixed:
+        return argument
+    return argument._replace(
+        term=argument.term._replace(parts=(*map(onward, argument.term.parts),))
+    )
+
+
+def run_ends(run: tree.Run) -> list[tuple[tree.Reference, tree.Reference]]:
+    """Each family's members on the two sides of an ellipsis."""
+    pairs = []
+    for before, after in pairwise(run.operands):
+        left = {_bare(name): name for name in _outer_names(before)}
+        right = {_bare(name): name for name in reversed(_outer_names(after))}
+        for name in (name for name in left if name in right):
+            first, last = _without_powers(left[name]), _without_powers(right[name])
+            pairs += [(first, last)] if text_of(first) != text_of(last) else []
+    return pairs
+
+
+def _without_powers(name: tree.Reference) -> tree.Reference:
+    kept = (s for s in name.scripts if s.sign != "^" or indices_of(name._replace(scripts=(s,))))
+    return name._replace(scripts=tuple(kept))
+
+
+def _outer_names(item: tree.Item) -> list[tree.Reference]:
+    if isinstance(item, tree.Reference):
+        return [item]
+    return [name for child in tree.children(item) for name in _outer_names(child)]
+
+
+def _bare(name: tree.Reference) -> str:
+    return name.name if name.scripts else name.name.rstrip("0123456789")
