@@ -113,11 +113,11 @@ class Array:
         return tuple(found)
 
     def ascending(self, choices: Sequence[Choice]) -> list[Choice]:
-        """In R, `x[3:1]` names three elements. A range that leaves the array stays empty."""
+        """In R, `x[3:1]` names three elements. `x[1:0]`, and `x[(n+1):n]` at the end, are empty."""
         found = list(choices)
         for place, (choice, size) in enumerate(zip(choices, self.dimensions or ())):
-            if isinstance(choice, range) and 1 < choice.stop <= choice.start <= size:
-                found[place] = range(choice.stop - 1, choice.start + 1)
+            if isinstance(choice, range) and 1 < choice.stop <= min(choice.start, size):
+                found[place] = range(choice.stop - 1, min(choice.start, size) + 1)
         return found
 
     def clipped(self, choices: Sequence[Choice]) -> list[Choice]:

@@ -13,6 +13,10 @@ from pgmdsl.messages import bugs as messages
 _MOST_PASSES = 4
 
 
+def _counts_down(value: Value) -> bool:
+    return isinstance(value, range) and not value
+
+
 class Evaluator:
     """With `reads_observed`, a random element has the value that was observed; otherwise none."""
 
@@ -46,7 +50,7 @@ class Evaluator:
         columns = [self.column(argument, rows) for argument in call.arguments]
         if call.function == "(":
             return columns[0]
-        if not columns:
+        if not columns or any(call.keywords):  # a name changes what an argument means
             return [None] * rows.size
         if call.function in SCALAR and all(set(map(type, c)) <= {int, float} for c in columns):
             try:
@@ -59,7 +63,9 @@ class Evaluator:
         found = []
         for key, arguments in zip(keys, zip(*columns)):
             if key not in known:
-                known[key] = value = apply(call.function, arguments)
+                # A loop over `3:1` is empty, but in an index R counts down.
+                is_in_doubt = not self._reads_observed and any(map(_counts_down, arguments))
+                known[key] = value = None if is_in_doubt else apply(call.function, arguments)
                 if isinstance(value, Block):
                     self._budget.spend(len(value.values), call.span)
             found.append(known[key])
@@ -79,6 +85,8 @@ class Evaluator:
     def _part(self, array: Array, reference: Reference, choices: Sequence[Any]) -> Value:
         is_open = any(index and choice is None for index, choice in zip(reference.indices, choices))
         if is_open or not array.given or (cell := array.cell(choices)) is None:
+            return None
+        if not cell and array.cell(array.ascending(choices)):
             return None
         self._budget.spend(len(cell), reference.span)
         sizes = array.given.dimensions

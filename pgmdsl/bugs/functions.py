@@ -98,6 +98,8 @@ def _apply(function: str, arguments: Sequence[Any]) -> Value:
 def _elementwise(function: Callable[..., float], blocks: Sequence[Block]) -> Value:
     widest = max(blocks, key=lambda block: len(block.values) != 1)
     size = len(widest.values)
+    if any(len(block.values) not in (1, size) for block in blocks):
+        return None
     columns = [b.values if len(b.values) == size else repeat(b.values[0], size) for b in blocks]
     values = tuple(None if None in row else function(*row) for row in zip(*columns))
     return values[0] if size == 1 else Block(widest.dimensions, values)

@@ -11,7 +11,8 @@ from typing import Any
 
 from pgmdsl.bugs.arrays import Placed, Rows, axis
 from pgmdsl.bugs.edges import Edges, Parents, Uses
-from pgmdsl.bugs.symbols import Counters, Need, Symbols, Translator, references
+from pgmdsl.bugs.slices import Widening
+from pgmdsl.bugs.symbols import Counters, Need, Symbols, references
 from pgmdsl.bugs.tree import Count, Expression, Reference, walk
 from pgmdsl.diagnostics import Fault
 from pgmdsl.graph.graph import Scope
@@ -39,7 +40,7 @@ class _RunLoops(Loops):
         return iter([self.batch]) if self.batch else super().batches()
 
 
-class _WithData(Translator):
+class _WithData(Widening):
     """Whole numbers and vectors from the data become sizes and lists."""
 
     def __init__(self, symbols: Symbols, uses: Uses) -> None:

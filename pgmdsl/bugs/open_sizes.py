@@ -8,9 +8,12 @@ from contextlib import suppress
 from copy import copy
 from functools import cached_property
 
+from pgmdsl.bugs.functions import SCALAR
 from pgmdsl.bugs.layout import Layout, defined_twice, out_of_range
-from pgmdsl.bugs.symbols import Counters, Need, Symbols, Translator, references
+from pgmdsl.bugs.slices import Widening
+from pgmdsl.bugs.symbols import Counters, Need, Symbols, references
 from pgmdsl.bugs.tree import Count, Expression, Reference, Relation, ends_of, walk
+from pgmdsl.bugs.vocabulary import FUNCTIONS
 from pgmdsl.diagnostics import Diagnostic, Span
 from pgmdsl.ground.example_sizes import example_sizes
 from pgmdsl.ground.factorization import Built
@@ -37,6 +40,7 @@ from pgmdsl.program.widening import with_parents
 from pgmdsl.proofs.loading import unroll_open
 
 _MOST_ROUNDS = 4
+_OF_VECTORS = tuple(FUNCTIONS.keys() - SCALAR.keys())
 
 
 class NeedsData(Exception):
@@ -44,7 +48,7 @@ class NeedsData(Exception):
         self.diagnostic = messages.NEEDS_DATA.at(span, why=why).diagnostic
 
 
-class _WithoutData(Translator):
+class _WithoutData(Widening):
     """The names that shape the loops become open sizes. Other data are unknown indices."""
 
     def __init__(self, symbols: Symbols) -> None:
@@ -53,6 +57,10 @@ class _WithoutData(Translator):
         ranges = [loop.over for relation in symbols.relations for loop in relation.loops]
         ranges += (end for r in symbols.relations for i in r.head.indices for end in ends_of(i))
         self._ragged = {each.name for each in references(ranges)}
+        # Any other name may be a vector, as `g` is in `1:length(g)`.
+        ends = (end for r in symbols.relations for e in r.expressions() for end in ends_of(e))
+        inside = (each for end in ends for each in walk(end, _OF_VECTORS))
+        self._numbers = {e.name for e in inside if isinstance(e, Reference) and not e.indices}
         self._inlined: set[str] = set()
         self.heads: dict[str, list[Term]] = {}
         for relation in symbols.relations:
@@ -66,6 +74,8 @@ class _WithoutData(Translator):
             return None
         if isinstance(expression, Reference) and (found := self._named(expression, counters, need)):
             return found
+        if isinstance(expression, Reference) and not expression.indices and need == "index":
+            return None
         is_constant = not any(isinstance(each, Count) for each in walk(expression))
         # A loop that runs as far in every instance as in any has all the true edges, and more.
         if need == "high" or (is_constant and (need == "low" or typed in self.sizes)):
@@ -80,11 +90,12 @@ class _WithoutData(Translator):
             self._inlined.add(name)
             (only,) = relations
             is_plain = not (only.link or only.loops or only.is_random or only.head.indices)
-            found = self.index(only.right, {}, "index") if is_plain else None
+            is_certain = is_plain and not only.conditions
+            found = self.index(only.right, {}, "index") if is_certain else None
             self._inlined.remove(name)
             if found:
                 return found
-        if not indices and name in self.symbols.shaping:
+        if not indices and name in self.symbols.shaping and name in self._numbers:
             self.sizes.setdefault(name, span)
             return Index.of(Size(name))
         if len(indices) == 1 and indices[0] and (name in self._ragged or need == "high"):

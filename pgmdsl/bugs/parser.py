@@ -16,6 +16,7 @@ from pgmdsl.bugs.tree import (
     ModelText,
     Reference,
     Relation,
+    bare,
 )
 from pgmdsl.bugs.vocabulary import LINKS, OF_A_DISTRIBUTION
 from pgmdsl.diagnostics import Diagnostic, Fault, Lines, Span
@@ -275,8 +276,7 @@ def _signed(sign: Any, term: Any) -> Any:
 
 
 def _binds_loosely(end: Expression) -> bool:
-    is_operation = isinstance(end, Application) and len(end.arguments) > 1
-    return is_operation and isinstance(end, Application) and end.function in ("+", "*", "/")
+    return isinstance(end, Application) and len(end.arguments) > 1 and end.function[0] in "+*/%"
 
 
 def _regrouped(low: Expression, high: Expression, span: Span) -> Expression:
@@ -301,7 +301,7 @@ def _tokens(node: LarkNode) -> Iterator[Token]:
 def _with_distributions(relation: Relation, relations: Sequence[Relation]) -> Relation:
     """`cumulative(y, x)` also depends on the parents of `y`: here, on every member of them."""
     calls = (each for each in relation.expressions() if isinstance(each, Application))
-    firsts = (c.arguments[0] for c in calls if c.function in OF_A_DISTRIBUTION and c.arguments)
+    firsts = (bare(a) for c in calls if c.function in OF_A_DISTRIBUTION for a in c.arguments[:1])
     behind = [
         Reference(parent.name, (), Span(-1, -1))
         for first in firsts

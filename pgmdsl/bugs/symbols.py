@@ -15,6 +15,7 @@ from pgmdsl.bugs.tree import (
     Relation,
     bare,
     ends_of,
+    read_by,
     walk,
 )
 from pgmdsl.diagnostics import Span
@@ -62,14 +63,13 @@ class Symbols:
         place = {name: n for n, name in enumerate(self.named)}
         users: list[list[int]] = [[] for _ in place]
         for relation in (each for each in self.relations if not each.is_data):
-            for parent in relation.parents():
+            for parent in (*relation.parents(), *_deciding(relation)):
                 users[place[parent.name]].append(place[relation.head.name])
         return {self.named[n] for n in reachable(users, map(place.__getitem__, self.variables))}
 
     def parents(self, relation: Relation) -> list[Reference]:
         """With any variable that decides which instances there are."""
-        shaping = (e for part in _shaping(relation) for e in walk(part, ("length", "dim")))
-        deciding = [e for e in shaping if isinstance(e, Reference) and e.name in self.random]
+        deciding = [each for each in _deciding(relation) if each.name in self.random]
         return relation.parents() + (deciding if relation.head.name in self.random else [])
 
     @cached_property
@@ -132,6 +132,10 @@ class Symbols:
 def _shaping(relation: Relation) -> list[Expression]:
     indices = (index for index in relation.head.indices if index)
     return [*(loop.over for loop in relation.loops), *indices, *relation.conditions]
+
+
+def _deciding(relation: Relation) -> list[Reference]:
+    return [each for part in _shaping(relation) for each in read_by(part)]
 
 
 class Translator:

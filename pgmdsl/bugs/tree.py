@@ -62,8 +62,7 @@ class Relation(NamedTuple):
 
     def parents(self) -> list[Reference]:
         """What its value or its distribution depends on, indices and bounds too."""
-        found = (e for part in (self.right, *self.bounds) for e in walk(part, _SHAPE_ONLY))
-        return [each for each in found if isinstance(each, Reference)]
+        return [each for part in (self.right, *self.bounds) for each in read_by(part)]
 
     def expressions(self) -> Iterator[Expression]:
         ranges = (loop.over for loop in self.loops)
@@ -102,6 +101,17 @@ def walk(expression: Expression, skipped: Sequence[str] = ()) -> Iterator[Expres
         yield (each := pending.pop())
         if not (isinstance(each, Application) and each.function in skipped):
             pending += reversed(parts_of(each))
+
+
+def read_by(expression: Expression) -> Iterator[Reference]:
+    """The references whose values matter: of `length(x[1:n])`, only `n`."""
+    for each in walk(expression, _SHAPE_ONLY):
+        if isinstance(each, Reference):
+            yield each
+        elif isinstance(each, Application) and each.function in _SHAPE_ONLY:
+            for measured in map(bare, each.arguments):
+                for part in parts_of(measured) if isinstance(measured, Reference) else [measured]:
+                    yield from read_by(part)
 
 
 def bare(expression: Expression) -> Expression:

@@ -1,0 +1,72 @@
+"""Indices that are easy to misread never give a false "independent", with data or without."""
+
+import pytest
+
+import pgmdsl
+
+X = "for (j in 1:N) { x[j] ~ dnorm(0, 1) }"
+EACH = "for (i in 1:N) {{ y[i] ~ dnorm({}, 1) }}".format
+ONE = "y ~ dnorm({}, 1)".format
+LOOP = "for (i in 1:{}) {{ w[i] ~ dnorm(0, 1) }}; ".format
+
+DEPENDENT = [
+    (ONE("sum(x[g[3:1]])"), {"g": [1, 2, 3]}, "y ⊥ x[2]"),
+    (ONE("sum(x[(3:1) + 1])"), {}, "y ⊥ x[3]"),
+    (ONE("sum(x[c(3:1, 4)])"), {}, "y ⊥ x[2]"),
+    (ONE("sum(x[5:2])"), {}, "y ⊥ x[3]"),
+    (ONE("sum(x[N:1])"), {}, "y ⊥ x[2]"),
+    (EACH("sum(x[i:1])"), {}, "y[3] ⊥ x[2]"),
+    (EACH("sum(x[2:i])"), {}, "y[1] ⊥ x[2]"),
+    (EACH("sum(x[a:2])"), {"a": 3}, "y[1] ⊥ x[3]"),
+    (ONE("sum(x[1:4 %% 2 + 1])"), {}, "y ⊥ x[2]"),
+    (ONE("x[1 + (a || b && b)]"), {"a": 1, "b": 0}, "y ⊥ x[2]"),
+    (ONE("sum(x[c(1, 2) + c(0, 0, 2, 2)])"), {}, "y ⊥ x[4]"),
+    ("k[1:4] <- rep(1:2, each = 2); " + ONE("x[k[2]]"), {}, "y ⊥ x[1]"),
+    (ONE("x[sum(g, na.rm = TRUE)]"), {"g": [1, 1]}, "y ⊥ x[2]"),
+    ("n ~ dpois(1); " + ONE("length(x[1:n])"), {}, "y ⊥ n"),
+    (LOOP("length(g)") + ONE("sum(x[g])"), {"g": [1, 2]}, "x[1] ⊥ x[2] | y"),
+    (LOOP("max(g)") + ONE("sum(x[g])"), {"g": [1, 2]}, "x[1] ⊥ x[2] | y"),
+    ("if (a) { k <- 1 }; " + ONE("x[k]"), {"a": 0, "k": 2}, "y ⊥ x[2]"),
+    ("w ~ dnorm(x[2], 1); " + ONE("cumulative((w), 0)"), {}, "y ⊥ x[2] | w"),
+]
+# Without data these are refused.
+SHAPED = [
+    ("n ~ dpois(1); for (j in 1:n) { c[j] <- 1 }; " + ONE("sum(c[])"), {"n": 2}, "y ⊥ n"),
+    ("v[g] ~ dmnorm(x[1:2], R); " + ONE("v[2]"), {"g": [1, 2], "R": 1}, "y ⊥ v[1] | x[1:2]"),
+]
+
+
+def is_independent(body, data, statement):
+    model = pgmdsl.parse(f"model {{ {X}; {body} }}", format="bugs", data=data)
+    return model.query(statement).independent
+
+
+@pytest.mark.filterwarnings("ignore:.*one range in JAGS")
+@pytest.mark.parametrize(("body", "data", "statement"), DEPENDENT)
+def test_the_edge_is_kept(body, data, statement):
+    assert not is_independent(body, {"N": 4, **data}, statement)
+    assert not is_independent(body, None, statement)
+
+
+@pytest.mark.parametrize(("body", "data", "statement"), SHAPED)
+def test_the_edge_is_kept_or_data_are_asked_for(body, data, statement):
+    assert not is_independent(body, {"N": 4, **data}, statement)
+    with pytest.raises(pgmdsl.ModelError, match="needs-data"):
+        is_independent(body, None, statement)
+
+
+def test_a_left_side_may_count_down():
+    data = {"N": 2, "v": [1, None], "R": 1}
+    assert not is_independent("v[2:1] ~ dmnorm(x[], R); " + ONE("v[1]"), data, "y ⊥ x[1]")
+
+
+@pytest.mark.parametrize(
+    ("body", "statement"),
+    [
+        (ONE("sum(x[2:N])"), "y ⊥ x[1]"),
+        (EACH("sum(x[1:i])"), "y[1] ⊥ x[2]"),
+        ("for (i in 2:N) { y[i] ~ dnorm(sum(x[2:i]), 1) }", "y[2] ⊥ x[1]"),
+    ],
+)
+def test_a_slice_that_counts_up_stays_exact(body, statement):
+    assert is_independent(body, None, statement)
