@@ -15,7 +15,7 @@ from pgmdsl.diagnostics import Diagnostic, Span
 from pgmdsl.messages import reading as messages
 from pgmdsl.program.families import split_name
 from pgmdsl.program.program import Program, SymbolicFactor
-from pgmdsl.program.vocabulary import MOMENTS, PARAMETERS, PROBABILITIES, is_distribution
+from pgmdsl.program.vocabulary import FUNCTIONS, MOMENTS, PARAMETERS, PROBABILITIES, is_distribution
 from pgmdsl.syntax.prose import telling_words
 from pgmdsl.syntax.tokens import Token
 
@@ -44,7 +44,8 @@ class Audit:
             role = self._roles.get(token.start)
             roles_reach = max(roles_reach, role.span.end if role else 0)
             is_index = token.text[:1].isdigit() and token.start + 1 in self._roles  # `β_1x`
-            if not role and not is_index and token.start >= roles_reach:
+            has_role = role or is_index or token.start < roles_reach or token.text in FUNCTIONS
+            if not has_role:
                 yield messages.NO_ROLE.at(token.span, name=token.text).diagnostic
                 return
             if place in explained or any(start <= token.start < end for start, end in exempt):

@@ -17,7 +17,9 @@ def read_tildes(tokens: Sequence[Token]) -> list[Token]:
         for place, token in enumerate(line):
             depth += (token.kind in ("(", "[")) - (token.kind in (")", "]"))
             has_equals |= token.kind in ("=", "∝") and line[0].text != "for"
-            is_beside_sign = any(t.kind in (",", "+", "~") for t in line[max(place - 1, 0) : place])
+            is_beside_sign = any(
+                t.kind in (",", "+", "~", "=") for t in line[max(place - 1, 0) : place]
+            )
             is_space = has_sim or is_beside_sign or (is_tex and (depth or has_equals))
             if token.kind == "~" and not token.command and is_space:
                 token.kind = "SPACE"

@@ -49,7 +49,7 @@ COMMANDS = (
     | _each("Rightarrow Longrightarrow implies iff Leftrightarrow Downarrow", "where")
     | {"langle": "(", "rangle": ")"}
     | _each("lfloor lceil rfloor rceil", "|")
-    | _each("pm mp oplus cup", "+")
+    | _each("pm mp oplus cup vee lor", "+")
     | _each("setminus backslash neg lnot", "-")
     | _each("wedge land cap", ",")
     | _each("emptyset varnothing", "∅")

@@ -113,6 +113,8 @@ def _without_remarks(line: list[Token]) -> list[Token]:
     """Drops an equation's number, a label such as `Prior:`, and text that stands apart."""
     if len(line) == 1 and line[0].kind == "PLAIN":
         return line
+    if all(token.kind == "GAP" or (token.font == "text" and " " in token.text) for token in line):
+        return []
     kinds = ["GAP", *(token.kind for token in line), "GAP"]
     kept: list[Token] = []
     place = 0

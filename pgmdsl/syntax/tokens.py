@@ -112,6 +112,8 @@ def _tokens(typed: str, offset: int, has_plain_lines: bool) -> list[Token]:
             font = "bold" if "BOLD" in name(typed[start], "") else ""
         elif text == "\\\\" and _is_escaped_command(plain, place):
             kind, text, place = "LAYOUT", "\\", place - 1
+        elif text == "\\" and plain.endswith("\\\\", 0, start):  # Markdown's `\\\`
+            kind = "LAYOUT"
         elif kind == "command":
             command = text[1:]
             kind, text, place = _command(plain, start, place)

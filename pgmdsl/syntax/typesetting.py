@@ -6,7 +6,7 @@ list in square brackets.
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -131,12 +131,15 @@ class _Typesetter:
 
     def _begin(self, token: Token) -> None:
         is_operand = self._depth > 0 or self._last() in ("=", "~", "∝")
-        # With nothing before it, `cases` holds whole statements.
         before = (
             each.kind for each in reversed(self._shown) if each.kind not in ("NEWLINE", "GAP")
         )
-        is_cases = token.text.endswith("cases") and next(before, "BREAK") != "BREAK"
-        self._environments.append(token.text.endswith("matrix") or is_cases or is_operand)
+        inside = takewhile(lambda each: each.kind != "END", self._pending)
+        holds_statements = next(before, "BREAK") == "BREAK" and any(
+            t.kind in ("=", "~") for t in inside
+        )
+        is_list = token.text.endswith(("matrix", "cases")) and not holds_statements
+        self._environments.append(is_list or is_operand)
         self._is_apart = True
         self._show(token, "[" if self._environments[-1] else "BREAK")
 

@@ -73,6 +73,10 @@ READ = [
     ),
     ("y ~ B(p) \\quad (\\text{prior})\n2. x ~ B(φ_{y=1})", "y>x"),
     (r"\begin{cases} a \sim N(0, 1) \\ b \sim N(a, 1) \end{cases}", "a>b"),
+    (r"τ = 1/σ^2 \sim Ga(1, 1) \\ y \sim N(0, σ)", "τ>y"),
+    (r"a \sim U[0, 1) \\ α_{j[i]} \sim N(a, 1)", "a>α_1 a>α_2"),
+    (r"\text{two arms} \\ r^C \sim N(0, 1) \\ r^T \sim N(r^C, 1)", "r^C>r^T"),
+    (r"x^{(a)} \sim N(0, 1) \\ x^{(b)} \sim N(x^{(a)}, 1)", "x^(a)>x^(b)"),
     # Definitions and noise
     (r"x(k+1) = A x(k) + w(k) \\ y(k) = C x(k) + v(k)", "x_2>x_3 x_2>y_2"),
     (r"y_t = a_t + σ_ε ε_t \\ a_t = a_{t-1} + σ_η η_t", "a_1>a_2 a_1>y_1 a_2>y_2"),
@@ -89,6 +93,7 @@ READ = [
     ("a ~ N(0, 1)\nm := 2 a\ny ~ N(m, 1)\nobserved m", "a>m m>y"),
     (r"y_t = ε_t + θ ε_{t-1} \\ ε_t \sim N(0, 1) \\ z_t \sim N(y_t, 1)", "ε_1>z_1 ε_1>z_2 ε_2>z_2"),
     (r"[a, b]_t = F [a, b]_{t-1} + ε_t", "a_1>b_1 a_2>b_2 a_1>a_2 a_1>b_2 b_1>a_2 b_1>b_2"),
+    ("\\begin{matrix} a &\\sim& N(0, 1) \\\\\\\n b &=& a + ε \\end{matrix}", "a>b"),
     # Arrows
     ("a -> {b, c}; c <- d", "a>b a>c d>c"),
     ("a <-> b", "U_a_b>a U_a_b>b"),

@@ -311,7 +311,7 @@ def _is_normalizer(first: tree.Items, right: tree.Items) -> bool:
     """`Z(x) = Σ_y exp(…)` only says what the constant is."""
     name = first[0].function if isinstance(first[0], tree.Call) else first[0]
     total = right[0].operands[0] if isinstance(right[0], tree.Product) else None
-    if not isinstance(total, tree.Operator) or total.sign == "∏" or text_of(name) != "Z":
+    if not isinstance(total, tree.Operator) or total.sign == "∏" or names_in([name]) != {"Z"}:
         return False
     return not any(script.sign == "^" for script in total.scripts)
 

@@ -129,10 +129,22 @@ def called(call: tree.Call, keeps_events: bool = False) -> WrittenFactor:
 
 def with_plain_heads(factor: WrittenFactor) -> WrittenFactor:
     variables, values, has_event = listed([unlinked(head) for head in factor.heads])
-    variables = tuple(without_power(unlinked(each)) for each in variables)
+    variables = tuple(_by_group(without_power(unlinked(each))) for each in variables)
     has_event |= any(isinstance(item, tree.Comparison) for item in factor.conditions)
     is_case = factor.is_case or has_event
     return factor._replace(heads=variables, labels=(*factor.labels, *values), is_case=is_case)
+
+
+def _by_group(head: tree.Item) -> tree.Item:
+    """The prior of `α_{j[i]}` is that of each `α_j`."""
+    match head:
+        case tree.Reference(scripts=(tree.Script("_", (tree.Reference() as group,)) as lower,)):
+            inside = [item for s in group.scripts if s.sign == "[" for item in s.items]
+            letter = group._replace(scripts=(), end=group.name_end)
+            if len(inside) == 1:
+                index = letter if len(group.name) == 1 else inside[0]
+                return head._replace(scripts=(lower._replace(items=(index,)),))
+    return head
 
 
 def are_variables(items: Sequence[tree.Item]) -> bool:

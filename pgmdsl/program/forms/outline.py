@@ -9,6 +9,7 @@ from pgmdsl.program.families import Families
 from pgmdsl.program.forms import arrows, restating
 from pgmdsl.program.forms.draws import read_draw
 from pgmdsl.program.forms.equations import EquationReader
+from pgmdsl.program.forms.heads import unlinked, without_power
 from pgmdsl.program.forms.numbers import table_of
 from pgmdsl.program.forms.ranges import read_ranges
 from pgmdsl.program.forms.round_indices import with_subscripts
@@ -23,6 +24,7 @@ from pgmdsl.program.forms.written import (
     is_domain,
     names_in,
     text_of,
+    variables_in,
 )
 from pgmdsl.program.vocabulary import INDEX_LETTERS
 from pgmdsl.syntax import tree
@@ -167,7 +169,7 @@ class Outline:
         right = tuple(all_items(tree.Formula(others, ())))
         if not right or any(isinstance(side, tree.Side) and side.items[1:] for side in others):
             raise messages.TWO_RELATIONS.at(tree.span_of(right[-1] if right else others[-1]))
-        if parts := restating.parts_of_tuple(right[0]) if right[1:] else ():  # `θ = (a, b) ~ …`
+        if parts := self._also_drawn(right[0], statement) if right[1:] else ():
             right = right[1:]
             self.skipped.append(tree.span_of(others[0]))
             self.factors += restating.as_parts(parts, first.items, placed)
@@ -182,6 +184,14 @@ class Outline:
         for factor, more in read_draw(first, right, span, is_iid, is_density):
             self.factors.append(Placed(factor, statement, (*ranges, *more)))
         self.skipped.append(tree.span_of(first))
+
+    def _also_drawn(self, middle: tree.Item, statement: tree.Statement) -> list[tree.Reference]:
+        """The new names in the middle of `θ = (a, b) ~ …` or `τ = 1/σ^2 ~ …`."""
+        name = without_power(unlinked(middle))
+        is_linked = isinstance(name, tree.Reference) and name != middle
+        if is_linked and not self.usage.any_drawn_elsewhere(names_in([name]), statement):
+            return variables_in([name])
+        return restating.parts_of_tuple(middle)
 
     def _as_header(self, formula: tree.Formula, first: tree.Side) -> tree.Items:
         """`i = 1, ..., n`, `(i ∈ 1..n)` or `t > 1`, where the letter is no variable."""

@@ -2,6 +2,7 @@
 that stand together are separate names. Both are judged by the names that the file gives factors.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import pairwise, product
 
@@ -12,6 +13,7 @@ from pgmdsl.syntax import tree
 from pgmdsl.syntax.spellings import FIRST_IDEOGRAPH, GREEK
 
 _POWERS = frozenset({"2", "-1", "-2", "⊤", "T", "1/2"})
+_BRACKETED_LABEL = re.compile(r"\([a-cefhu-z]\)")
 _LONGEST_GLUED = 4
 
 
@@ -30,16 +32,20 @@ class Spelling:
         self._known = self._variables.union(others)
         self._joined = {f"{h.name}_{text_of(i)}" for h in heads for i in indices_of(h)[:1]}
         self._pairs = set(_paired_indices(items))
-        self._labels: dict[str, set[str]] = {}  # as `c` and `t` are in `r^c` and `r^t`
         self._raised: set[str] = set()  # the families whose index stands as in `x^t`
         superscripts: dict[str, set[str]] = {}
+        bracketed: dict[str, set[str]] = {}  # `x^{(a)}` beside `x^{(b)}` is a name too
         for head in heads:
+            texts = (_text(script) for script in head.scripts if script.sign == "^")
+            bracketed.setdefault(head.name, set()).update(filter(_BRACKETED_LABEL.fullmatch, texts))
             superscripts.setdefault(head.name, set()).update(map(_text, _superscripts(head)))
+        self._labels = {name: found for name, found in bracketed.items() if len(found) > 1}
         names = {head.name for head in heads}.union(plain)
         for name, found in superscripts.items():
             found -= names  # a variable is an exponent
-            if any(map(_is_label, found - _POWERS)):
-                self._labels[name] = found - _POWERS
+            is_counted = any(re.search(r"\d", each) for each in found - _POWERS)
+            if any(map(_is_label, found - _POWERS)) and not is_counted:
+                self._labels[name] = found - (_POWERS - {"T"})  # as in `r^c` and `r^t`
             elif found - _POWERS:
                 self._raised.add(name)
 

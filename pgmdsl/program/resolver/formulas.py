@@ -172,6 +172,10 @@ class FormulaReader:
         name, is_fancy = reference.name, reference.font == "fancy"
         is_constant = name in CONSTANTS and (bool(reference.scripts) or is_fancy)
         is_common = name in FUNCTIONS or is_constant or (is_fancy and is_distribution(name))
+        is_interval = any(s.sign == "[" and len(s.items) == 2 for s in reference.scripts[:1])
+        is_common |= (
+            is_interval and is_distribution(name) and not self._has_value(name)
+        )  # `U[0, 1]`
         if not name or (is_common and not self._has_own_stem(reference)):
             self.label(reference, is_arithmetic=True)
             return
