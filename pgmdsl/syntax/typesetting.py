@@ -131,17 +131,19 @@ class _Typesetter:
 
     def _begin(self, token: Token) -> None:
         is_operand = self._depth > 0 or self._last() in ("=", "~", "∝")
-        before = (
-            each.kind for each in reversed(self._shown) if each.kind not in ("NEWLINE", "GAP")
-        )
-        inside = takewhile(lambda each: each.kind != "END", self._pending)
-        holds_statements = next(before, "BREAK") == "BREAK" and any(
-            t.kind in ("=", "~") for t in inside
-        )
-        is_list = token.text.endswith(("matrix", "cases")) and not holds_statements
+        is_list = token.text.endswith(("matrix", "cases")) and not self._opens_system()
         self._environments.append(is_list or is_operand)
         self._is_apart = True
         self._show(token, "[" if self._environments[-1] else "BREAK")
+
+    def _opens_system(self) -> bool:
+        """Whether an environment starts a line, and holds whole statements."""
+        kinds = [each.kind for each in self._shown[-_LONGEST_LIMITS:] if each.kind != "GAP"]
+        before = [kind for kind in kinds if kind != "NEWLINE"][-1:]
+        if kinds[-1:] not in ([], ["NEWLINE"], ["BREAK"]) or {"=", "~", "∝", "*", "+"} & {*before}:
+            return False
+        inside = takewhile(lambda each: each.kind != "END", self._pending)
+        return any(each.kind in ("=", "~") for each in inside)
 
     def _end_environment(self, token: Token) -> None:
         is_matrix = bool(self._environments) and self._environments[-1]
