@@ -69,9 +69,18 @@ def from_mapping(given: Any, path: str = "data") -> Data:
         try:
             values = [None if v is None or v == "NA" or v != v else float(v) for v in items]
         except (TypeError, ValueError, OverflowError):
+            _refuse_text_among_numbers(items, f"{path}: {name}")
             continue
         found[str(name)] = Block(tuple(dimensions) or (1,), values)
     return found
+
+
+def _refuse_text_among_numbers(items: Sequence[Any], place: str) -> None:
+    """Leaving such an array out would silently make its nodes unobserved."""
+    words = [each for each in items if isinstance(each, str) and each != "NA"]
+    if words and any(isinstance(each, int | float) and each == each for each in items):
+        fault = messages.NOT_A_NUMBER.at(Span(0, 0), typed=words[0])
+        raise PgmError(f"{place}: {fault.diagnostic.message}")
 
 
 @cache

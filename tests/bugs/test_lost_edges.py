@@ -70,3 +70,8 @@ def test_a_left_side_may_count_down():
 )
 def test_a_slice_that_counts_up_stays_exact(body, statement):
     assert is_independent(body, None, statement)
+
+
+def test_text_among_numbers_does_not_hide_the_observations():
+    with pytest.raises(pgmdsl.PgmError, match="x: `n/a` is not a number"):
+        pgmdsl.parse(f"model {{ {X} }}", format="bugs", data={"N": 2, "x": [0.5, "n/a"]})
