@@ -148,7 +148,9 @@ def _sets(words: _Wording, found: Adjustment, sets: Iterable[Names]) -> Iterator
             ],
         )
     if found.optimal is not None:
-        summary = f"{words.set(found.optimal)}, the valid set with the least variance"
+        summary = (
+            f"of the valid sets, adjusting for {words.set(found.optimal)} has the least variance"
+        )
         yield Section("Statistically optimal", summary)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from pgmdsl.analysis.evidence import LONGEST_PATH_SHOWN, Change, Explanation, Reversal, Step
+from pgmdsl.analysis.evidence import LONGEST_PATH_SHOWN, Change, Explanation, Path, Reversal, Step
 from pgmdsl.analysis.statements import Names, Say
 from pgmdsl.messages.wording import some
 
@@ -32,14 +32,14 @@ def reasons(found: Explanation, say: Say, most: int | None = LONGEST_PATH_SHOWN)
             yield from (step_text(step, say) for step in shown)
             yield f"each of the {len(steps) - len(shown):,} other steps is open too"
         else:
-            yield from (step_text(step, say) for step in steps)
+            yield from (step_text(step, say, found.open_path) for step in steps)
     elif found.is_determined:
         yield "one side is a function of what is given"
     elif not found.blocked and found.blocked_are_all:
         yield "no path joins them"
     for path in found.blocked:
         assert path.blocker
-        yield f"{path.text(say, most)} is blocked: {step_text(path.blocker, say)}"
+        yield f"{path.text(say, most)} is blocked: {step_text(path.blocker, say, path)}"
     if found.independent and not found.blocked_are_all:
         yield "every other path is blocked too"
 
@@ -72,10 +72,12 @@ def _how(change: Change, say: Say) -> str:
     return f"with {added} given" if is_all else f"with {added} given too"
 
 
-def step_text(step: Step, say: Say) -> str:
+def step_text(step: Step, say: Say, path: Path | None = None) -> str:
     name = say(step.variable)
     if step.role != "collider":
-        return f"{name} is a {step.role}, and is {'not given' if step.is_open else 'given'}"
+        is_undirected = path is not None and set(path.links) == {"--"}
+        place = "lies on the path" if is_undirected else f"is the middle of a {step.role}"
+        return f"{name} {place}, and is {'not given' if step.is_open else 'given'}"
     if step.opened_by is None:
         return f"{name} is a collider, and neither it nor a descendant is given"
     if step.opened_by == step.variable:

@@ -63,13 +63,14 @@ def sections(analyzer: Analyzer, tree: JunctionTree, most: int | None) -> Iterat
     def row(place: int) -> PageRow:
         clique = tree.cliques[place]
         cells = counted(tree.cells[place], "cell") if tree.cells else ""
-        joins = f"joins {above[place]}" if place in above else "root"
+        joins = str(above[place]) if place in above else "none"
         return str(place), joins, cells, some(map(say, clique), names and 2 * names, len(clique))
 
+    columns = "clique", "joined to", "size" if tree.cells else "", "variables"
     yield Section(
         "Cliques",
         "largest first",
-        [PageTable(cut(map(row, tree.by_size), most, len(tree.cliques)))],
+        [PageTable(cut(map(row, tree.by_size), most, len(tree.cliques)), columns)],
     )
     steps = (
         (

@@ -16,7 +16,7 @@ from pgmdsl.present.output.json_stream import JsonList, statement
 from pgmdsl.present.output.page import Block, Listing, PageRow, PageTable, Section, cut
 from pgmdsl.present.v_structures import family_edge_rows
 
-NOTHING_LOST = "loses nothing: no two parents of a child lack an edge, so none is added"
+NOTHING_LOST = "adds no edge, and so loses nothing"
 MORAL_EDGES = "Moral edges", "no set separates these pairs any more"
 _EXAMPLES_IN_JSON = 20
 
@@ -113,7 +113,8 @@ def sections(
 def headline(added: str, census: Census | None, everything: bool, caveats: list[str]) -> Section:
     lines = ["It joins the parents of each child and drops the arrows, as a junction tree needs."]
     if census:
-        added += f", and loses {census.lost:,} of {counted(census.implied, 'statement')}"
+        implied = counted(census.implied, "statement")
+        added += f", and loses {census.lost:,} of {implied} of independence between two variables"
         if census.lost_elsewhere:
             lines.append(
                 f"Pairs with no moral edge account for {census.lost_elsewhere:,} of the lost."

@@ -64,7 +64,12 @@ def _missing_member(context: Context, finding: Undefined) -> str:
     family, key = split_name(finding.name)
     if not key or not (members := context.model.variables.members.get(family)):
         return ""
-    help = f"its family runs from {family.name(min(members))} to {family.name(max(members))}"
+    first, last = family.name(min(members)), family.name(max(members))
+    help = (
+        f"its family has only {first}"
+        if first == last
+        else f"its family runs from {first} to {last}"
+    )
     if finding.instance and key < min(members):
         help += f": start the product one later, or add a factor for {quote(finding.name)}"
     return help
