@@ -70,12 +70,11 @@ class Audit:
 
     def remarks(self, tokens: Sequence[Token], used: Set[int]) -> Iterator[Diagnostic]:
         """Text that no statement took in must not make a factor depend on a variable."""
-        for token in (
-            each for each in tokens if each.kind in ("TEXT", "WORD") and each.start not in used
-        ):
-            names = [
-                w for w in telling_words(token.text) if w in self._random and w not in ("a", "I")
-            ]
+        for token in (each for each in tokens if each.start not in used):
+            words = [token.text] if token.kind == "ANNOTATION" else []
+            if token.kind in ("TEXT", "WORD") or token.command == "tag":
+                words = telling_words(token.text)
+            names = [word for word in words if word in self._random and word not in ("a", "I")]
             if names and used.isdisjoint(range(token.start, token.end)):
                 yield messages.CONDITION_IN_TEXT.at(token.span, name=names[0]).diagnostic
 

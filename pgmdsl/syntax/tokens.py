@@ -174,7 +174,7 @@ def _command(plain: str, start: int, end: int) -> tuple[str, str, int]:
         if kind in ("TEXT", "BEGIN", "END"):
             words = re.sub(r"\\[ ,;]|\\q?quad|~", " ", whole[kind].replace("\\_", "_"))
             return kind, " ".join(words.split()), whole.end()
-        return kind, command, whole.end()
+        return kind, whole[0] if command == "tag" else command, whole.end()
     if command in WORDS:
         return "WORD", WORDS[command], end
     if command in COMMANDS:

@@ -328,6 +328,9 @@ class _Typesetter:
             sign.text = "iid"
         elif sign.kind == "=" and words in ("d", "D", "dist", "law"):
             sign.text = CHANCE
+        else:
+            for word in (each for each in note if each.kind == "WORD" and sign.kind == "~"):
+                word.kind = "ANNOTATION"  # which the audit looks at
 
     def _argument(self) -> list[Token]:
         """Takes one token, or a group in curly brackets."""

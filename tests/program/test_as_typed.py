@@ -236,6 +236,7 @@ def test_a_definition_whose_arguments_are_given_is_given():
 
 # A careless reading of each would make the statement hold.
 KEEPS = [
+    ("Σ ~ IW(1, 1)\ny ~ N(0, ∑)", "Σ ⊥ y"),
     (r"x_t ~ N(0, 1) \\ y_t ~ N(\sum_{j=1}^{t} x_j, 1)", "x_1 ⊥ y_2"),
     (r"v_k ~ Beta(1, α) \\ π_k = v_k \prod_{j=1}^{k-1} (1 - v_j) \\ z ~ Cat(π)", "v_1 ⊥ z"),
     (r"x_{t+1} = A x_t + w_t \\ y_t = C x_t + v_t", "y_2 ⊥ y_3"),
@@ -300,6 +301,12 @@ KEEPS = [
     ("let n = 7\nlet m = n % 4\nP(a)\nfor i in 1..m: P(y_i | a)", "a ⊥ y_3"),
 ]
 NEVER_READ = [
+    r"θ ~ N(0, 1) \\ x \sim_θ N(0, 1)",
+    r"θ ~ N(0, 1) \\ x \overset{θ}{\sim} N(0, 1)",
+    r"x ~ N(0, 1) \\ y ~ N(0, 1) \tag{if $x > 0$}",
+    r"θ ~ N(0, 1) \\ m ∈ \{θ, 0\} \\ y ~ N(m, 1)",
+    r"x_i ~ N(0, 1) \\ y_i ~ N(xi, 1)",
+    r"Δx_t ~ N(0, 1) \\ y_t ~ N(x_t, 1)",
     r"p(x) p(z | x) \\ x_i ~ N(μ, 1)",
     r"μ -> x_i \\ z -> x_1",
     r"a_1 ~ N(0, 1) \\ a_2 ~ N(0, 1) \\ a_1 < a_2",

@@ -62,6 +62,9 @@ def _coupled(remark: tree.Items, known: Known) -> list[str]:
     random = {text_of(name) for name in names if known.random.has_stem(name.name)}
     sets = (s for each in remark if isinstance(each, tree.Comparison) for s in each.operands[1:])
     in_sets = {name.name for name in tree.references(*sets)} - known.open.keys()
+    listed = (s for each in remark for s in tree.children(each)[1:] if isinstance(s, tree.Group))
+    if is_domain(remark) and any(known.random.has_stem(n.name) for n in tree.references(*listed)):
+        return sorted({*random, *(text_of(tree.children(each)[0]) for each in remark[-1:])})
     if len(random) < 2 or (is_domain(remark) and not any(map(known.random.has_stem, in_sets))):
         return []
     return sorted(random)

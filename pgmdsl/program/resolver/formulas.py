@@ -68,6 +68,8 @@ class FormulaReader:
         for item in items:
             if isinstance(item, tree.Reference):
                 self._name(item)
+            elif isinstance(item, tree.Operator) and item.sign == "∑":  # with no terms, a letter
+                self._name(tree.Reference("Σ", item.start, item.end, item.start + 1, item.scripts))
             elif isinstance(item, tree.Call):
                 self.function(item.function, item.arguments)
                 self.parameters(item)

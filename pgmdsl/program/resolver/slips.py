@@ -16,6 +16,9 @@ def could_be_slip(name: str, random: Families, has_siblings: bool = True) -> boo
     stem = re.sub(r"(?<=[^\d_])\d+\Z", "", name)
     if stem != name and stem in random.indexed:
         return True
+    is_member = name[:-1] in random.indexed and name[-1] in "ijknt" and name != "pi"  # `xi`
+    if is_member or random.has_stem(f"Δ{name}"):
+        return True
     if len(random.single) > _MOST_NAMES_COMPARED:
         return random.has_stem(GREEK.get(name, ""))
     others = [other for other in random.stems() if other != name]
